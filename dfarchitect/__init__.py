@@ -1,0 +1,1 @@
+"""DF Architect: an open data-quality studio."""

@@ -1,0 +1,1 @@
+"""The built-in nodes: a folder per palette category, a file per node."""

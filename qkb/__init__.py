@@ -1,0 +1,1 @@
+"""The Quality Knowledge Base: text in, text out."""

@@ -1,0 +1,1 @@
+"""Icons, example jobs and their sample data."""
