@@ -1,0 +1,160 @@
+"""A person's name."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from qkb.casing import is_mixed_case, proper_case
+from qkb.definition import Tokens
+from qkb.folding import key_of, pieces_of
+from qkb.pattern_definition import PatternDefinition
+from qkb.personal_names import PersonalNames
+from qkb.spelling import shorten, skeleton
+from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Word, WordTable, join_words
+
+INITIAL, NICKNAME, NUMBER, PARTICLE, CONJUNCTION = "I", "N", "9", "Y", "&"
+GENERATIONS = "GgV"
+_CLOSERS = {"(": ")", '"': '"', "“": "”", "'": "'", "‘": "’", "[": "]"}
+_OPENS_PHRASE = re.compile(r'[("“]')
+_WORD_OR_PHRASE = re.compile(r'\([^()]*\)|"[^"]*"|“[^“”]*”|,|[^\s,(]+|\(')
+_INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+[^\W\d_]?\.?")
+_TITLE_WITHOUT_SPACE = re.compile(r"\b(mrs?|ms|dr|prof|rev)\.(?=[^\W\d_]{2})", re.IGNORECASE)
+
+
+class NameKey(NamedTuple):
+    given: str
+    middle: str
+    family: str
+    generation: str
+
+
+def _is_quoted(text: str) -> bool:
+    return len(text) > 2 and _CLOSERS.get(text[0]) == text[-1]
+
+
+class Name(PatternDefinition[NameKey]):
+    title = "Name"
+    tokens = ("prefix", "given", "middle", "family", "suffix", "nickname")
+    catch_all = "family"
+
+    @cached_property
+    def _table(self) -> WordTable:
+        return WordTable(self._layers, "name")
+
+    @cached_property
+    def _names(self) -> PersonalNames:
+        return PersonalNames(self._layers)
+
+    def _split(self, value: str) -> list[str]:
+        if "." in value and _TITLE_WITHOUT_SPACE.match(value):
+            value = value.replace(".", ". ", 1)
+        if _OPENS_PHRASE.search(value):
+            return _WORD_OR_PHRASE.findall(" ".join(value.split()))
+        return value.replace(",", " , ").split()
+
+    def _classify(self, text: str) -> Word:
+        key = key_of(text)
+        if not key:
+            return Word(text, key, text if text in (COMMA, CONJUNCTION) else PUNCTUATION)
+        entry = self._table.find(key)
+        if _is_quoted(text) and not (entry and entry.kind in "GS"):
+            return Word(text, key, NICKNAME)
+        if _INITIALS.fullmatch(text) and len(key) > 1 and not (entry and entry.kind in "SsM"):
+            return Word(text, key, INITIAL)
+        if entry:
+            return Word(text, key, entry.kind, entry.standard)
+        if key.isdigit():
+            return Word(text, key, NUMBER)
+        if len(key) == 1:
+            return Word(text, key, INITIAL if text.upper() != text.lower() else UNKNOWN)
+        return Word(text, key, self._names.kind(key))
+
+    def _parse(self, value: str) -> Tokens:
+        tokens = super()._parse(value)
+        if (nickname := tokens["nickname"]) and _is_quoted(nickname):
+            tokens["nickname"] = nickname[1:-1].strip()
+        return tokens
+
+    def _standardize(self, value: str) -> str:
+        found = self._words_by_token(value)
+        keep_particles = is_mixed_case(value)
+        texts: list[str] = []
+        for token in ("prefix", "given", "nickname", "middle", "family", "suffix"):
+            for word in found[token]:
+                if token in ("prefix", "suffix"):
+                    if word.kind != COMMA:
+                        texts.append(self._standard_affix(word, token))
+                elif word.kind == CONJUNCTION:
+                    texts.append(word.text.lower())
+                elif (word.kind == PARTICLE and keep_particles and word.text.islower()) or (
+                    word.kind in "Ss" and word.key not in self._spoken and word.text.isupper()
+                ):
+                    texts.append(word.text)
+                else:
+                    texts.append(" ".join(map(proper_case, word.text.split())))
+        return join_words(texts)
+
+    @cached_property
+    def _spoken(self) -> frozenset[str]:
+        """Degrees that are names elsewhere in a value (Ma, Do), unlike initials (JD)."""
+        return frozenset(key for key in self._table.entries if set(key) & set("AEIOU"))
+
+    @staticmethod
+    def _standard_affix(word: Word, token: str) -> str:
+        if word.kind == "M" and token == "suffix":
+            return word.key
+        return word.standard or proper_case(word.text)
+
+    def _strictest_key(self, value: str) -> NameKey | None:
+        found = self._words_by_token(value)
+        # "Lopez Vask, Ana" and "Ana Lopez Vask" must agree, so only the order of the words counts,
+        # not where the family name was taken to begin.
+        words = found["given"] + found["middle"] + found["family"] or found["nickname"]
+        names: list[str] = []
+        marks = [key_of(word.standard) for word in found["suffix"] if word.kind in GENERATIONS]
+        particles = ""
+        for position, word in enumerate(words):
+            if word.kind == PARTICLE and (position or not found["given"]):
+                particles += word.key
+            elif word.kind != CONJUNCTION:
+                for piece in [word.key] if word.kind not in (UNKNOWN, INITIAL) else pieces_of(word.text):
+                    if piece.isdigit():
+                        marks.append(piece)
+                    elif piece:
+                        names.append(particles + piece)
+                        particles = ""
+        if particles:
+            names.append(particles)
+        if not names:
+            return None
+        if len(names) == 1:
+            # With no given name, the title is all that tells Mr. Vask from Mrs. Vask.
+            marks += [word.standard for word in found["prefix"] if word.standard in ("Mr.", "Mrs.")]
+            return NameKey("", "", names[0], " ".join(marks))
+        return NameKey(names[0], " ".join(names[1:-1]), names[-1], " ".join(marks))
+
+    def _loosening_steps(self) -> Mapping[int, Callable[[NameKey], NameKey]]:
+        names = self._names
+
+        def ignore_spelling(key: NameKey) -> NameKey:
+            # Jon A. Vask may be Jon Abel Vask, but J. Abel Vask is known by his middle name.
+            middle = [
+                names.given_key(name) if len(key.given) == 1 else shorten(name, 1)
+                for name in key.middle.split()
+            ]
+            return NameKey(
+                names.given_key(key.given), " ".join(middle), names.family_key(key.family), key.generation
+            )
+
+        return {
+            90: lambda key: NameKey(names.formal(key.given), key.middle, key.family, key.generation),
+            85: ignore_spelling,
+            80: lambda key: key._replace(middle=""),
+            75: lambda key: key._replace(generation=""),
+            70: lambda key: key._replace(given=shorten(key.given, 3)),
+            65: lambda key: key._replace(family=skeleton(key.family)),
+            60: lambda key: key._replace(given=shorten(key.given, 1)),
+            55: lambda key: key._replace(family=shorten(key.family, 4)),
+            50: lambda key: key._replace(family=shorten(key.family, 3)),
+        }

@@ -1,0 +1,149 @@
+"""The name of a firm or another body."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from qkb.casing import is_mixed_case, proper_case
+from qkb.folding import join_pieces, key_of, pieces_of
+from qkb.pattern_definition import PatternDefinition
+from qkb.spelling import same_sound, shorten, similar_sound, skeleton
+from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Word, WordTable, join_words
+
+LEGAL_FORMS, COMPANY, GENERIC, ACRONYM = "Ll", "K", "G", "A"
+_SYMBOLS = {COMMA: COMMA, "&": "&", "+": "&", "#": "#"}
+_LONGEST_LEGAL_FORM = 4
+_UNPRONOUNCEABLE = re.compile(r"[^AEIOUY]+|[^AEIOUYS][^AEIOUYHLRW][AEIOU]|[AEIOU][^AEIOUYLNRS][^AEIOUYST]")
+
+
+class OrganizationKey(NamedTuple):
+    name: str
+    branch: str
+    legal_form: str
+
+
+def _word_sound(word: str) -> str:
+    """Short words are often acronyms, in which every letter counts."""
+    if len(word) <= 4:
+        return word
+    if word.endswith("S") and not word.endswith("SS"):
+        word = word[:-1]
+    return similar_sound(word) if len(word) > 6 else same_sound(word) if len(word) > 4 else word
+
+
+class Organization(PatternDefinition[OrganizationKey]):
+    title = "Organization"
+    tokens = ("name", "legal_form", "branch")
+    catch_all = "name"
+
+    @cached_property
+    def _table(self) -> WordTable:
+        return WordTable(self._layers, "organization", "legal_forms")
+
+    def _classify(self, text: str) -> Word:
+        key = key_of(text)
+        if not key:
+            return Word(text, key, _SYMBOLS.get(text, PUNCTUATION))
+        if text[0] == "#":
+            return Word(text, key, "h")
+        if key[0].isdigit():
+            return Word(text, key, "9")
+        if entry := self._table.find(key):
+            return Word(text, key, entry.kind, entry.standard)
+        return Word(text, key, "I" if len(key) == 1 else UNKNOWN)
+
+    def _pattern(self, words: list[Word]) -> str:
+        """Marks a closing legal form of several words, such as Limited Partnership or L. L. C."""
+        pattern = "".join([word.kind for word in words])
+        for start in range(max(1, len(words) - _LONGEST_LEGAL_FORM), len(words) - 1):
+            entry = self._table.entries.get("".join([word.key or " " for word in words[start:]]))
+            if entry and entry.kind in LEGAL_FORMS:
+                return pattern[:start] + "L" * (len(words) - start)
+        return pattern
+
+    def _standard_legal_form(self, words: list[Word]) -> str:
+        entry = self._table.entries.get("".join([word.key for word in words]))
+        return entry.standard if entry else " ".join(w.standard or w.text for w in words if w.kind != COMMA)
+
+    def _standardize(self, value: str) -> str:
+        words, plan = self._read(value)
+        legal_form = plan.positions.get("legal_form", ())
+        trust_case = is_mixed_case(join_words(w.text for at, w in enumerate(words) if at not in legal_form))
+        texts: list[str] = []
+        for position, word in enumerate(words):
+            if position in legal_form:
+                if position == legal_form[0]:
+                    texts.append(self._standard_legal_form([words[at] for at in legal_form]))
+            elif word.kind != COMMA or position + 1 not in legal_form:
+                texts.append(self._standard_word(word, position == 0, trust_case))
+        return join_words(texts)
+
+    @staticmethod
+    def _standard_word(word: Word, first: bool, trust_case: bool) -> str:
+        bare = word.text.replace(".", "").replace("'", "").isalpha()
+        if word.kind in "&WE" and word.key:
+            return proper_case(word.text) if first or len(word.key) == 1 else word.text.lower()
+        if word.standard and bare and word.kind not in "la":
+            return word.standard
+        if trust_case and not word.text.islower():
+            return word.text
+        if word.kind != "a" and (
+            _UNPRONOUNCEABLE.fullmatch(word.key) and word.key.isascii() and word.key.isalpha()
+        ):
+            return word.text.upper()
+        return word.text.upper() if "&" in word.text and len(word.key) < 5 else proper_case(word.text)
+
+    def _significant(self, words: list[Word]) -> list[str]:
+        pieces: list[str] = []
+        letters = False
+        for word in words:
+            for piece in [word.key] if word.standard else pieces_of(word.text):
+                entry = self._table.find(piece)
+                if entry and entry.kind in "&En":
+                    continue
+                # I.B.M., I B M and IBM are one word.
+                is_letter = len(piece) == 1 and piece.isalpha()
+                if is_letter and letters:
+                    pieces[-1] += piece
+                else:
+                    pieces.append(key_of(entry.standard) if entry else piece)
+                letters = is_letter
+        return pieces
+
+    def _strictest_key(self, value: str) -> OrganizationKey | None:
+        words, plan = self._read(value)
+        in_legal_form = plan.positions.get("legal_form", ())
+        legal_form = [words[at] for at in in_legal_form]
+        rest = [word for at, word in enumerate(words) if at not in in_legal_form and word.key]
+        while len(rest) > 1 and rest[-1].kind in (COMPANY, "E"):
+            if (word := rest.pop()).kind == COMPANY:
+                legal_form.insert(0, word)
+        pieces = self._significant(rest) or [word.key for word in rest]
+        if not pieces:
+            return None
+        # Whether a number was read as name or as branch must not matter: Depot 1, Depot #1.
+        return OrganizationKey(
+            " ".join(piece for piece in pieces if not piece.isdigit()),
+            " ".join(piece.lstrip("0") or "0" for piece in pieces if piece.isdigit()),
+            key_of(self._standard_legal_form(legal_form)) if legal_form else "",
+        )
+
+    def _loosening_steps(self) -> Mapping[int, Callable[[OrganizationKey], OrganizationKey]]:
+        vague = {_word_sound(key) for key, entry in self._table.entries.items() if entry.kind in "GWK"}
+
+        def each_word(
+            change: Callable[[list[str]], list[str]],
+        ) -> Callable[[OrganizationKey], OrganizationKey]:
+            return lambda key: OrganizationKey(" ".join(change(key.name.split())), key.branch, "")
+
+        return {
+            85: each_word(lambda words: list(map(_word_sound, words))),
+            80: each_word(lambda words: [word for word in words if word not in vague] or words),
+            75: lambda key: key._replace(branch="") if key.name else key,
+            70: each_word(lambda words: [skeleton(word) if len(word) > 3 else word for word in words]),
+            65: each_word(lambda words: words[:3]),
+            60: each_word(lambda words: sorted(words[:2])),
+            55: each_word(lambda words: [join_pieces(words)]),
+            50: each_word(lambda words: [shorten(word, 6) for word in words]),
+        }
