@@ -1,1 +1,45 @@
 """DF Architect: an open data-quality studio."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dfarchitect.errors import JobError, RunError, UserError
+
+if TYPE_CHECKING:
+    from dfarchitect.engine.control import Cancellation, Listener
+    from dfarchitect.engine.report import RunReport
+
+__version__ = "0.1.0"
+__all__ = ["JobError", "RunError", "UserError", "__version__", "run"]
+
+
+def run(
+    job: str | os.PathLike[str],
+    variables: Mapping[str, str | os.PathLike[str] | int] | None = None,
+    *,
+    checksums: bool = False,
+    cache: bool = False,
+    memory_limit: str | None = None,
+    progress: Listener | None = None,
+    cancellation: Cancellation | None = None,
+) -> RunReport:
+    """Run a job file and return its report.
+
+    Raises JobError if the job is not valid, and RunError, which carries the report so far, if the run
+    fails or is cancelled. Either way no output has changed.
+    """
+    # Imported here so that importing any part of the package does not load the whole engine.
+    from dfarchitect.engine.cache import Cache
+    from dfarchitect.engine.executor import Options
+    from dfarchitect.engine.run import run_plan
+    from dfarchitect.job.file import load
+    from dfarchitect.job.plan import make_plan
+
+    overrides = {name: str(value) for name, value in (variables or {}).items()}
+    plan = make_plan(load(Path(job)), Path(job), overrides)
+    options = Options(memory_limit, Cache() if cache else None, progress, cancellation)
+    return run_plan(plan, options, checksums=checksums)

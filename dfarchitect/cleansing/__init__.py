@@ -1,0 +1,1 @@
+"""Algorithms that clean values with the knowledge base."""

@@ -1,0 +1,90 @@
+"""What each command does. The engine is imported late, so that `--help` and the designer start quickly."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from typing import TYPE_CHECKING
+
+from dfarchitect.cli.terminal import progress_bar, say, summarize
+from dfarchitect.errors import JobError, RunError
+from dfarchitect.examples import copy_examples, example_names
+from dfarchitect.job.file import SUFFIX, load
+from dfarchitect.job.plan import Plan, make_plan
+from dfarchitect.staging import write_whole
+
+if TYPE_CHECKING:
+    from dfarchitect.engine.control import Listener
+    from dfarchitect.engine.executor import Options
+
+
+def check(arguments: Namespace) -> None:
+    plan = _plan(arguments)
+    plan.require_valid(plan.nodes)
+    say(f"{arguments.job.name} is valid.")
+
+
+def run(arguments: Namespace) -> None:
+    from dfarchitect.engine.run import run_plan
+
+    plan, report_path = _plan(arguments), arguments.report
+    if report_path and (fault := plan.why_not_output(report_path, plan.nodes.values())):
+        raise JobError(f"--report: {fault}")
+    try:
+        with progress_bar(wanted=not arguments.quiet) as listener:
+            report = run_plan(
+                plan, _options(arguments, listener), checksums=arguments.checksums, report_to=report_path
+            )
+    except RunError as error:
+        if report_path:
+            write_whole(report_path, error.report.to_json())
+        raise
+    if not arguments.quiet:
+        summarize(report)
+
+
+def preview(arguments: Namespace) -> None:
+    from dfarchitect.engine.preview import previews
+    from dfarchitect.formats.text_writer import TextFormat, write_text
+
+    node, _, port = arguments.node.partition(".")
+    with progress_bar() as listener:
+        [shown] = previews(
+            _plan(arguments), node, port or None, _options(arguments, listener), whole=arguments.all
+        )
+    write_text(
+        shown.rows.column_names, shown.rows.to_batches(), sys.stdout.buffer, TextFormat(exact=arguments.exact)
+    )
+    sys.stdout.flush()
+    for warning in shown.warnings:
+        say(f"warning: {warning}")
+    if shown.extent == "head":
+        say(f"These are the first {shown.total_rows:,} rows. Add --all for the rest.")
+    elif shown.total_rows > shown.rows.num_rows:
+        say(f"These are the first {shown.rows.num_rows:,} of {shown.total_rows:,} rows.")
+
+
+def examples(arguments: Namespace) -> None:
+    copy_examples(arguments.folder)
+    for name in example_names():
+        print(arguments.folder / f"{name}{SUFFIX}")
+
+
+def cache(arguments: Namespace) -> None:
+    from dfarchitect.engine.cache import Cache
+
+    store = Cache()
+    if arguments.clear:
+        store.clear()
+    print(f"{store.folder}: {store.size() / 1e6:.1f} MB of at most {store.max_bytes / 1e6:.0f} MB")
+
+
+def _plan(arguments: Namespace) -> Plan:
+    return make_plan(load(arguments.job), arguments.job, dict(arguments.set))
+
+
+def _options(arguments: Namespace, listener: Listener | None) -> Options:
+    from dfarchitect.engine.cache import Cache
+    from dfarchitect.engine.executor import Options
+
+    return Options(arguments.memory_limit, Cache() if arguments.cache else None, listener)

@@ -1,0 +1,1 @@
+"""Runs a job: tables, steps, the cache and the run report."""

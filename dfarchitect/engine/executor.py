@@ -1,0 +1,205 @@
+"""Computes a plan's nodes in order. Publishing their effects is left to the caller."""
+
+import time
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+import duckdb
+
+from dfarchitect import __version__
+from dfarchitect.columns import displaced
+from dfarchitect.engine.cache import Cache
+from dfarchitect.engine.context import Context
+from dfarchitect.engine.control import Cancellation, CancelledError, Listener, Progress
+from dfarchitect.engine.fingerprint import cache_key
+from dfarchitect.engine.local import LocalSteps
+from dfarchitect.engine.report import NodeReport, RunReport
+from dfarchitect.engine.steps import Anyhow
+from dfarchitect.engine.table import ROW, Table
+from dfarchitect.errors import JobError, Problem, RunError, SettingError, UserError
+from dfarchitect.job.model import Source
+from dfarchitect.job.plan import Plan, PlannedNode
+from dfarchitect.node.base import ColumnAdder
+from dfarchitect.staging import Staging
+
+
+@dataclass(frozen=True)
+class Options:
+    memory_limit: str | None = None
+    cache: Cache | None = None
+    listener: Listener | None = None
+    cancellation: Cancellation | None = None
+
+
+@dataclass
+class Result:
+    tables: dict[str, Table]
+    report: NodeReport
+    truncated: bool
+    """Whether it comes from only the head of a source."""
+    key: str | None = None
+
+
+@dataclass
+class Executor:
+    plan: Plan
+    steps: LocalSteps
+    staging: Staging
+    options: Options
+    head: int | None = None
+    report: RunReport = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.report = RunReport(version=__version__, started=datetime.now(UTC), variables=self.plan.variables)
+
+    def compute(self, ids: Collection[str]) -> Iterator[tuple[PlannedNode, Result]]:
+        """Each node's result as it is made. One that the caller does not keep is freed after its last use."""
+        nodes = [node for node in self.plan.nodes.values() if node.id in ids]
+        uses = Counter(source.node for node in nodes for source in _sources(node))
+        results: dict[str, Result] = {}
+        for index, node in enumerate(nodes):
+
+            def progress(share: float, node: PlannedNode = node, index: int = index) -> None:
+                self._tell(Progress(node.id, "running", (index + share) / len(nodes)))
+
+            self.steps.on_progress = progress
+            progress(0)
+            started = time.perf_counter()
+            with self.failing(node.id):
+                result = self._result(node, results)
+            result.report.seconds = round(time.perf_counter() - started, 3)
+            self.report.nodes.append(result.report)
+            self._tell(Progress(node.id, "done", (index + 1) / len(nodes), result.report))
+            yield node, result
+            results[node.id] = result
+            uses.subtract(source.node for source in _sources(node))
+            results = {name: kept for name, kept in results.items() if uses[name]}
+
+    def unwired_rejects(self, node: PlannedNode, result: Result) -> Problem | None:
+        """Names the first row that the node rejected, if nothing takes its rejects."""
+        for port in node.outputs:
+            table = result.tables[port.name]
+            if port.kind != "rejects" or not table.rows:
+                continue
+            if any(wire.source == Source(node.id, port.name) for wire in self.plan.job.wires()):
+                continue
+            firsts = self.steps.collect(
+                f"SELECT {ROW}, reason FROM t ORDER BY {ROW} LIMIT 1", t=Anyhow(table)
+            )
+            row, reason = min(tuple(first.values()) for first in firsts.to_pylist())
+            more = f" {table.rows - 1:,} more rows were rejected." if table.rows > 1 else ""
+            advice = f"Mend the data, or wire the '{port.name}' port to keep such rows apart."
+            return Problem(f"Line {row} was rejected: {reason}.{more} {advice}", node.id)
+        return None
+
+    @contextmanager
+    def failing(self, node_id: str | None = None) -> Iterator[None]:
+        """Turns whatever goes wrong into a RunError that carries the report so far."""
+        try:
+            try:
+                yield
+            except Exception:
+                if self.options.cancellation:  # An interrupted query surfaces as several kinds of error.
+                    self.options.cancellation.check()
+                raise
+        except RunError:
+            raise
+        except (CancelledError, KeyboardInterrupt) as error:
+            self.report.status = "cancelled"
+            raise self.failure(Problem("The run was stopped.", node_id)) from error
+        except Exception as error:
+            if isinstance(error.__cause__, KeyboardInterrupt):  # DuckDB wraps Ctrl-C.
+                self.report.status = "cancelled"
+            raise self.failure(self._explain(error, node_id)) from error
+
+    def failure(self, problem: Problem) -> RunError:
+        self.report.error = str(problem)
+        self.stop_clock()
+        return RunError(problem, self.report)
+
+    def stop_clock(self) -> None:
+        self.report.seconds = round((datetime.now(UTC) - self.report.started).total_seconds(), 3)
+
+    def _explain(self, error: Exception, node_id: str | None) -> Problem:
+        match error:
+            case _ if self.report.status == "cancelled":
+                return Problem("The run was stopped.", node_id)
+            case JobError():
+                return error.problems[0]
+            case SettingError():
+                return Problem(str(error), node_id, error.setting)
+            case UserError():
+                return Problem(str(error), node_id)
+            case _ if "Out of Memory" in str(error) or isinstance(error, duckdb.OutOfMemoryException):
+                limit = self.steps.memory_limit
+                return Problem(f"It needs more than the memory limit, {limit}. Raise the limit.", node_id)
+            case OSError(strerror=str(cause)):
+                return Problem(f"{error.filename}: {cause}." if error.filename else f"{cause}.", node_id)
+        return Problem(f"Unexpected {type(error).__name__}: {error}", node_id)
+
+    def _result(self, node: PlannedNode, results: Mapping[str, Result]) -> Result:
+        cache, key = self.options.cache, None
+        if cache and all(results[source.node].key for source in _sources(node)):
+            keys = {
+                p: [f"{results[s.node].key}.{s.port}" for s in wires] for p, wires in node.sources.items()
+            }
+            key = cache_key(node, keys, None if node.sources else self.head)
+        if cache and key and (hit := cache.get(key, self.steps)):
+            result = Result(*hit)
+            result.report.id, result.report.cached = node.id, True
+        else:
+            result = self._run(node, results)
+            if cache and key:
+                cache.put(key, self.steps, result.tables, result.report, result.truncated)
+        # A head that turned out to be the whole source shares what follows it with full runs.
+        result.key = cache_key(node, {}, None) if key and not node.sources and not result.truncated else key
+        return result
+
+    def _run(self, planned: PlannedNode, results: Mapping[str, Result]) -> Result:
+        node = planned.node
+        assert node is not None
+        inputs = {p: [results[s.node].tables[s.port] for s in wires] for p, wires in planned.sources.items()}
+        if not planned.output_columns:
+            planned.resolve_columns(
+                {port: [table.columns for table in wires] for port, wires in inputs.items()}
+            )
+            self.plan.require_valid([planned.id])
+        report = NodeReport(id=planned.id, type=node.type_name)
+        context = Context(self.steps, inputs, report, self.staging.stage, self.steps.on_progress, self.head)
+        tables = dict(node.run(context))
+        for port in planned.outputs:
+            if planned.output_columns[port.name] not in (None, tables[port.name].columns):
+                raise UserError(f"The columns on '{port.name}' are not those announced. Did an input change?")
+        if isinstance(node, ColumnAdder):
+            for old, new in displaced(context.input().columns, node.added_columns()).items():
+                report.notes.append(f"The existing column '{old}' was renamed '{new}'.")
+        _count_rows(report, planned, inputs, tables)
+        if node.keeps_rows and (report.rows_added or report.rows_removed):
+            raise RuntimeError(f"{report.rows_in} rows went in, but {sum(report.ports.values())} came out")
+        truncated = context.truncated or any(results[source.node].truncated for source in _sources(planned))
+        return Result(tables, report, truncated)
+
+    def _tell(self, progress: Progress) -> None:
+        if self.options.listener:
+            self.options.listener(progress)
+
+
+def _sources(node: PlannedNode) -> list[Source]:
+    return [source for wires in node.sources.values() for source in wires]
+
+
+def _count_rows(
+    report: NodeReport, node: PlannedNode, inputs: Mapping[str, Sequence[Table]], outputs: Mapping[str, Table]
+) -> None:
+    report.ports = {port.name: outputs[port.name].rows for port in node.outputs}
+    leaving = sum(report.ports.values())
+    report.rows_in = sum(table.rows for wires in inputs.values() for table in wires) if inputs else leaving
+    if not node.outputs:
+        leaving = report.rows_in
+    report.rows_rejected = sum(report.ports[port.name] for port in node.outputs if port.kind == "rejects")
+    report.rows_out = leaving - report.rows_rejected
+    report.rows_removed = max(0, report.rows_in - leaving)
+    report.rows_added = max(0, leaving - report.rows_in)

@@ -1,0 +1,51 @@
+"""Cache keys: a hash of everything that a node's result depends on."""
+
+import hashlib
+import json
+import sys
+import zlib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from dfarchitect import __version__
+from dfarchitect.job.plan import PlannedNode
+
+
+def cache_key(planned: PlannedNode, input_keys: Mapping[str, Sequence[str]], head: int | None) -> str | None:
+    """None where the result must not be reused."""
+    node = planned.node
+    assert node is not None
+    outside = node.fingerprint()
+    if outside is None or planned.writes or not planned.outputs:
+        return None
+    packages = sorted({"dfarchitect", "qkb", type(node).__module__.partition(".")[0]})
+    parts = [
+        __version__,
+        [_code_stamp(package) for package in packages],
+        node.type_name,
+        node.settings.model_dump(),
+        input_keys,
+        [file_stamp(path) for path in planned.reads.values()],
+        outside,
+        head,
+    ]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def file_stamp(path: Path) -> object:
+    """Changes when the file, or any file in the folder, does."""
+    if path.is_dir():
+        return [(str(file), file_stamp(file)) for file in sorted(path.rglob("*")) if file.is_file()]
+    status = path.stat()
+    with path.open("rb") as file:  # Some file systems keep times to the second only.
+        start = zlib.crc32(file.read(1 << 20))
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, start
+
+
+@cache
+def _code_stamp(package: str) -> int:
+    """Tells apart two installs with one version number, as installs from a checkout are."""
+    module = Path(sys.modules[package].__file__ or "")
+    files = module.parent.rglob("*.*") if module.name == "__init__.py" else [module]
+    return sum(file.stat().st_mtime_ns for file in files if "__pycache__" not in file.parts)

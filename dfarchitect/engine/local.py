@@ -1,0 +1,214 @@
+"""The local back end: each step is one DuckDB query on all cores, within a memory limit."""
+
+from __future__ import annotations
+
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import duckdb
+import psutil
+import pyarrow as pa
+
+from dfarchitect.columns import INTEGER, Column, Columns
+from dfarchitect.engine.control import Cancellation
+from dfarchitect.engine.pool import parallel_map
+from dfarchitect.engine.sql import identifier, literal, select_extended
+from dfarchitect.engine.steps import Anyhow, Input, Steps, ValueMap
+from dfarchitect.engine.table import ROW, Table
+from dfarchitect.errors import JobError
+
+if TYPE_CHECKING:
+    from dfarchitect.engine.steps import Kernel
+
+_STREAM_ROWS = 65_536
+_PYTHON_BATCH_ROWS = 8_192
+_FEWEST_VALUES_FOR_POOL = 30_000  # Fewer are done before the pool's processes have started.
+
+
+def default_memory_limit() -> str:
+    return f"{min(2_000, psutil.virtual_memory().total // 2 // 10**6)}MB"
+
+
+class LocalSteps(Steps):
+    """Keeps tables in a private in-memory database that spills to a temporary folder."""
+
+    def __init__(self, memory_limit: str | None = None, cancellation: Cancellation | None = None) -> None:
+        self.memory_limit = memory_limit or default_memory_limit()
+        self.on_progress: Callable[[float], None] = lambda _: None
+        self._cancellation = cancellation or Cancellation()
+        self._names = (f"table_{n}" for n in count())
+        self._unused: list[str] = []
+        self._cursors: set[duckdb.DuckDBPyConnection] = set()
+        with ExitStack() as stack:
+            spill = stack.enter_context(tempfile.TemporaryDirectory(prefix="dfarchitect-"))
+            self._database = stack.enter_context(_connect(spill, self.memory_limit))
+            if cancellation:
+                stack.enter_context(cancellation.interrupting(self._interrupt))
+            self._cleanup = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def step(self, kernel: Kernel, /, **inputs: Input) -> Table:
+        name = next(self._names)
+        with self._cursor(inputs) as cursor:
+            (cursor.sql(kernel) if isinstance(kernel, str) else kernel(cursor)).create(name)
+            return self._own(cursor, name)
+
+    def collect(self, kernel: Kernel, /, **inputs: Input) -> pa.Table:
+        with self._cursor(inputs) as cursor:
+            return (cursor.sql(kernel) if isinstance(kernel, str) else kernel(cursor)).to_arrow_table()
+
+    def number(self, table: Table, order: str) -> Table:
+        kept = f"COLUMNS(lambda name: name <> '{ROW}')"
+        return self.step(
+            f"SELECT row_number() OVER (ORDER BY {order}) AS {ROW}, {kept} FROM t", t=Anyhow(table)
+        )
+
+    def load(self, columns: Columns, batches: Iterable[pa.Table]) -> Table:
+        return self._fill((Column(ROW, INTEGER), *columns), batches)
+
+    def stream(self, table: Table, select: str = "*") -> Iterator[pa.RecordBatch]:
+        done = 0
+        for batch in self._batches(f"SELECT {select} FROM t ORDER BY t.{ROW}", table, _STREAM_ROWS):
+            yield batch
+            done += batch.num_rows
+            self.on_progress(done / table.rows)
+
+    def map_distinct(self, table: Table, maps: Sequence[ValueMap]) -> Table:
+        lookups: dict[str, Input] = {}
+        added: dict[Column, str] = {}
+        joins = []
+        for index, value_map in enumerate(maps):
+            alias = f"lookup_{index}"
+            keys = [f"CAST(t.{identifier(name)} AS {kind})" for name, kind in value_map.inputs]
+            lookup = self._look_up(table, keys, value_map, share=(index / len(maps), 1 / len(maps)))
+            lookups[alias] = Anyhow(lookup)
+            added |= {column: f"{alias}.out_{n}" for n, column in enumerate(value_map.outputs)}
+            equal = (f"{key} IS NOT DISTINCT FROM {alias}.key_{n}" for n, key in enumerate(keys))
+            joins.append(f"LEFT JOIN {alias} ON {' AND '.join(equal)}")
+        query = f"SELECT {select_extended('t', table.columns, added)} FROM t {' '.join(joins)}"
+        return self.step(query, t=Anyhow(table), **lookups)
+
+    def save(self, table: Table, path: Path) -> None:
+        with self._cursor({"t": Anyhow(table)}) as cursor:
+            cursor.table("t").write_parquet(str(path), compression="lz4")
+
+    def open(self, path: Path) -> Table:
+        """A table that `save` wrote. The file must stay while the table is in use."""
+        pattern = "".join(f"[{letter}]" if letter in "*?[" else letter for letter in str(path))
+        with self._cursor({}) as cursor:
+            return _described(cursor, f"read_parquet({literal(pattern)}, hive_partitioning = false)")
+
+    def _look_up(
+        self, table: Table, keys: Sequence[str], value_map: ValueMap, share: tuple[float, float]
+    ) -> Table:
+        """The distinct keys as key_0, key_1 …, beside the function's results as out_0, out_1 …"""
+        select = ", ".join(f"{key} AS key_{n}" for n, key in enumerate(keys))
+        distinct = self.step(f"SELECT DISTINCT {select} FROM t", t=Anyhow(table))
+        outputs = tuple(Column(f"out_{n}", column.type) for n, column in enumerate(value_map.outputs))
+        nulls = ", ".join(f"CAST(NULL AS {kind}) AS {name}" for name, kind in outputs)
+        work = partial(_apply, value_map.function, self.collect(f"SELECT {nulls}").schema)
+        batches = self._batches("FROM t", distinct, _PYTHON_BATCH_ROWS)
+        results = (parallel_map if distinct.rows >= _FEWEST_VALUES_FOR_POOL else map)(work, batches)
+
+        def reported() -> Iterator[pa.Table]:
+            done = 0
+            for result in results:
+                done += result.num_rows
+                self.on_progress(share[0] + share[1] * done / distinct.rows)
+                yield result
+
+        return self._fill(distinct.columns + outputs, reported())
+
+    def _fill(self, columns: Columns, batches: Iterable[pa.Table]) -> Table:
+        name = next(self._names)
+        with self._cursor({}) as cursor:
+            cursor.execute(
+                f"CREATE TABLE {name} ({', '.join(f'{identifier(n)} {kind}' for n, kind in columns)})"
+            )
+            for batch in batches:
+                self._cancellation.check()
+                cursor.from_arrow(batch).insert_into(name)
+            return self._own(cursor, name)
+
+    def _batches(self, query: str, table: Table, rows: int) -> Iterator[pa.RecordBatch]:
+        with self._cursor({"t": Anyhow(table)}) as cursor:
+            for batch in cursor.sql(query).to_arrow_reader(rows):
+                self._cancellation.check()
+                yield batch
+
+    @contextmanager
+    def _cursor(self, inputs: Mapping[str, Input]) -> Iterator[duckdb.DuckDBPyConnection]:
+        """A connection of its own, so that views do not clash and a stream does not block other steps."""
+        self._cancellation.check()
+        with self._database.cursor() as cursor:
+            self._cursors.add(cursor)
+            try:
+                while self._unused:
+                    cursor.execute(f"DROP TABLE {self._unused.pop()}")
+                for name, part in inputs.items():
+                    if isinstance(part.table, Table):
+                        cursor.execute(f"CREATE TEMP VIEW {identifier(name)} AS FROM {part.table.location}")
+                    else:
+                        cursor.register(name, part.table)
+                yield cursor
+            finally:
+                self._cursors.discard(cursor)
+
+    def _own(self, cursor: duckdb.DuckDBPyConnection, name: str) -> Table:
+        """A handle whose table is dropped once nothing refers to it."""
+        table = _described(cursor, name)
+        weakref.finalize(table, self._unused.append, name)
+        return table
+
+    def _interrupt(self) -> None:
+        for cursor in list(self._cursors):
+            try:
+                cursor.interrupt()
+            except duckdb.ConnectionException:  # It closed in the meantime.
+                continue
+
+
+def _connect(spill_folder: str, memory_limit: str) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "python_enable_replacements": False,
+            "preserve_insertion_order": False,
+            "temp_directory": spill_folder,
+        }
+    )
+    try:
+        connection.execute(f"SET GLOBAL TimeZone = 'UTC'; SET memory_limit = {literal(memory_limit)}")
+    except duckdb.Error as error:
+        connection.close()
+        raise JobError(
+            f"'{memory_limit}' cannot be the memory limit. Give a size such as 500MB or 4GB."
+        ) from error
+    return connection
+
+
+def _described(cursor: duckdb.DuckDBPyConnection, location: str) -> Table:
+    relation = cursor.sql(f"FROM {location}")
+    columns = (Column(name, str(kind)) for name, kind in zip(relation.columns, relation.types, strict=True))
+    [(rows,)] = cursor.execute(f"SELECT count(*) FROM {location}").fetchall()
+    return Table(tuple(column for column in columns if column.name != ROW), rows, location)
+
+
+def _apply(
+    function: Callable[..., Sequence[Sequence[object]]], outputs: pa.Schema, keys: pa.RecordBatch
+) -> pa.Table:
+    results = function(*(column.to_pylist() for column in keys.columns))
+    arrays = [pa.array(values, field.type) for values, field in zip(results, outputs, strict=True)]
+    return pa.table([*keys.columns, *arrays], names=[*keys.schema.names, *outputs.names])

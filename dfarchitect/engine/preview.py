@@ -1,0 +1,119 @@
+"""Computes what one port carries, and writes nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import pyarrow as pa
+
+from dfarchitect.columns import name_key, names
+from dfarchitect.engine.executor import Executor, Options
+from dfarchitect.engine.local import LocalSteps
+from dfarchitect.engine.report import RunReport
+from dfarchitect.engine.sql import select_text
+from dfarchitect.engine.steps import Whole
+from dfarchitect.engine.table import ROW, Table
+from dfarchitect.errors import JobError, Problem, suggest
+from dfarchitect.job.model import Source
+from dfarchitect.job.plan import Plan, PlannedNode
+from dfarchitect.node.base import ColumnAdder
+from dfarchitect.node.ports import OutputPort, TableKind
+from dfarchitect.staging import Staging
+
+HEAD_ROWS = 1_000
+MAX_ROWS = 1_000_000
+
+Extent = Literal["whole", "head", "sample"]
+"""`head`: the true first rows. `sample`: computed from the first rows, so it may differ from the truth."""
+
+
+@dataclass(frozen=True)
+class Preview:
+    rows: pa.Table
+    """Every value as text, or missing. At most MAX_ROWS."""
+    total_rows: int
+    """How many rows were computed."""
+    extent: Extent
+    kind: TableKind
+    types: tuple[str, ...]
+    added: tuple[str, ...]
+    """The columns that this node added."""
+    warnings: tuple[Problem, ...]
+    """Rejected rows that would stop a run."""
+    report: RunReport
+
+
+def previews(
+    plan: Plan,
+    node_id: str,
+    port: str | None,
+    options: Options,
+    *,
+    whole: bool = False,
+    sample_first: bool = False,
+    group_clusters: bool = False,
+) -> Iterator[Preview]:
+    """What F5 shows, last; and before that, with `sample_first`, a quick sample if the truth takes all rows.
+
+    A chain of row-local nodes shows the head of its source, unless `whole`. An output node shows what it
+    would write. With `group_clusters` a cluster's rows are adjacent, and rows that stand alone come last.
+    """
+    needed = plan.job.upstream(plan.job.node(node_id).id)
+    node = plan.nodes[node_id]
+    if node.node_class and not node.outputs and node.sources:
+        [source, *_] = next(iter(node.sources.values()))
+        for shown in previews(plan, *source, options, whole=whole, sample_first=sample_first):
+            yield replace(shown, added=())
+        return
+    plan.require_valid(needed)
+    output = _port(node, port)
+    local = output.kind != "rejects" and all((n := plan.nodes[i].node) and n.row_local for i in needed)
+    if not whole and (local or sample_first):
+        shown = _compute(plan, Source(node_id, output.name), options, HEAD_ROWS, group_clusters)
+        final = local or shown.extent == "whole"
+        yield shown if final else replace(shown, extent="sample")
+        if final:
+            return
+    yield _compute(plan, Source(node_id, output.name), options, None, group_clusters)
+
+
+def _port(node: PlannedNode, name: str | None) -> OutputPort:
+    ports = {port.name: port for port in node.outputs}
+    if name is not None and name not in ports:
+        raise JobError(Problem(f"It has no output '{name}'.{suggest(name, ports)}", node.id))
+    return node.outputs[0] if name is None else ports[name]
+
+
+def _compute(plan: Plan, source: Source, options: Options, head: int | None, group_clusters: bool) -> Preview:
+    warnings = []
+    with Staging() as never_committed, LocalSteps(options.memory_limit, options.cancellation) as steps:
+        executor = Executor(plan, steps, never_committed, options, head)
+        with executor.failing(source.node):
+            for node, result in executor.compute(plan.job.upstream(source.node)):
+                warnings.append(executor.unwired_rejects(node, result))
+            table, kind = result.tables[source.port], _port(node, source.port).kind
+            grouped = group_clusters and kind == "clusters"
+            order = f"count(*) OVER (PARTITION BY t.cluster_id) = 1, t.cluster_id, {ROW}" if grouped else ROW
+            select = select_text(table.columns)
+            rows = steps.collect(f"SELECT {select} FROM t ORDER BY {order} LIMIT {MAX_ROWS}", t=Whole(table))
+    if options.cache:
+        options.cache.trim()
+    executor.report.status = "done"
+    executor.stop_clock()
+    return Preview(
+        rows=rows,
+        total_rows=table.rows,
+        extent="head" if result.truncated else "whole",
+        kind=kind,
+        types=tuple(column.type for column in table.columns),
+        added=_added(node, table) if kind != "profile" else (),
+        warnings=tuple(filter(None, warnings)),
+        report=executor.report,
+    )
+
+
+def _added(node: PlannedNode, table: Table) -> tuple[str, ...]:
+    if isinstance(node.node, ColumnAdder):
+        return tuple(names(node.node.added_columns()))
+    before = {name_key(c.name) for wires in node.input_columns.values() for wire in wires for c in wire or ()}
+    return tuple(name for name in names(table.columns) if before and name_key(name) not in before)

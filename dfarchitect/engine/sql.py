@@ -1,0 +1,49 @@
+"""Puts users' names and values into SQL as names and values, whatever they hold."""
+
+from collections.abc import Iterable, Mapping
+
+import qkb
+from dfarchitect.columns import TEXT, Column, Columns, displaced
+from dfarchitect.engine.table import ROW
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def identifiers(names: Iterable[str]) -> str:
+    return ", ".join(map(identifier, names))
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
+
+
+def as_text(column: Column) -> str:
+    name = identifier(column.name)
+    return name if column.type == TEXT else f"CAST({name} AS VARCHAR)"
+
+
+def select_text(columns: Columns) -> str:
+    return ", ".join(f"{as_text(column)} AS {identifier(column.name)}" for column in columns)
+
+
+def trimmed(text: str) -> str:
+    """A text expression without the spaces, tabs and line breaks around it."""
+    return f"trim({text}, {literal(' ' + chr(9) + chr(10) + chr(13) + chr(0xA0))})"
+
+
+def says_something(column: Column) -> str:
+    """Whether a cell is neither missing, nor blank, nor a placeholder such as `n/a`."""
+    if column.type != TEXT:
+        return f"({identifier(column.name)} IS NOT NULL)"
+    nothing = ", ".join(map(literal, ["", *sorted(qkb.load("en_US").placeholders)]))
+    return f"coalesce(lower({trimmed(identifier(column.name))}) NOT IN ({nothing}), false)"
+
+
+def select_extended(alias: str, existing: Columns, added: Mapping[Column, str]) -> str:
+    """A select list: the row id and columns of the table `alias`, then each added column's expression."""
+    renames = displaced(existing, list(added))
+    kept = (f"{alias}.{identifier(name)} AS {identifier(renames.get(name, name))}" for name, _ in existing)
+    new = (f"CAST({value} AS {column.type}) AS {identifier(column.name)}" for column, value in added.items())
+    return ", ".join([f"{alias}.{ROW}", *kept, *new])

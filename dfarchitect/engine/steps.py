@@ -1,0 +1,83 @@
+"""The step primitive: the only way that nodes and algorithms compute.
+
+A step is a kernel run on a DuckDB connection, where each input is a view under its keyword's name.
+Each input says how it may be split, so a back end may run the kernel once or once for each part.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from dfarchitect.columns import Columns
+from dfarchitect.engine.table import Table
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+    Kernel = str | Callable[[DuckDBPyConnection], DuckDBPyRelation]
+
+
+@dataclass(frozen=True)
+class Anyhow:
+    """Any rows may go to any part."""
+
+    table: Table
+
+
+@dataclass(frozen=True)
+class ByKey:
+    """Rows with equal keys go to one part, together with those of the step's other keyed inputs."""
+
+    table: Table
+    key: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Whole:
+    """Every part gets all of this small table."""
+
+    table: Table | pa.Table
+
+
+Input = Anyhow | ByKey | Whole
+
+
+@dataclass(frozen=True)
+class ValueMap:
+    """Python work that gives columns from columns."""
+
+    function: Callable[..., Sequence[Sequence[Any]]]
+    """Takes a list for each input column and returns a list for each output. It runs in other processes."""
+    inputs: Columns
+    """The columns to read, each cast to the type given here."""
+    outputs: Columns
+
+
+class Steps(ABC):
+    @abstractmethod
+    def step(self, kernel: Kernel, /, **inputs: Input) -> Table:
+        """The kernel's results for all parts, as a table."""
+
+    @abstractmethod
+    def collect(self, kernel: Kernel, /, **inputs: Input) -> pa.Table:
+        """The kernel's results for all parts, in memory and in no particular order. Keep them small."""
+
+    @abstractmethod
+    def map_distinct(self, table: Table, maps: Sequence[ValueMap]) -> Table:
+        """The table with each map's outputs added. A function sees each distinct input once."""
+
+    @abstractmethod
+    def number(self, table: Table, order: str) -> Table:
+        """The table with the row ids 1, 2, 3 … by an ORDER BY clause, which must leave no ties."""
+
+    @abstractmethod
+    def load(self, columns: Columns, batches: Iterable[pa.Table]) -> Table:
+        """A table from outside. Each batch has the row id and then the columns."""
+
+    @abstractmethod
+    def stream(self, table: Table, select: str = "*") -> Iterator[pa.RecordBatch]:
+        """The rows in order, a batch at a time, through a row-local select list."""

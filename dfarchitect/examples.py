@@ -1,0 +1,41 @@
+"""The example jobs, copied to where the user can change and run them."""
+
+import shutil
+from importlib.resources import files
+from pathlib import Path
+
+import platformdirs
+
+from dfarchitect.errors import UserError, suggest
+from dfarchitect.job.file import SUFFIX
+
+FIRST_EXAMPLE = "deduplicate"
+_SHIPPED = Path(str(files("resources"))) / "examples"
+
+
+def example_names() -> list[str]:
+    return sorted(path.stem for path in _SHIPPED.glob(f"*{SUFFIX}"))
+
+
+def default_folder() -> Path:
+    return platformdirs.user_documents_path() / "DF Architect examples"
+
+
+def copy_examples(folder: Path) -> None:
+    """Files that are there already stay as they are: the user may have changed them."""
+    try:
+        for source in _SHIPPED.rglob("*"):
+            relative = source.relative_to(_SHIPPED)
+            if source.is_file() and relative.parts[0] != "output" and not (folder / relative).exists():
+                (folder / relative).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, folder / relative)
+    except OSError as error:
+        raise UserError(f"Cannot copy the examples to {folder}: {error.strerror}.") from error
+
+
+def example_job(name: str) -> Path:
+    """The user's own copy of an example."""
+    if name not in example_names():
+        raise UserError(f"There is no example '{name}'.{suggest(name, example_names())}")
+    copy_examples(default_folder())
+    return default_folder() / f"{name}{SUFFIX}"

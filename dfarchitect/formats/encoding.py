@@ -1,0 +1,48 @@
+"""Which encoding a text file is in."""
+
+import codecs
+from pathlib import Path
+
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-8-sig": "UTF-8 with a byte-order mark (Excel)",
+    "utf-16": "UTF-16",
+    "cp1252": "Western European (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Chinese (GB 18030)",
+    "cp949": "Korean (Windows-949)",
+    "mac-roman": "Western European (Mac)",
+}
+_DETECTED = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_CHUNK = 1 << 16
+
+
+def detect_encoding(path: Path, scan_bytes: int | None = None) -> str:
+    """Unicode or Windows-1252, judged where the file first leaves ASCII, within `scan_bytes` if given.
+
+    Other code pages are left to the user: on a few names, detectors mistake them for one another.
+    """
+    import chardet
+
+    with path.open("rb") as file:
+        sample = chunk = file.read(_CHUNK)
+        while chunk and chunk.isascii() and (scan_bytes is None or file.tell() < scan_bytes):
+            chunk = file.read(_CHUNK)
+        if not chunk.isascii():
+            sample = chunk + file.read(_CHUNK)
+    name = codecs.lookup(chardet.detect(sample, include_encodings=_DETECTED)["encoding"] or "utf-8").name
+    return "utf-8" if name == "ascii" else name
+
+
+def checked_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name
+    except (LookupError, ValueError):
+        raise ValueError(f"'{name}' is not a text encoding. Use one such as utf-8 or cp1252.") from None

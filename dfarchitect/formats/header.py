@@ -1,0 +1,132 @@
+"""Finds a table's header among title lines and blank rows, and names its columns."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dfarchitect.columns import HIDDEN_PREFIX, name_key, numbered
+from dfarchitect.errors import SettingError
+
+_MOST_TITLE_LINES = 30
+# Numbers, dates, phones, street lines and e-mail: what cells hold and names of columns hardly do.
+_VALUE = re.compile(r"[^\w#%]*\d|\S+@\S+\.\w")
+_YEAR = re.compile(r"(19|20)\d\d")
+
+
+class Row(NamedTuple):
+    """A row that is not blank."""
+
+    line: int
+    cells: Sequence[str]
+    after_gap: bool = False
+    """Whether a blank row lies just above it."""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell.strip() for cell in self.cells if cell.strip()]
+
+
+class Header(NamedTuple):
+    start: int
+    """The position of the table's first row among the rows."""
+    present: bool
+    """Whether that row names the columns, rather than holding data."""
+
+
+def find_header(rows: Sequence[Row]) -> Header:
+    index = 0
+    while index < min(len(rows) - 1, _MOST_TITLE_LINES) and _is_title(rows, index):
+        index += 1
+    return Header(index, not _is_data(rows[index], rows[index + 1 :]))
+
+
+def column_names(cells: Sequence[str]) -> list[str]:
+    """A distinct, printable name for each header cell. An empty one is named by its position."""
+    tidied = (" ".join("".join(c if c.isprintable() else " " for c in cell).split()) for cell in cells)
+    wanted = [
+        name.lstrip("_") if name_key(name).startswith(HIDDEN_PREFIX) else name or f"column_{position}"
+        for position, name in enumerate(tidied, 1)
+    ]
+    taken, seen, names = set(map(name_key, wanted)), set(), []
+    for name in wanted:
+        names.append(numbered(name, taken) if name_key(name) in seen else name)
+        seen.add(name_key(name))
+    return names
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """The most frequent number of cells in a row; on a tie, the one met first."""
+    return Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+
+
+def _is_title(rows: Sequence[Row], index: int) -> bool:
+    row, below = rows[index], rows[index + 1 :]
+    width = usual_width([r for r in rows[index:] if len(r.cells) > 1] or below)
+    fuller = (
+        n
+        for n, other in enumerate(below)
+        if len(other.filled) > len(row.filled) and len(other.cells) == width
+    )
+    position = next(fuller, None)
+    if position is None or position > _MOST_TITLE_LINES:
+        return _is_title_as_wide_as_table(row, below)
+    rival = below[position]
+    if len(row.filled) == 1 and (row.cells[0].strip() or len(rival.filled) > 2):
+        return True
+    return _could_be_names(rival) and (
+        2 * len(row.filled) < len(rival.filled)
+        or rival.after_gap
+        or not _could_be_names(row)
+        or _names_values(rival, below[position + 1 :])
+    )
+
+
+def _is_title_as_wide_as_table(row: Row, below: Sequence[Row]) -> bool:
+    rival = below[0]
+    if not (rival.after_gap and _could_be_names(rival) and len(rival.filled) == len(row.filled)):
+        return False
+    if _names_values(rival, below[1:]) or any(re.search(r"\d{4}", cell) for cell in row.filled):
+        return True
+    if len(row.filled) == 1 and len(row.filled[0].split()) > len(rival.filled[0].split()):
+        raise SettingError(
+            ("header_row",),
+            f"The header could be line {row.line} or line {rival.line}. Set the header row to one of them.",
+        )
+    return False
+
+
+def _could_be_names(row: Row) -> bool:
+    names = row.filled
+    return not any(_VALUE.match(name) and not _YEAR.fullmatch(name) for name in names)
+
+
+def _above_values(row: Row, below: Sequence[Row]) -> list[str]:
+    """The row's cells in the columns that hold mostly numbers, dates and the like."""
+    cells = []
+    for position, cell in enumerate(row.cells):
+        values = [value for r in below if position < len(r.cells) and (value := r.cells[position].strip())]
+        if (
+            cell.strip()
+            and values
+            and sum(bool(_VALUE.match(value)) for value in values) >= 0.8 * len(values)
+        ):
+            cells.append(cell.strip())
+    return cells
+
+
+def _names_values(row: Row, below: Sequence[Row]) -> bool:
+    return any(not _VALUE.match(cell) for cell in _above_values(row, below))
+
+
+def _is_data(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row is like those below it. A series of years or dates is a header all the same."""
+    cells = _above_values(row, below)
+    if not cells or not all(map(_VALUE.match, cells)) or all(map(_YEAR.fullmatch, cells)):
+        return False
+    shapes_below = {_shape(cell) for other in below for cell in other.filled}
+    return any(_shape(cell) in shapes_below for cell in cells)
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+( [^\W\d]+)*", "a", cell))

@@ -1,0 +1,1 @@
+"""The job document: model, file format, variables and validation."""

@@ -1,0 +1,86 @@
+"""Turns a node's saved settings into checked ones: variables replaced, paths absolute, columns found."""
+
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import JsonValue, ValidationError
+from pydantic_core import ErrorDetails
+
+from dfarchitect.columns import find, names
+from dfarchitect.errors import SettingError, suggest
+from dfarchitect.job.variables import leading_variable, substitute
+from dfarchitect.node.base import InputSchemas
+from dfarchitect.node.settings import Settings, set_at
+from dfarchitect.node.spec import SettingSpec, describe, leaves, spec_at
+
+
+@dataclass(frozen=True)
+class Scope:
+    variables: Mapping[str, str]
+    overridden: Collection[str]
+    """Variables set by the caller. A path that starts with one starts at the working folder."""
+    folder: Path
+
+
+def bind_settings(
+    model: type[Settings], saved: dict[str, JsonValue], scope: Scope
+) -> tuple[Settings | None, list[SettingError]]:
+    """The checked settings, or else what is wrong with them."""
+    spec = describe(model)
+    try:
+        settings = model.model_validate(substitute(saved, scope.variables))
+    except SettingError as error:
+        return None, [error]
+    except ValidationError as error:
+        return None, [_explain(fault, spec) for fault in error.errors()]
+    as_saved = {place: value for place, _, value in leaves(spec, saved)}
+    faults = []
+    for place, leaf, value in leaves(spec, settings):
+        if leaf.kind == "path":
+            from_caller = leading_variable(str(as_saved.get(place))) in scope.overridden
+            start = Path.cwd() if from_caller else scope.folder
+            set_at(settings, place, start / os.path.expanduser(value))  # noqa: PTH111 - Path's raises on "~name"
+        elif (
+            leaf.choices and not leaf.choices.open and value not in (options := dict(leaf.choices.options()))
+        ):
+            hint = (
+                suggest(value, options)
+                if isinstance(value, str)
+                else f" Choose from {', '.join(map(str, options))}."
+            )
+            faults.append(SettingError(place, f"'{value}' is not one of the choices.{hint}"))
+    return (None if faults else settings), faults
+
+
+def bind_columns(settings: Settings, inputs: InputSchemas) -> list[SettingError]:
+    """Respell each column setting as the input spells it, and report those that it lacks."""
+    faults = []
+    for place, leaf, value in leaves(describe(type(settings)), settings):
+        for columns in inputs.get(leaf.column_of.port, ()) if leaf.column_of else ():
+            if column := find(columns, value):
+                set_at(settings, place, column.name)
+            else:
+                faults.append(
+                    SettingError(place, f"There is no column '{value}'.{suggest(value, names(columns))}")
+                )
+    return faults
+
+
+def _explain(fault: ErrorDetails, spec: SettingSpec) -> SettingError:
+    place = fault["loc"]
+    match fault["type"]:
+        case "extra_forbidden":
+            known = [member.name for member in spec_at(spec, place[:-1]).members]
+            message = f"There is no such setting.{suggest(str(place[-1]), known)}"
+        case "missing":
+            message = "This setting needs a value."
+        case "too_short":
+            message = "Add at least one entry."
+        case "model_type":
+            known = [member.name for member in spec_at(spec, place).members]
+            message = f"This must be an object with {', '.join(known)}."
+        case _:
+            message = fault["msg"].removeprefix("Value error, ").replace("Input should", "This should")
+    return SettingError(place, message.rstrip(".") + "." if not message.endswith(("?", "…")) else message)

@@ -1,0 +1,45 @@
+"""`${name}` in a setting takes the value of a variable; `$${` is a literal `${`."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from pydantic import JsonValue
+
+from dfarchitect.errors import SettingError, SettingPath, suggest
+
+_REFERENCE = re.compile(r"\$\$\{|\$\{([^{}]*)\}")
+
+
+def substitute(value: JsonValue, variables: Mapping[str, str], place: SettingPath = ()) -> JsonValue:
+    """The settings with every reference replaced. A variable's own value is taken as it is."""
+
+    def replacement(reference: re.Match[str]) -> str:
+        name = reference[1]
+        if name is None:
+            return "${"
+        if name not in variables:
+            raise SettingError(place, f"There is no variable '{name}'.{suggest(name, variables)}")
+        return variables[name]
+
+    if isinstance(value, str):
+        return _REFERENCE.sub(replacement, value)
+    if isinstance(value, list):
+        return [substitute(item, variables, (*place, index)) for index, item in enumerate(value)]
+    if isinstance(value, dict):
+        return {key: substitute(item, variables, (*place, key)) for key, item in value.items()}
+    return value
+
+
+def references(value: JsonValue) -> Iterator[str]:
+    """The names of the variables that the settings use."""
+    if isinstance(value, str):
+        yield from (found[1] for found in _REFERENCE.finditer(value) if found[1] is not None)
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from references(item)
+
+
+def leading_variable(text: str) -> str | None:
+    """The variable that a text starts with. It decides where a relative path starts."""
+    found = _REFERENCE.match(text)
+    return found[1] if found else None

@@ -1,0 +1,28 @@
+"""Where wires meet a node."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+TableKind = Literal["rows", "profile", "clusters", "rejects"]
+"""What a table holds. The designer picks its viewer by this.
+
+A table of clusters has the column `cluster_id`. A table of rejects has the column `reason`.
+"""
+
+
+@dataclass(frozen=True)
+class InputPort:
+    name: str = "in"
+    required: bool = True
+    many: bool = False
+    """Whether it takes several wires."""
+
+
+@dataclass(frozen=True)
+class OutputPort:
+    name: str = "out"
+    kind: TableKind = "rows"
+
+
+REJECTS = OutputPort("rejects", "rejects")
+"""Rows that a node cannot handle. A run fails if there are any and this port has no wire."""

@@ -1,0 +1,44 @@
+"""Finds node classes through the entry-point group `dfarchitect.nodes`, the built-in ones too."""
+
+import importlib
+import inspect
+import logging
+import pkgutil
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib.metadata import entry_points
+from types import ModuleType
+from typing import Any
+
+from dfarchitect.node.base import Category, Node
+from dfarchitect.node.spec import describe
+
+GROUP = "dfarchitect.nodes"
+NodeTypes = Mapping[str, type[Node[Any]]]
+
+
+@cache
+def node_types() -> NodeTypes:
+    """Every installed node class by its type name, in palette order."""
+    found: dict[str, type[Node[Any]]] = {}
+    # The product's own come first, so that a plug-in cannot change what an existing job means.
+    for entry in sorted(
+        entry_points(group=GROUP), key=lambda e: (not e.dist or e.dist.name != "dfarchitect", e.name)
+    ):
+        try:
+            for node_class in _node_classes(entry.load()):
+                describe(node_class.settings_model)
+                if found.setdefault(node_class.type_name, node_class) is not node_class:
+                    raise TypeError(f"the node type '{node_class.type_name}' exists already")
+        except Exception as error:  # One broken plug-in must not stop every job.
+            logging.getLogger(__name__).warning("The plug-in '%s' did not load: %s", entry.name, error)
+    ordered = sorted(found.values(), key=lambda c: (list(Category).index(c.category), c.title))
+    return {node_class.type_name: node_class for node_class in ordered}
+
+
+def _node_classes(module: ModuleType) -> Iterator[type[Node[Any]]]:
+    for _, member in inspect.getmembers(module, inspect.isclass):
+        if issubclass(member, Node) and member.__module__ == module.__name__ and "type_name" in vars(member):
+            yield member
+    for child in pkgutil.iter_modules(getattr(module, "__path__", ())):
+        yield from _node_classes(importlib.import_module(f"{module.__name__}.{child.name}"))

@@ -1,0 +1,70 @@
+"""Setting types. A field's annotation says what it is; forms, validation and the reference follow."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from dfarchitect.errors import SettingPath
+
+
+class Settings(BaseModel):
+    """Base of a node's settings and of any group within them. A field's docstring is its help."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
+
+
+@dataclass(frozen=True)
+class ColumnOf:
+    """Marks a setting that names a column of the table on an input port."""
+
+    port: str = "in"
+
+
+@dataclass(frozen=True)
+class FileRole:
+    """Marks a path that the node reads or writes."""
+
+    mode: Literal["read", "write"]
+    folder: bool = False
+    patterns: tuple[str, ...] = ()
+    """What a file dialog shows first, such as `*.csv`."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Marks a setting with values to offer, each with a label. With `open`, other values are allowed."""
+
+    options: Callable[[], Sequence[tuple[Any, str]]]
+    open: bool = False
+
+
+def _filled(value: object) -> object:
+    if isinstance(value, str) and not value.strip():
+        raise ValueError("This setting needs a value.")
+    if isinstance(value, str) and "\0" in value:
+        raise ValueError("This setting cannot hold a NUL character.")
+    return value
+
+
+Text = Annotated[str, BeforeValidator(_filled)]
+FilePath = Annotated[Path, BeforeValidator(_filled)]
+InputColumn = Annotated[Text, ColumnOf()]
+InputColumns = Annotated[list[InputColumn], Field(min_length=1)]
+
+
+def get_at(root: Any, place: SettingPath) -> Any:
+    """The value at a place in settings, be they checked models or plain JSON."""
+    for part in place:
+        root = getattr(root, str(part)) if isinstance(root, BaseModel) else root[part]
+    return root
+
+
+def set_at(root: Any, place: SettingPath, value: object) -> None:
+    parent = get_at(root, place[:-1])
+    if isinstance(parent, BaseModel):
+        setattr(parent, str(place[-1]), value)
+    else:
+        parent[place[-1]] = value

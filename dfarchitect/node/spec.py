@@ -1,0 +1,117 @@
+"""Describes a settings model as a tree, which the form, validation and the reference page all read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+from pydantic_core import to_jsonable_python
+
+from dfarchitect.errors import SettingPath
+from dfarchitect.node.settings import Choices, ColumnOf, FileRole
+
+Kind = Literal["text", "integer", "number", "flag", "choice", "column", "path", "list", "group"]
+_PLAIN_KINDS: dict[object, Kind] = {str: "text", int: "integer", float: "number", bool: "flag", Path: "path"}
+
+
+@dataclass(frozen=True)
+class SettingSpec:
+    kind: Kind
+    name: str = ""
+    label: str = ""
+    help: str = ""
+    required: bool = False
+    nullable: bool = False
+    default: Any = None
+    minimum: float | None = None
+    maximum: float | None = None
+    choices: Choices | None = None
+    column_of: ColumnOf | None = None
+    file: FileRole | None = None
+    item: "SettingSpec | None" = None
+    """What a list holds."""
+    members: tuple["SettingSpec", ...] = ()
+    """The settings in a group."""
+
+
+@cache
+def describe(model: type[BaseModel]) -> SettingSpec:
+    members = (
+        replace(
+            _describe_type(field.annotation, field.metadata),
+            name=name,
+            label=field.title or name.replace("_", " ").capitalize(),
+            help=" ".join((field.description or "").split()),
+            required=field.is_required(),
+            default=None
+            if field.is_required()
+            else to_jsonable_python(field.get_default(call_default_factory=True)),
+        )
+        for name, field in model.model_fields.items()
+    )
+    return SettingSpec("group", members=tuple(members))
+
+
+def leaves(
+    spec: SettingSpec, value: Any, place: SettingPath = ()
+) -> Iterator[tuple[SettingPath, SettingSpec, Any]]:
+    """Every single value in settings, checked or plain JSON, with its place and what it is."""
+    if spec.kind == "group":
+        values = dict(value) if isinstance(value, BaseModel | dict) else {}
+        for member in spec.members:
+            yield from leaves(member, values.get(member.name), (*place, member.name))
+    elif spec.item:
+        for index, item in enumerate(value if isinstance(value, list) else ()):
+            yield from leaves(spec.item, item, (*place, index))
+    elif value is not None:
+        yield place, spec, value
+
+
+def spec_at(spec: SettingSpec, place: SettingPath) -> SettingSpec:
+    for part in place:
+        spec = spec.item or next((member for member in spec.members if member.name == part), spec)
+    return spec
+
+
+def _describe_type(annotation: Any, metadata: Sequence[object]) -> SettingSpec:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _describe_type(arguments[0], [*arguments[1:], *metadata])
+    if origin in (Union, UnionType) and len(arguments) == 2 and arguments[1] is NoneType:
+        return replace(_describe_type(arguments[0], metadata), nullable=True)
+    if origin is list:
+        return SettingSpec("list", item=_describe_type(arguments[0], ()))
+    if origin is Literal:
+        spec = SettingSpec("choice", choices=Choices(partial(_labelled, arguments)))
+    elif isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return describe(annotation)
+    elif annotation in _PLAIN_KINDS:
+        spec = SettingSpec(_PLAIN_KINDS[annotation])
+    else:
+        raise TypeError(f"A setting cannot have the type {annotation}.")
+    return _marked(spec, metadata)
+
+
+def _marked(spec: SettingSpec, metadata: Sequence[object]) -> SettingSpec:
+    for marker in metadata:
+        if isinstance(marker, FieldInfo):
+            spec = _marked(spec, marker.metadata)
+        elif isinstance(marker, ColumnOf):
+            spec = replace(spec, kind="column", column_of=marker)
+        elif isinstance(marker, FileRole):
+            spec = replace(spec, file=marker)
+        elif isinstance(marker, Choices):
+            spec = replace(spec, kind="choice", choices=marker)
+        else:
+            spec = replace(
+                spec, minimum=getattr(marker, "ge", spec.minimum), maximum=getattr(marker, "le", spec.maximum)
+            )
+    return spec
+
+
+def _labelled(values: Sequence[object]) -> list[tuple[object, str]]:
+    return [(value, str(value).replace("_", " ").capitalize()) for value in values]

@@ -1,0 +1,27 @@
+"""Setting types for nodes that read or write delimited text."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from dfarchitect.formats.encoding import ENCODINGS, checked_encoding
+from dfarchitect.formats.text_layout import SEPARATORS
+from dfarchitect.node.settings import Choices
+
+TEXT_FILES = ("*.csv", "*.txt", "*.tsv", "*.tab")
+_SPELT_OUT = {name.lower(): separator for separator, name in SEPARATORS.items()} | {"\\t": "\t"}
+
+
+def _one_character(separator: str) -> str:
+    separator = _SPELT_OUT.get(separator.lower(), separator)
+    if len(separator) != 1 or separator in "\"'\r\n\0":
+        raise ValueError("The separator must be one character, and not a quote or a line break.")
+    return separator
+
+
+Separator = Annotated[
+    str, AfterValidator(_one_character), Choices(lambda: list(SEPARATORS.items()), open=True)
+]
+Encoding = Annotated[
+    str, AfterValidator(checked_encoding), Choices(lambda: list(ENCODINGS.items()), open=True)
+]

@@ -1,0 +1,1 @@
+"""Algorithms for postal codes and addresses."""

@@ -1,0 +1,1 @@
+"""Algorithms that describe a table."""

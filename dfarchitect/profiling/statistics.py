@@ -1,0 +1,74 @@
+"""Counts, lengths, extremes and numeric statistics for each column."""
+
+import pyarrow as pa
+
+from dfarchitect.columns import TEXT, Column, Columns
+from dfarchitect.engine.sql import literal, says_something, trimmed
+from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
+from dfarchitect.engine.table import ROW, Table
+from dfarchitect.profiling.frequencies import name_at_position, value_counts
+
+_WITH_POINT = r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?|\.\d+)"
+_WITH_COMMA = r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?|,\d+)"
+
+
+def statistics(steps: Steps, table: Table, columns: Columns, decimal_mark: str | None = None) -> Table:
+    """A row for each column. Without a decimal mark, each gets the one that fits more of its values."""
+    counts = value_counts(steps, table, columns)
+    found = steps.step(_summary(columns, decimal_mark), t=ByKey(counts, ["position"]))
+    every_column = steps.load((), [pa.table({"row": range(len(columns))})])
+    return steps.step(
+        f"""SELECT {ROW}, {name_at_position(columns)} AS "column", CAST({table.rows} AS BIGINT) AS rows,
+                   CAST(coalesce(COLUMNS(['missing', 'blank', 'distinct', 'unique']), 0) AS BIGINT),
+                   min_length, max_length, min, max,
+                   CAST(coalesce(COLUMNS(['numbers', 'not_numbers']), 0) AS BIGINT),
+                   CAST(printf('%.15g', COLUMNS(['sum', 'mean', 'median', 'std_dev'])) AS DOUBLE)
+            FROM (SELECT {ROW}, {ROW} AS position FROM c) LEFT JOIN found USING (position)""",
+        c=Anyhow(every_column),
+        found=Whole(found),
+    )
+
+
+def _summary(columns: Columns, decimal_mark: str | None) -> str:
+    typed = f"[{', '.join(str(column.type != TEXT) for column in columns)}][position + 1]"
+    uses_comma = "sum(n * (fits_comma::INT - fits_point::INT)) OVER (PARTITION BY position) > 0"
+    # Sums are taken in the order of the values, so that they do not depend on the order of the rows.
+    return f"""
+        WITH texts AS (
+            SELECT *, {trimmed("value")} AS text, {typed} AS typed,
+                   regexp_full_match(text, {literal(_WITH_POINT)}) AS fits_point,
+                   regexp_full_match(text, {literal(_WITH_COMMA)}) AS fits_comma
+            FROM t
+        ), numbers AS (
+            SELECT *, {uses_comma if decimal_mark is None else decimal_mark == ","} AS comma,
+                   TRY_CAST(CASE
+                       WHEN typed THEN text
+                       WHEN comma AND fits_comma THEN replace(replace(text, '.', ''), ',', '.')
+                       WHEN fits_point AND NOT comma THEN replace(text, ',', '')
+                   END AS DOUBLE) AS parsed,
+                   CASE WHEN abs(parsed) < 1e100 THEN parsed END AS x
+            FROM texts
+        ), ranked AS (
+            SELECT *, sum(n) FILTER (x IS NOT NULL) OVER (PARTITION BY position) AS total,
+                   sum(n) OVER (PARTITION BY position ORDER BY x, value ROWS UNBOUNDED PRECEDING) AS reached
+            FROM numbers
+        ), centres AS (
+            SELECT position, fsum(x * n ORDER BY x, value) AS sum, sum / any_value(total) AS mean,
+                   (min(x) FILTER (2 * reached >= total) + min(x) FILTER (2 * reached > total)) / 2 AS median
+            FROM ranked WHERE x IS NOT NULL GROUP BY position
+        )
+        SELECT position, sum, mean, median,
+               sum(n) FILTER (value IS NULL) AS missing, sum(n) FILTER (text = '') AS blank,
+               count(value) AS "distinct", count(value) FILTER (n = 1) AS "unique",
+               min(length(value)) AS min_length, max(length(value)) AS max_length,
+               any_value(total) AS numbers,
+               sum(n) FILTER (x IS NULL AND text <> '') AS not_numbers,
+               bool_or(x IS NOT NULL)
+                   AND NOT bool_or(x IS NULL AND {says_something(Column("value"))}) AS is_numeric,
+               CASE WHEN is_numeric THEN first(value ORDER BY x, value)
+                    ELSE min(value) FILTER (text <> '') END AS min,
+               CASE WHEN is_numeric THEN first(value ORDER BY x DESC, value)
+                    ELSE max(value) FILTER (text <> '') END AS max,
+               sqrt(fsum(n * (x - mean) ** 2 ORDER BY x, value) FILTER (x IS NOT NULL)
+                    / nullif(numbers - 1, 0)) AS std_dev
+        FROM ranked LEFT JOIN centres USING (position) GROUP BY position, sum, mean, median"""

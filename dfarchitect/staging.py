@@ -1,0 +1,110 @@
+"""Replaces files whole or not at all: each is written beside its target, then all are renamed."""
+
+import os
+import secrets
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from dfarchitect.errors import UserError
+
+
+class Staging:
+    """Files that wait to be published together. Leaving the `with` block discards what is not committed."""
+
+    def __init__(self) -> None:
+        self._staged: dict[Path, Path] = {}
+        self._new_folders: list[Path] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for temporary in self._staged.values():
+            temporary.unlink(missing_ok=True)
+        for folder in reversed(self._new_folders):
+            with suppress(OSError):
+                folder.rmdir()
+
+    def stage(self, target: Path) -> Path:
+        """An empty file to write in place of `target`."""
+        target = target.resolve()  # A link keeps pointing at the file.
+        if fault := why_not_writable(target):
+            raise UserError(fault)
+        temporary = _beside(target, "new")
+        try:
+            for folder in reversed([parent for parent in target.parents if not parent.exists()]):
+                folder.mkdir(exist_ok=True)
+                self._new_folders.append(folder)
+            temporary.touch(exist_ok=False)
+            self._staged[target] = temporary
+            if target.exists():
+                shutil.copymode(target, temporary)
+        except OSError as error:
+            raise UserError(f"Cannot write {target}: {error.strerror}.") from error
+        return temporary
+
+    def staged(self, target: Path) -> Path:
+        """The file that holds what `target` will, once committed."""
+        return self._staged.get(target.resolve(), target)
+
+    def commit(self) -> None:
+        """Publish every staged file. If one cannot be replaced, the others are put back."""
+        backups: dict[Path, Path] = {}
+        published: list[Path] = []
+        try:
+            for target, temporary in self._staged.items():
+                with temporary.open("ab") as file:
+                    os.fsync(file.fileno())
+                if target.exists() and len(self._staged) > 1:
+                    backups[target] = _beside(target, "old")
+                    _link_or_copy(target, backups[target])
+            for target, temporary in self._staged.items():
+                temporary.replace(target)
+                published.append(target)
+        except BaseException as error:
+            for replaced in published:
+                if replaced in backups:
+                    backups[replaced].replace(replaced)
+                elif len(self._staged) > 1:
+                    replaced.unlink()
+            if isinstance(error, OSError):
+                raise UserError(
+                    f"Cannot replace {target}: {error.strerror}. Is it open in another program?"
+                ) from error
+            raise
+        finally:
+            for backup in backups.values():
+                backup.unlink(missing_ok=True)
+        self._new_folders.clear()
+
+
+def why_not_writable(target: Path) -> str | None:
+    if target.is_dir():
+        return f"{target} is a folder. Name a file in it."
+    if target.exists() and not target.is_file():
+        return f"{target} is not an ordinary file."
+    if target.exists() and not os.access(target, os.W_OK):
+        return f"{target} is read-only."
+    return None
+
+
+def write_whole(path: Path, text: str) -> None:
+    with Staging() as staging:
+        try:
+            staging.stage(path).write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
+        except OSError as error:
+            raise UserError(f"Cannot write {path}: {error.strerror}.") from error
+        staging.commit()
+
+
+def _beside(target: Path, role: str) -> Path:
+    return target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.{role}")
+
+
+def _link_or_copy(original: Path, backup: Path) -> None:
+    try:
+        backup.hardlink_to(original)
+    except OSError:  # FAT and many network drives have no hard links.
+        shutil.copy2(original, backup)

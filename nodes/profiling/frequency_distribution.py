@@ -1,0 +1,39 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from dfarchitect.engine.context import Context
+from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
+from dfarchitect.node.ports import OutputPort
+from dfarchitect.node.settings import InputColumns, Settings
+from dfarchitect.profiling.frequencies import FREQUENCY_COLUMNS, frequencies
+
+
+class FrequencySettings(Settings):
+    columns: InputColumns
+    """The columns to count, each on its own."""
+    top: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    """Keep only this many of each column's most frequent values."""
+
+
+class FrequencyDistribution(Node[FrequencySettings]):
+    """Counts how often each value occurs.
+
+    Gives a table with `column`, `value`, `count` and `percent`, most frequent first. Missing values are
+    counted too.
+    """
+
+    type_name = "frequency_distribution"
+    title = "Frequency Distribution"
+    category = Category.PROFILING
+    outputs = (OutputPort(kind="profile"),)
+    keeps_rows = False
+
+    def columns(self, inputs: InputSchemas) -> OutputSchemas:
+        return {"out": FREQUENCY_COLUMNS}
+
+    def run(self, context: Context) -> Tables:
+        table = context.input()
+        return {
+            "out": frequencies(context.steps, table, table.pick(self.settings.columns), self.settings.top)
+        }
