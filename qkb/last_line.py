@@ -9,10 +9,11 @@ from qkb.places import CITY, COUNTRY, POSTAL_CODE, STATE, Places, phrase_key, sk
 from qkb.words import COMMA, Word
 
 # Classes are explained in patterns/address.toml.
-_TAKES_A_NUMBER = "UF#BPrRX"
+_TAKES_A_NUMBER = "UF#nBPrRX"
 _STREET_WORDS = "TAtXDdF"
 _PLAIN_STREET = re.compile(r"[95H]f?[Dd]?[?OIt]+[TA]D?")
 _FINISHED_STREET = re.compile(r".*(?:[^95H,Dd][Dd]?[TAtX][Dd]?|[UF#BRX][95HIh]|[hu]|[Oo]F)")
+_ONLY_STREET_WORDS = re.compile(r"[TAtXF]|[Ddn]+|^[?t][TA]")
 _HAS_STREET_NAME = re.compile(r"[^95HfDd]|[95H].*[95H]")
 
 
@@ -70,12 +71,15 @@ def _postal_code_start(words: list[Word], pattern: str, end: int, places: Places
             start = before - 1
         else:
             # After a state these digits are a ZIP code that lost its leading zero.
-            return (
-                start
-                if before > 1 and places.states.ending_at(words, before) and pattern[before - 1] == "?"
-                else end
-            )
-    if start and pattern[start - 1] in _TAKES_A_NUMBER and words[start - 1].key not in places.states.entries:
+            state = places.states.ending_at(words, before)
+            if not state or not state[0]:
+                return end
+            if pattern[before - 1] == "?":
+                return start
+            known_city = places.city_starts(words, skip_separators(words, state[0]), state[1].standard)
+            return start if any(_leaves_a_street(pattern, at) for at in known_city) else end
+    takes_it = start and pattern[start - 1] in _TAKES_A_NUMBER
+    if takes_it and words[start - 1].key not in places.states.entries:
         return end
     return start
 
@@ -95,23 +99,27 @@ def _is_state(
             return True
         if not start or any(_leaves_a_street(pattern, at) for at in places.city_starts(words, before, state)):
             return True
-        return pattern[before - 1] not in "TAO" and bool(_FINISHED_STREET.match(pattern, 0, before - 1))
+        return pattern[before - 1] not in "TAOo" and bool(_FINISHED_STREET.match(pattern, 0, before - 1))
     if before and any(_leaves_a_street(pattern, at) for at in places.city_starts(words, before, state)):
         return True
     if postal_code and places.gazetteer.city_of_postal_code.get(postal_code) == key:
         return False
-    if not before or _FINISHED_STREET.fullmatch(pattern, 0, before):
+    if not before or _ends_a_street(pattern, before):
         return start not in places.city_starts(words, end, state)
     if any(at < start for at in places.city_starts(words, end, "")):  # Port Washington
         return False
     return before < start or bool(_FINISHED_STREET.match(pattern, 0, start))
 
 
+def _ends_a_street(pattern: str, end: int) -> bool:
+    return _FINISHED_STREET.fullmatch(pattern, 0, end) is not None
+
+
 def _leaves_a_street(pattern: str, start: int) -> bool:
     """Whether what comes before a city at `start` is nothing, or more than a house number."""
     if not start or pattern[start - 1] == COMMA:
         return True
-    return pattern[start - 1] not in "U#B" and _HAS_STREET_NAME.search(pattern, 0, start) is not None
+    return pattern[start - 1] not in "#B" and _HAS_STREET_NAME.search(pattern, 0, start) is not None
 
 
 def _city_start(
@@ -120,13 +128,14 @@ def _city_start(
     """Where a known city starts, or `end`: the rules then place an unknown one by its position."""
     if pattern[end - 1] in "95Hh":
         return end
+    if postal_code and not state:
+        state = places.gazetteer.state_of_postal_area.get(postal_code[:3], "")
     starts = [at for at in places.city_starts(words, end, state) if _leaves_a_street(pattern, at)]
+    if not state:
+        # Somewhere there is a town called Street, or West.
+        starts = [at for at in starts if not _ONLY_STREET_WORDS.fullmatch(pattern, at, end)]
     if not state and not postal_code:
-        starts = [
-            at
-            for at in starts
-            if not at or pattern[at - 1] == COMMA or _FINISHED_STREET.fullmatch(pattern, 0, at)
-        ]
+        starts = [at for at in starts if not at or pattern[at - 1] == COMMA or _ends_a_street(pattern, at)]
     if not starts:
         return end
     if len(starts) > 1 and starts[0] and pattern[starts[0] - 1] != COMMA:
@@ -135,6 +144,8 @@ def _city_start(
         for start in starts:
             if city == phrase_key(words[start:end]):
                 return start
-        if pattern[starts[0]] == "D" or (pattern[starts[0]] == "T" and pattern[starts[0] - 1] in "?O"):
+        if (pattern[starts[0]] == "D" and not city) or (
+            pattern[starts[0]] == "T" and pattern[starts[0] - 1] in "?O"
+        ):
             return starts[1]
     return starts[0]

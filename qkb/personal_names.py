@@ -63,7 +63,9 @@ class PersonalNames:
             return GIVEN
         if family > 10 * given:
             return FAMILY
-        return EITHER if given else UNKNOWN
+        if given:
+            return EITHER
+        return FAMILY if key in self._rare_family else UNKNOWN
 
     def formal(self, key: str) -> str:
         """WILLIAM for BILL. A nickname of several names, such as CHRIS, stays as it is."""
@@ -86,13 +88,14 @@ class PersonalNames:
 
     @cached_property
     def _rare_family(self) -> frozenset[str]:
-        return frozenset(name for (name,) in self._layers.rows("reference/rare_family_names.csv", 1))
+        # Too long a list to take through the CSV reader on every start.
+        paths = self._layers.files("reference/rare_family_names.csv")
+        return frozenset(name for path in paths for name in path.read_text(encoding="utf-8").split()[1:])
 
     @cached_property
     def _formal_names(self) -> dict[str, str]:
-        own = {key: e.standard.upper() for key, e in WordTable(self._layers, "nicknames").entries.items()}
-        rare = self._layers.rows("reference/rare_nicknames.csv", 2)
-        return {nickname: own.get(formal, formal) for nickname, formal in rare} | own
+        entries = WordTable(self._layers, "nicknames").entries
+        return {key: entry.standard.upper() for key, entry in entries.items()}
 
     @cached_property
     def _given_typos(self) -> TypoCorrector:

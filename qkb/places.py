@@ -64,10 +64,10 @@ class Places:
             key = words[start].key
             if not key:
                 break
-            states = states_of_city.get(key + rest)
-            if states is None and key in self._city_words:
+            states = states_of_city.get(key + rest, "")
+            if key in self._city_words:
                 key = self._city_words[key].standard.upper()
-                states = states_of_city.get(key + rest)
+                states += states_of_city.get(key + rest, "")
             if states and state in states:
                 starts.append(start)
             rest = key + rest

@@ -1,13 +1,15 @@
 """A street line or a whole address. Its standard form is that of USPS Publication 28."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from qkb.address_key import LOOSENING_STEPS, AddressKey, address_key
+from qkb.address_key import LOOSENING_STEPS, AddressKey, address_key, direction
 from qkb.folding import key_of
 from qkb.last_line import mark_last_line
 from qkb.pattern_definition import PatternDefinition
+from qkb.patterns import UNHANDLED
 from qkb.places import Places, phrase_key
 from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Entry, Word, WordTable, join_words
 
@@ -18,9 +20,11 @@ _SHAPES = re.compile(
 )
 _SHAPE_KINDS = {"fraction": "f", "ordinal": "O", "hashed": "h", "number": "9", "highway": "x", "mixed": "H"}
 _SYMBOLS = {COMMA: COMMA, "#": "#", "&": "&", "@": "&"}
-_NEEDS_SPACING = re.compile(r"[\n;#]|\.\w\w|\.\d")
+_NEEDS_SPACING = re.compile(r"[\n;#]|\.\w\w|\.\d|^[Rr][Rr]\d")
 # Apt.5, Ste#200 and N.Main are two words each; P.O. and 1.5 are one.
-_MISSING_SPACE = re.compile(r"(?<=[^\W\d]\.)(?=\d|[^\W\d]{3})|(?<=\w)(?=#)")
+_MISSING_SPACE = re.compile(
+    r"(?<=[^\W\d]\.)(?<![Pp]\.[Oo]\.)(?=\d|[^\W\d]{3})|(?<=\w)(?=#)|(?<=\bRR)(?=\d)", re.I
+)
 _PERIOD = re.compile(r"(?<!\d)\.|\.(?!\d)")
 
 
@@ -74,6 +78,8 @@ class Address(PatternDefinition[AddressKey]):
         key = key_of(text)
         if not key:
             return Word(text, key, _SYMBOLS.get(text, PUNCTUATION))
+        if text[0] == "(" or text[-1] == ")":
+            return Word(text, key, "(")
         if not key.isalpha() or text[0] == "#":
             if self._places.is_postal_code(text):
                 return Word(text, key, "5")
@@ -89,15 +95,22 @@ class Address(PatternDefinition[AddressKey]):
     def _pattern(self, words: list[Word]) -> str:
         return mark_last_line(words, "".join([word.kind for word in words]), self._places)
 
+    def _words_by_token(self, value: str) -> defaultdict[str, list[Word]]:
+        """Keeps a remark that no rule placed apart from the name of a building."""
+        found = super()._words_by_token(value)
+        if found["building"] and self._read(value)[1].unhandled:
+            found[UNHANDLED] = found.pop("building")
+        return found
+
     def _standardize(self, value: str) -> str:
         found = self._words_by_token(value)
         places = self._places
         street = [
             _as_typed(found["street_number"]),
-            self._standard_direction(found["pre_direction"]),
+            direction(found["pre_direction"]),
             self._standard_street_name(found["street_name"]),
             _abbreviated(found["street_type"], "TAtX"),
-            self._standard_direction(found["post_direction"]),
+            direction(found["post_direction"]),
             self._standard_unit(found["unit"]),
             self._standard_box(found["po_box"]),
         ]
@@ -109,15 +122,12 @@ class Address(PatternDefinition[AddressKey]):
         lines = [
             _as_typed(found["building"]),
             " ".join(filter(None, street)),
+            _as_typed(found[UNHANDLED]),
             _as_typed(found["locality"]),
             " ".join(filter(None, last_line)),
             places.standard_country(found["country"]).upper(),
         ]
         return ", ".join(filter(None, lines))
-
-    @staticmethod
-    def _standard_direction(words: list[Word]) -> str:
-        return "".join([word.standard for word in words])
 
     def _standard_street_name(self, words: list[Word]) -> str:
         """Words of a name are not abbreviated, and those of a numbered road are spelled out."""
@@ -138,6 +148,8 @@ class Address(PatternDefinition[AddressKey]):
         texts: list[str] = []
         for position, word in enumerate(words):
             named = position > 0 and words[position - 1].kind in "UF"
+            if word.kind in "#n" and position + 1 < len(words) and words[position + 1].kind in "UF":
+                continue
             if word.kind == "F" and position and words[position - 1].kind in "Oo":
                 floor = words[position - 1]
                 texts[-1:] = [word.standard, (floor.standard or floor.key)[:-2]]

@@ -9,17 +9,19 @@ from qkb.casing import is_mixed_case, proper_case
 from qkb.definition import Tokens
 from qkb.folding import key_of, pieces_of
 from qkb.pattern_definition import PatternDefinition
-from qkb.personal_names import PersonalNames
+from qkb.personal_names import FAMILY, PersonalNames
 from qkb.spelling import shorten, skeleton
 from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Word, WordTable, join_words
 
 INITIAL, NICKNAME, NUMBER, PARTICLE, CONJUNCTION = "I", "N", "9", "Y", "&"
 GENERATIONS = "GgV"
 _CLOSERS = {"(": ")", '"': '"', "“": "”", "'": "'", "‘": "’", "[": "]"}
-_OPENS_PHRASE = re.compile(r'[("“]')
-_WORD_OR_PHRASE = re.compile(r'\([^()]*\)|"[^"]*"|“[^“”]*”|,|[^\s,(]+|\(')
+_NEEDS_CARE = re.compile(r'[("“]|\.\w\w| [Aa][Tt] ')
+_WORD_OR_PHRASE = re.compile(
+    r'\([^()]*\)|"[^"]*"|“[^“”]*”|(?:mrs?|ms|dr|prof|rev)\.(?=\w\w)|att\w+\.? at law\b\.?|,|[^\s,(]+|\(',
+    re.IGNORECASE,
+)
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+[^\W\d_]?\.?")
-_TITLE_WITHOUT_SPACE = re.compile(r"\b(mrs?|ms|dr|prof|rev)\.(?=[^\W\d_]{2})", re.IGNORECASE)
 
 
 class NameKey(NamedTuple):
@@ -46,10 +48,12 @@ class Name(PatternDefinition[NameKey]):
     def _names(self) -> PersonalNames:
         return PersonalNames(self._layers)
 
+    @cached_property
+    def _particles(self) -> frozenset[str]:
+        return frozenset(key for key, entry in self._table.entries.items() if entry.kind in "Yy")
+
     def _split(self, value: str) -> list[str]:
-        if "." in value and _TITLE_WITHOUT_SPACE.match(value):
-            value = value.replace(".", ". ", 1)
-        if _OPENS_PHRASE.search(value):
+        if _NEEDS_CARE.search(value):
             return _WORD_OR_PHRASE.findall(" ".join(value.split()))
         return value.replace(",", " , ").split()
 
@@ -68,6 +72,11 @@ class Name(PatternDefinition[NameKey]):
             return Word(text, key, NUMBER)
         if len(key) == 1:
             return Word(text, key, INITIAL if text.upper() != text.lower() else UNKNOWN)
+        if "-" in text:
+            # In Vask-de Quillon, the family name goes on after the hyphen.
+            last = self._table.entries.get(key_of(text.rpartition("-")[2]))
+            if last and last.kind == PARTICLE:
+                return Word(text, key, "y")
         return Word(text, key, self._names.kind(key))
 
     def _parse(self, value: str) -> Tokens:
@@ -78,52 +87,57 @@ class Name(PatternDefinition[NameKey]):
 
     def _standardize(self, value: str) -> str:
         found = self._words_by_token(value)
-        keep_particles = is_mixed_case(value)
-        texts: list[str] = []
-        for token in ("prefix", "given", "nickname", "middle", "family", "suffix"):
-            for word in found[token]:
-                if token in ("prefix", "suffix"):
-                    if word.kind != COMMA:
-                        texts.append(self._standard_affix(word, token))
-                elif word.kind == CONJUNCTION:
-                    texts.append(word.text.lower())
-                elif (word.kind == PARTICLE and keep_particles and word.text.islower()) or (
-                    word.kind in "Ss" and word.key not in self._spoken and word.text.isupper()
-                ):
-                    texts.append(word.text)
-                else:
-                    texts.append(" ".join(map(proper_case, word.text.split())))
+        mixed_case = is_mixed_case(value)
+        names = found["given"] + found["nickname"] + found["middle"] + found["family"]
+        texts = [word.standard or word.text for word in found["prefix"]]
+        texts += [self._standard_name(word, mixed_case) for word in names]
+        # Among suffixes, MS is a degree.
+        texts += [
+            word.key if word.standard == "Ms." else word.standard or word.text
+            for word in found["suffix"]
+            if word.kind != COMMA
+        ]
         return join_words(texts)
 
-    @cached_property
-    def _spoken(self) -> frozenset[str]:
-        """Degrees that are names elsewhere in a value (Ma, Do), unlike initials (JD)."""
-        return frozenset(key for key in self._table.entries if set(key) & set("AEIOU"))
-
     @staticmethod
-    def _standard_affix(word: Word, token: str) -> str:
-        if word.kind == "M" and token == "suffix":
-            return word.key
-        return word.standard or proper_case(word.text)
+    def _standard_name(word: Word, mixed_case: bool) -> str:
+        if word.kind == CONJUNCTION:
+            return word.text.lower()
+        if word.kind in "GS":
+            return word.standard
+        if word.kind == PARTICLE and mixed_case and word.text.islower():
+            return word.text
+        if len(word.key) == 2 and word.key.isascii() and set(word.key).isdisjoint("AEIOUY"):
+            # Initials run together (JD, TJ), unless the word is a known name (Ng) or particle (St).
+            if word.kind not in (FAMILY, PARTICLE) and word.key.isalpha() and not is_mixed_case(word.text):
+                return word.text.upper()
+        return " ".join(map(proper_case, word.text.split()))
 
     def _strictest_key(self, value: str) -> NameKey | None:
         found = self._words_by_token(value)
         # "Lopez Vask, Ana" and "Ana Lopez Vask" must agree, so only the order of the words counts,
         # not where the family name was taken to begin.
         words = found["given"] + found["middle"] + found["family"] or found["nickname"]
+        if all(word.kind in "PMGS,-&" for word in words):
+            return None
         names: list[str] = []
         marks = [key_of(word.standard) for word in found["suffix"] if word.kind in GENERATIONS]
         particles = ""
         for position, word in enumerate(words):
-            if word.kind == PARTICLE and (position or not found["given"]):
-                particles += word.key
-            elif word.kind != CONJUNCTION:
-                for piece in [word.key] if word.kind not in (UNKNOWN, INITIAL) else pieces_of(word.text):
-                    if piece.isdigit():
-                        marks.append(piece)
-                    elif piece:
-                        names.append(particles + piece)
-                        particles = ""
+            if word.kind == CONJUNCTION:
+                marks += [f"&{partner.key}" for partner in words[position + 1 : position + 2]]
+                continue
+            pieces = (
+                [word.key] if word.key.isalpha() and word.key == word.text.upper() else pieces_of(word.text)
+            )
+            for piece in pieces:
+                if piece.isdigit():
+                    marks.append(piece)
+                elif piece in self._particles and (names or not found["given"]):
+                    particles += piece
+                else:
+                    names.append(particles + piece)
+                    particles = ""
         if particles:
             names.append(particles)
         if not names:

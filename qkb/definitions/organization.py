@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from qkb.casing import is_mixed_case, proper_case
-from qkb.folding import join_pieces, key_of, pieces_of
+from qkb.folding import key_of, pieces_of
 from qkb.pattern_definition import PatternDefinition
-from qkb.spelling import same_sound, shorten, similar_sound, skeleton
-from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Word, WordTable, join_words
+from qkb.spelling import same_sound, shorten, skeleton
+from qkb.words import COMMA, PUNCTUATION, UNKNOWN, WORD_CACHE_SIZE, Word, WordTable, join_words
 
-LEGAL_FORMS, COMPANY, GENERIC, ACRONYM = "Ll", "K", "G", "A"
+LEGAL_FORMS, COMPANY = "Ll", "K"
 _SYMBOLS = {COMMA: COMMA, "&": "&", "+": "&", "#": "#"}
 _LONGEST_LEGAL_FORM = 4
+_PLURAL = re.compile(r"(?<!S)S$")
+_WEAK_VOWEL = re.compile(r"(?<=[^AEIOU])[AO](?=[LNR]$)")
 _UNPRONOUNCEABLE = re.compile(r"[^AEIOUY]+|[^AEIOUYS][^AEIOUYHLRW][AEIOU]|[AEIOU][^AEIOUYLNRS][^AEIOUYST]")
 
 
@@ -23,13 +25,14 @@ class OrganizationKey(NamedTuple):
     legal_form: str
 
 
+@lru_cache(maxsize=WORD_CACHE_SIZE)
 def _word_sound(word: str) -> str:
     """Short words are often acronyms, in which every letter counts."""
-    if len(word) <= 4:
-        return word
-    if word.endswith("S") and not word.endswith("SS"):
-        word = word[:-1]
-    return similar_sound(word) if len(word) > 6 else same_sound(word) if len(word) > 4 else word
+    if len(word) > 4:
+        word = _PLURAL.sub("", word)
+    if len(word) > 4:
+        return _WEAK_VOWEL.sub("E", same_sound(word))
+    return word[:-1] if len(word) == 4 and word[-2:] in ("LL", "SS", "TT", "FF") else word
 
 
 class Organization(PatternDefinition[OrganizationKey]):
@@ -84,7 +87,7 @@ class Organization(PatternDefinition[OrganizationKey]):
         bare = word.text.replace(".", "").replace("'", "").isalpha()
         if word.kind in "&WE" and word.key:
             return proper_case(word.text) if first or len(word.key) == 1 else word.text.lower()
-        if word.standard and bare and word.kind not in "la":
+        if word.standard and bare and word.kind not in "lan" and not (first and word.kind in "LK"):
             return word.standard
         if trust_case and not word.text.islower():
             return word.text
@@ -130,20 +133,19 @@ class Organization(PatternDefinition[OrganizationKey]):
         )
 
     def _loosening_steps(self) -> Mapping[int, Callable[[OrganizationKey], OrganizationKey]]:
-        vague = {_word_sound(key) for key, entry in self._table.entries.items() if entry.kind in "GWK"}
+        vague = {_word_sound(key_of(e.standard)) for e in self._table.entries.values() if e.kind == "G"}
+        vague_ending = re.compile(f"(?<=...)(?:{'|'.join(sorted(vague))})+$")
 
-        def each_word(
-            change: Callable[[list[str]], list[str]],
-        ) -> Callable[[OrganizationKey], OrganizationKey]:
-            return lambda key: OrganizationKey(" ".join(change(key.name.split())), key.branch, "")
+        def ignore_spelling_and_legal_form(key: OrganizationKey) -> OrganizationKey:
+            return OrganizationKey("".join(map(_word_sound, key.name.split())), key.branch, "")
 
         return {
-            85: each_word(lambda words: list(map(_word_sound, words))),
-            80: each_word(lambda words: [word for word in words if word not in vague] or words),
+            85: ignore_spelling_and_legal_form,
+            80: lambda key: key._replace(name=vague_ending.sub("", key.name)),
             75: lambda key: key._replace(branch="") if key.name else key,
-            70: each_word(lambda words: [skeleton(word) if len(word) > 3 else word for word in words]),
-            65: each_word(lambda words: words[:3]),
-            60: each_word(lambda words: sorted(words[:2])),
-            55: each_word(lambda words: [join_pieces(words)]),
-            50: each_word(lambda words: [shorten(word, 6) for word in words]),
+            70: lambda key: key._replace(name=skeleton(key.name) if len(key.name) > 4 else key.name),
+            65: lambda key: key._replace(name=shorten(key.name, 12)),
+            60: lambda key: key._replace(name=shorten(key.name, 9)),
+            55: lambda key: key._replace(name=shorten(key.name, 7)),
+            50: lambda key: key._replace(name=shorten(key.name, 5)),
         }

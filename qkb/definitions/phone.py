@@ -21,6 +21,7 @@ _INTERNATIONAL = re.compile(
 _LETTERED = re.compile(r"(?:\+?1[ .-]?)?\(?8([03-8])\1\)?[ .-]?[A-Z0-9][A-Z0-9-]{6,10}", re.IGNORECASE)
 _KEYPAD = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "22233344455566677778889999")
 _ENDS_IN_DIGITS = re.compile(r"\d[\s.\-)]*$")
+_GOES_ON = re.compile(r"[\s.\-]+\d{1,4}(?![\s.\-)]*\d)")
 _SHORTEST_NUMBER = 7
 
 
@@ -35,6 +36,12 @@ def _digits(text: str | None) -> str:
     return "".join(filter(str.isdigit, fold(text))) if text else ""
 
 
+def _stands_alone(match: re.Match[str]) -> bool:
+    """False if the match is only part of a longer number."""
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    return not _ENDS_IN_DIGITS.search(before) and not _GOES_ON.match(after)
+
+
 class Phone(Definition[PhoneKey]):
     title = "Phone"
     tokens = ("country_code", "area_code", "exchange", "line", "extension", "note")
@@ -46,8 +53,7 @@ class Phone(Definition[PhoneKey]):
             tokens["country_code"] = match["exit"] + code
             tokens["line"] = match["number"][len(code) :].strip(" .-/")
             tokens["extension"] = match["extension"]
-        # Digits just before a match mean that it is only the end of a longer number.
-        elif (match := _NORTH_AMERICAN.search(value)) and not _ENDS_IN_DIGITS.search(value[: match.start()]):
+        elif (match := _NORTH_AMERICAN.search(value)) and _stands_alone(match):
             tokens |= match.groupdict()
         else:
             words = tuple(value.split())
