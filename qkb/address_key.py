@@ -11,8 +11,7 @@ from qkb.places import Places, city_sound
 from qkb.spelling import shorten, similar_sound, skeleton
 from qkb.words import WORD_CACHE_SIZE, Word
 
-# People leave these out and mix them up. A court, place or lane is more often a second street of
-# the same name, round the corner from the first.
+# A court, place or lane is more often a second street of the same name, round the corner.
 _THROUGH_ROADS = {"ST", "AVE", "BLVD", "RD", "DR"}
 # Apt 2, Unit 2 and #2 are one door; floor 2, building 2 and lot 2 are not.
 _DOORS = {"APT", "STE", "UNIT", "RM", "OFC", "SPC", "FLAT", "CONDO"}
@@ -124,8 +123,10 @@ def _street_sound(street: str) -> str:
 
 
 def _ignore_spelling_and_omissions(key: AddressKey) -> AddressKey:
-    # Where streets are numbered, 5th Street and 5th Avenue are both there.
-    usual_types = {"ST"} if key.street.isdigit() or len(key.street) == 1 else _THROUGH_ROADS
+    # On a grid, a direction and a name say it all, and people leave the type out or guess it. But 5th
+    # Street and 5th Avenue are both there, and elsewhere so are Highland Street and Highland Avenue.
+    on_a_grid = key.pre_direction and len(key.street) > 1 and not key.street.isdigit()
+    usual_types = _THROUGH_ROADS if on_a_grid else {"ST"}
     return key._replace(
         street=_street_sound(key.street),
         street_type="" if key.street_type in usual_types else key.street_type,

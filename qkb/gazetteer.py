@@ -26,7 +26,7 @@ def load_gazetteer(source: str, states: tuple[str, ...]) -> Gazetteer:
     # A state at a time, because all 42,000 records at once take some 70 MB.
     for state in states:
         names: set[str] = set()
-        for record in zipcodes.filter_by(state=state):  # type: ignore[no-untyped-call]
+        for record in zipcodes.filter_by(state=state):
             names.update((record["city"], *record["acceptable_cities"]))
             gazetteer.city_of_postal_code[record["zip_code"]] = sys.intern(key_of(record["city"]))
             gazetteer.state_of_postal_area[record["zip_code"][:3]] = state

@@ -128,6 +128,10 @@ def _city_start(
     """Where a known city starts, or `end`: the rules then place an unknown one by its position."""
     if pattern[end - 1] in "95Hh":
         return end
+    is_street_line = pattern[0] in "95H" and COMMA not in pattern and not state and not postal_code
+    if is_street_line and not _FINISHED_STREET.match(pattern, 0, end - 1):
+        # No city can follow yet, and the gazetteer need not be loaded to learn that.
+        return end
     if postal_code and not state:
         state = places.gazetteer.state_of_postal_area.get(postal_code[:3], "")
     starts = [at for at in places.city_starts(words, end, state) if _leaves_a_street(pattern, at)]

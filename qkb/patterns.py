@@ -15,6 +15,8 @@ from qkb.layers import Layers, read_toml
 from qkb.words import COMMA
 
 UNHANDLED = "unhandled"
+# Bounds the time that a rule can spend backtracking. Commas count as words.
+MOST_WORDS = 32
 _PART = re.compile(r"<(\w+)>")
 _TOKEN = re.compile(r"\{(\w+):")
 
@@ -77,7 +79,7 @@ class PatternRules:
 
     def _resolve(self, pattern: str) -> Plan:
         roles: list[str | None] = [None if kind == COMMA else UNHANDLED for kind in pattern]
-        for rule in self._rules:
+        for rule in self._rules if len(pattern) <= MOST_WORDS else ():
             if match := rule.expression.fullmatch(pattern):
                 for group in rule.expression.groupindex:
                     start, end = match.span(group)

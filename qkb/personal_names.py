@@ -5,13 +5,17 @@ from functools import cached_property, lru_cache
 
 from qkb.layers import Layers
 from qkb.spelling import same_sound, similar_sound
-from qkb.words import UNKNOWN, WORD_CACHE_SIZE, WordTable
+from qkb.words import UNKNOWN, WORD_CACHE_SIZE, Entry, WordTable
 
 GIVEN, FAMILY, EITHER = "F", "L", "A"
-# Per million people: what an unlisted family name is taken to have, and the least a correction needs.
+# Per million people: what an unlisted family name is taken to have, and the least that a name needs
+# to be the correction of an unlisted word, or of a rare name.
 _RARE_FAMILY_NAME = 2
 _COMMON = 10
+_VERY_COMMON = 500
 _CLEAR_LEAD = 5
+# The class of a name that would otherwise meet a different one: Joann and Joan, Marie and Mary.
+_SPELLING_COUNTS = "="
 _VOWELS = "AEIOUY"
 
 
@@ -67,19 +71,29 @@ class PersonalNames:
             return EITHER
         return FAMILY if key in self._rare_family else UNKNOWN
 
+    def is_common_family_name(self, key: str) -> bool:
+        return key in self._family
+
     def formal(self, key: str) -> str:
         """WILLIAM for BILL. A nickname of several names, such as CHRIS, stays as it is."""
-        return self._formal_names.get(key, key)
+        return self._nicknames[key].standard.upper() if key in self._nicknames else key
 
     def _given_key(self, key: str) -> str:
-        if key not in self._given and key not in self._formal_names and not self._is_family_name(key):
+        if key not in self._given and key not in self._nicknames and not self._is_family_name(key):
             key = self.formal(self._given_typos.correct(key))
+        if key in self._nicknames and self._nicknames[key].kind == _SPELLING_COUNTS:
+            return f"{key}."
         sound = same_sound(key)
         # Tony and Toni sound alike, but are seldom one person.
         return sound + "Y" if sound.endswith("I") and key in self._mostly_male else sound
 
     def _family_key(self, key: str) -> str:
-        if not self._is_family_name(key) and key not in self._given:
+        if key in self._rare_family or 0 < self._family.get(key, 0) <= _COMMON:
+            # A census has typing errors too: SMTIH is in it.
+            swaps = (key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(1, len(key) - 1))
+            common = (name for name in swaps if len(name) > 4 and self._family.get(name, 0) >= _VERY_COMMON)
+            key = next(common, key)
+        elif key not in self._family and key not in self._given:
             key = self._family_typos.correct(key)
         return similar_sound(key)
 
@@ -93,9 +107,8 @@ class PersonalNames:
         return frozenset(name for path in paths for name in path.read_text(encoding="utf-8").split()[1:])
 
     @cached_property
-    def _formal_names(self) -> dict[str, str]:
-        entries = WordTable(self._layers, "nicknames").entries
-        return {key: entry.standard.upper() for key, entry in entries.items()}
+    def _nicknames(self) -> dict[str, Entry]:
+        return WordTable(self._layers, "nicknames").entries
 
     @cached_property
     def _given_typos(self) -> TypoCorrector:

@@ -17,7 +17,7 @@ _SAME_SOUND = [
         (r"^WR", "R"),
         (r"PH", "F"),
         (r"CH(?=[RL])|CK|CQ|C(?![EIYHCKQZ])|C(?=C)", "K"),
-        (r"(?<=[AEIOU])H(?![AEIOUY])|(?<=^[JRW])H", ""),
+        (r"(?<=[AEIOU])H$|(?<=JO)H(?=N)|(?<=^[JRW])H", ""),
         (r"(?<=M)P(?=S)|(?<=D)T$", ""),
         (r"(?<=.)Z", "S"),
         (r"(?<=[^AEIOU])EY$|(?<=..[^AEIOU])IE$|(?<=.)Y", "I"),
@@ -28,7 +28,8 @@ _DOUBLED_CONSONANT = re.compile(r"([B-DF-HJ-NP-TV-Z])\1+")
 _SILENT_E = re.compile(r"(?:(?<=[AEIOU]{2}[B-DF-HJ-NP-TV-Z])|(?<=[B-DF-HJ-NP-TV-Z]{2}))E$")
 _LONG_E = re.compile(r"(?:EA|EI|IE)(?=[^AEIOU])")
 _FIRST_SYLLABLE = re.compile(r"[^AEIOU]*[AEIOU]+")
-_INNER_VOWELS = re.compile(r"[AEIOU]+(?=[^AEIOU])")
+# One vowel between consonants, but not before a last S, where it tells Willis from Wiles.
+_WEAK_VOWEL = re.compile(r"(?<=[^AEIOU])[AEIOU](?=[^AEIOU])(?!S$)")
 _LATER_VOWELS = re.compile(r"(?<=.)[AEIOUHW_]")
 _LOOKALIKES = str.maketrans("BDGJQVZCM", "PTKKKFSSN")
 
@@ -47,13 +48,15 @@ def same_sound(word: str) -> str:
 
 @lru_cache(maxsize=WORD_CACHE_SIZE)
 def similar_sound(word: str) -> str:
-    """Also ignores a silent E and vowels after the first syllable, but for a last one: Larson, Larsen."""
+    """Also ignores a silent E and, in longer words, unstressed vowels: Larson, Larsen."""
     if len(word) <= 3:
         return word
     word = _DOUBLED_CONSONANT.sub(r"\1", _SILENT_E.sub("", _respell(word)))
     word = _LONG_E.sub("EE", word)
     first = _FIRST_SYLLABLE.match(word)
-    return first[0] + _INNER_VOWELS.sub("_", word[first.end() :]) if first else word
+    if not first or (len(word) <= 5 and not word.endswith(("SEN", "SON"))):
+        return word
+    return first[0] + _WEAK_VOWEL.sub("_", word[first.end() :])
 
 
 @lru_cache(maxsize=WORD_CACHE_SIZE)

@@ -21,6 +21,7 @@ _WORD_OR_PHRASE = re.compile(
     r'\([^()]*\)|"[^"]*"|“[^“”]*”|(?:mrs?|ms|dr|prof|rev)\.(?=\w\w)|att\w+\.? at law\b\.?|,|[^\s,(]+|\(',
     re.IGNORECASE,
 )
+_TWO_CONSONANTS = re.compile("[B-DF-HJ-NP-TV-XZ]{2}|[b-df-hj-np-tv-xz]{2}")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+[^\W\d_]?\.?")
 
 
@@ -79,6 +80,18 @@ class Name(PatternDefinition[NameKey]):
                 return Word(text, key, "y")
         return Word(text, key, self._names.kind(key))
 
+    def _pattern(self, words: list[Word]) -> str:
+        pattern = "".join([word.kind for word in words])
+        if INITIAL in pattern:
+            for at in range(len(words) - 1):
+                if words[at].text in ("O", "o") and at and self._lost_apostrophe(words[at + 1].key):
+                    return pattern[:at] + PARTICLE + pattern[at + 1 :]
+        return pattern
+
+    def _lost_apostrophe(self, after_o: str) -> bool:
+        """Whether an O before this word is that of O'Brien rather than an initial."""
+        return self._names.is_common_family_name("O" + after_o)
+
     def _parse(self, value: str) -> Tokens:
         tokens = super()._parse(value)
         if (nickname := tokens["nickname"]) and _is_quoted(nickname):
@@ -107,10 +120,9 @@ class Name(PatternDefinition[NameKey]):
             return word.standard
         if word.kind == PARTICLE and mixed_case and word.text.islower():
             return word.text
-        if len(word.key) == 2 and word.key.isascii() and set(word.key).isdisjoint("AEIOUY"):
-            # Initials run together (JD, TJ), unless the word is a known name (Ng) or particle (St).
-            if word.kind not in (FAMILY, PARTICLE) and word.key.isalpha() and not is_mixed_case(word.text):
-                return word.text.upper()
+        # Initials run together (JD, TJ), unless the word is a known name (Ng) or particle (St).
+        if _TWO_CONSONANTS.fullmatch(word.text) and word.kind not in (FAMILY, PARTICLE):
+            return word.text.upper()
         return " ".join(map(proper_case, word.text.split()))
 
     def _strictest_key(self, value: str) -> NameKey | None:
@@ -142,6 +154,8 @@ class Name(PatternDefinition[NameKey]):
             names.append(particles)
         if not names:
             return None
+        if len(names) > 2 and names[-2] == "O" and self._lost_apostrophe(names[-1]):
+            names[-2:] = ["O" + names[-1]]
         if len(names) == 1:
             # With no given name, the title is all that tells Mr. Vask from Mrs. Vask.
             marks += [word.standard for word in found["prefix"] if word.standard in ("Mr.", "Mrs.")]

@@ -1,0 +1,156 @@
+"""What holds for every definition and any text."""
+
+import re
+import time
+from collections import Counter
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import qkb
+
+WORDS = [
+    word
+    for line in (
+        "Dr. Mr Ms Jr. Sr III V MD JD van de Mac Al and & Bill William Mary Jon Smith Smyth O'Neil",
+        'J. J.R. "Bob" (Al) 12 12B 1/2 5th First 45402 45402-1234 2134 N S West No. St Street Ave Ct',
+        "Park Hwy County Rd Apt Suite Fl Rear # #4 PO P.O. Box RR Dayton New York Washington OH NE USA",
+        "Canada Ft The Inc LLC L.L.C. Co Corp Local Intl of (202) 456-1414 202-456-1414 +44 20 7946",
+        "0958 011 x12 ext n/a - , , , ; é ß İ ǆ 王 Иван ٣ ²",
+    )
+    for word in line.split()
+]
+texts = st.one_of(st.text(max_size=40), st.lists(st.sampled_from([*WORDS, "\n"]), max_size=9).map(" ".join))
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+every_definition = pytest.mark.parametrize("name", qkb.load("en_US").definitions)
+WORDY = ["name", "organization", "address", "city_state_postal", "city"]
+
+
+def characters(text):
+    return Counter(filter(str.isalnum, text))
+
+
+@every_definition
+@seeded
+@given(text=texts)
+def test_parsing_loses_and_invents_nothing(kb, name, text):
+    tokens = kb[name].parse(text)
+    assert tuple(tokens) == kb[name].tokens
+    assert tokens == kb[name].analyze(text).tokens
+    assert "" not in tokens.values()
+    kept = characters("".join(filter(None, tokens.values())))
+    assert not kept - characters(text)
+    # The word that introduces a phone's extension is replaced by the token.
+    dropped = characters("extension EXTENSION") if tokens.get("extension") else Counter()
+    assert not characters(text) - kept - dropped
+
+
+@every_definition
+@seeded
+@given(text=texts)
+def test_standardizing_twice_equals_once(kb, name, text):
+    once = kb[name].standardize(text)
+    assert (once is None) == (not text.strip())
+    assert kb[name].standardize(once) == once
+
+
+@every_definition
+@seeded
+@given(before=texts, after=texts)
+def test_standardizing_keeps_an_unknown_word(kb, name, before, after):
+    assert "ZORVATH" in kb[name].standardize(f"{before} Zorvath {after}").upper()
+
+
+@every_definition
+@settings(seeded, max_examples=40)
+@given(base=texts, variations=st.lists(st.sampled_from(WORDS), min_size=2, max_size=6))
+def test_lowering_the_sensitivity_only_merges(kb, name, base, variations):
+    values = [base, *(f"{base} {word}" for word in variations), *(f"{word} {base}" for word in variations)]
+    levels = [[kb[name].match_code(value, s) for value in values] for s in qkb.SENSITIVITIES]
+    for lower, higher in pairwise(levels):
+        assert len(set(zip(higher, lower, strict=True))) == len(set(higher))
+        assert [code is None for code in lower] == [code is None for code in higher]
+        assert all(re.fullmatch("M[0-9A-F]{20}", code) for code in lower if code)
+
+
+@every_definition
+@pytest.mark.parametrize("unit", ["a ", "12 N St, ", "(", "1", "\u0301\u0316", "Apt 1 ", "é"])
+def test_a_very_long_value_is_kept_whole_and_quickly(kb, name, unit):
+    value = (unit * (100_000 // len(unit))).strip()
+    start = time.process_time()
+    assert kb[name].parse(value)[kb[name].catch_all] == value
+    assert kb[name].standardize(value) == value
+    assert len(kb[name].match_code(value) or "") <= 21
+    assert time.process_time() - start < 2
+
+
+@every_definition
+@pytest.mark.parametrize(
+    "unit", ["1 ", "a ", "N ", "St ", "Apt 1 ", "# 1 ", ", ", "1,", "Jr ", "de ", "1 St ", "SA ", "u "]
+)
+@pytest.mark.parametrize("ending", ["", "(x"])
+def test_the_longest_parsed_value_does_not_stall_the_rules(kb, name, unit, ending):
+    kb[name].parse("1 Kiln Rd Dayton OH")
+    start = time.process_time()
+    for count in (10, 15, 30, 290 // len(unit)):
+        assert tuple(kb[name].parse(unit * count + ending)) == kb[name].tokens
+    assert time.process_time() - start < 2
+
+
+@every_definition
+@pytest.mark.parametrize(
+    "value", [None, "", " \u00a0", "n/a", " N/A ", "Unknown", "---", "?!", "XXXXX", "000-000-0000"]
+)
+def test_no_value_gives_no_code(kb, name, value):
+    assert [kb[name].match_code(value, s) for s in (50, 85, 95)] == [None] * 3
+
+
+@every_definition
+def test_a_placeholder_is_kept_and_flagged(kb, name):
+    assert kb[name].standardize("n/a") == "n/a"
+    assert kb[name].analyze("n/a").reason == "placeholder"
+    assert kb[name].parse(None) == dict.fromkeys(kb[name].tokens)
+
+
+@pytest.mark.parametrize("name", WORDY)
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["café cafe", "cafe cafe", "cafe\u0301 cafe", "CAFÉ CAFÉ"],
+        ["Blue\u00a0Mill", "Blue Mill", " blue  mill ", "Blue\u202fMill", "Ｂｌｕｅ Mill"],
+        ["Søren Łoś", "Soren Los"],
+        ["Ana O’Hara", "Ana O'Hara", "ana ohara"],
+        ["Depot 1", "Depot-1"],
+        ["Kiln Yard 27", "Kiln Yard-27"],
+        ["Αθήνα", "ΑΘΗΝΑ"],
+    ],
+)
+def test_case_accents_and_spacing_do_not_count(count_codes, name, values):
+    assert count_codes(name, values) == 1
+
+
+@pytest.mark.parametrize("name", WORDY)
+@pytest.mark.parametrize("values", [["Depot 1", "Depot 2", "Depot 11", "Depot"], ["Dock 12", "Dock 21"]])
+def test_numbers_count(count_codes, name, values):
+    assert count_codes(name, values) == len(values)
+
+
+@pytest.mark.parametrize("name", WORDY)
+@pytest.mark.parametrize("sensitivity", [50, 85])
+def test_other_scripts_stay_apart(count_codes, name, sensitivity):
+    values = [
+        "王伟",
+        "汪伟",
+        "Иван Петров",
+        "Иван Попов",
+        "محمد",
+        "أحمد",
+        "राम",
+        "रमा",
+        "김민수",
+        "ガス",
+        "カス",
+    ]
+    assert count_codes(name, values, sensitivity) == len(values)

@@ -1,0 +1,125 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("value", "tokens"),
+    [
+        ("Dr. Orla Bishop Jr.", "Dr.|Orla||Bishop|Jr.|"),
+        ("Vask Sr., Oren", "|Oren||Vask|Sr.|"),
+        ("Rev. Tomas Judge III", "Rev.|Tomas||Judge|III|"),
+        ("Bishop Orla Vask", "Bishop|Orla||Vask||"),
+        ("Vask, Oren T., Jr.", "|Oren|T.|Vask|Jr.|"),
+        ("QUILLON, ADA", "|ADA||QUILLON||"),
+        ("Ada Quillon, JD", "|Ada||Quillon|JD|"),
+        ("Ada Quillon JD", "|Ada||Quillon|JD|"),
+        ("Ada Quillon, RN, PhD", "|Ada||Quillon|RN, PhD|"),
+        ("Ada Quillon attorney at law", "|Ada||Quillon|attorney at law|"),
+        ("Ada Mae van der Quill", "|Ada|Mae|van der Quill||"),
+        ("Lopez Vask, Ana", "|Ana||Lopez Vask||"),
+        ('Robert "Big Bob" Vask', "|Robert||Vask||Big Bob"),
+        ("Mr. & Mrs. Vask", "Mr. & Mrs.|||Vask||"),
+        ("Mr.Oren Vask", "Mr.|Oren||Vask||"),
+        ("Linh Do", "|Linh||Do||"),
+        ("Johnson Mary K", "|Mary|K|Johnson||"),
+        ("Oren and Ada Vask", "|Oren and Ada||Vask||"),
+    ],
+)
+def test_parse(kb, value, tokens):
+    assert "|".join(text or "" for text in kb["name"].parse(value).values()) == tokens
+
+
+def test_the_pattern_shows_each_words_class(kb):
+    analysis = kb["name"].analyze("WILLIAM F. ZORVATH III")
+    assert (analysis.pattern, analysis.confidence, analysis.reason) == ("FI?G", 1.0, None)
+
+
+@pytest.mark.parametrize(
+    ("value", "standard"),
+    [
+        ("TOVA MACHADO IV", "Tova Machado IV"),
+        ("IAN MCDONALD", "Ian McDonald"),
+        ("ANA O'NEIL", "Ana O'Neil"),
+        ("lena mackey-d’arcy iii", "Lena Mackey-D’Arcy III"),
+        ("VASK, OREN", "Oren Vask"),
+        ("doctor bill vask junior", "Dr. Bill Vask Jr."),
+        ("Ada van der Quill, ph.d.", "Ada van der Quill PhD"),
+        ("Ada DeVito", "Ada DeVito"),
+        ("tj ng", "TJ Ng"),
+        ("JOSÉ ÑANDÚ", "José Ñandú"),
+    ],
+)
+def test_standardize(kb, value, standard):
+    assert kb["name"].standardize(value) == standard
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["Mr. Victor Johnson", "Victor Jonson, JD", "JOHNSON, VICTOR", "Johnson Victor", "Vic Jhonson"],
+        ["Bill Smith", "Doctor William Smyth", "Wm. Smtih", "Wiliam Smith", "Willaim Smith"],
+        ["Catherine Larsen", "Kathryn Larson", "Kate Larson"],
+        ["Steven Philips", "Stephen Phillips"],
+        ["Ana Lopez Vask", "Lopez Vask, Ana", "Ana Lopez-Vask"],
+        ["Ian MacDonald", "Ian McDonald", "Ian Mc Donald"],
+        ["Ana O'Brien", "Ana O Brien", "OBrien, Ana"],
+        ["Ada Van Dyke", "VanDyke, Ada"],
+        ["Oren Vask Jr.", "Vask, Oren, Junior", "Vask Jr, Oren"],
+        ["Oren T. Vask", "Oren Tobias Vask"],
+    ],
+)
+def test_one_person(count_codes, values):
+    assert count_codes("name", values) == 1
+
+
+@pytest.mark.parametrize(
+    "given_names",
+    [
+        "Mary Mark Marie Maria Mario Marty",
+        "Jon Joan Jane Jean June Juan Joann",
+        "Eric Erica Erin Aaron",
+        "Daniel Danielle Daniela",
+        "Chris Christopher Christine Christina",
+        "Pat Patrick Patricia",
+        "Alex Alexander Alexandra",
+        "Sam Samuel Samantha",
+        "Kathy Katherine Kathleen",
+        "Francis Frances Terry Terri Tony Toni",
+        "Jim Tim Tom Dan Don",
+    ],
+)
+def test_different_given_names_stay_apart(count_codes, given_names):
+    assert count_codes("name", [f"{name} Vask" for name in given_names.split()]) == len(given_names.split())
+
+
+@pytest.mark.parametrize(
+    "family_names",
+    [
+        "Hall Hill Hull Hale",
+        "Chen Chan Chin Chang Zhang",
+        "Miller Muller Mills",
+        "Ivanov Ivanova",
+        "Willis Wiles Davis Davies",
+    ],
+)
+def test_different_family_names_stay_apart(count_codes, family_names):
+    assert count_codes("name", [f"Ada {name}" for name in family_names.split()]) == len(family_names.split())
+
+
+@pytest.mark.parametrize("sensitivity", [85, 90, 95])
+def test_generations_and_middle_initials_stay_apart(count_codes, sensitivity):
+    values = ["Oren Vask", "Oren Vask Jr", "Oren Vask Sr", "Oren Vask III", "Oren A Vask", "Oren B Vask"]
+    assert count_codes("name", values, sensitivity) == len(values)
+    assert count_codes("name", values, 75) == 1
+
+
+def test_a_couple_known_only_by_title_stay_apart(count_codes):
+    assert count_codes("name", ["Mr. Vask", "Mrs. Vask"]) == 2
+
+
+def test_names_that_look_like_placeholders_are_names(count_codes):
+    assert count_codes("name", ["Null", "NA", "Nan", "Blank"]) == 4
+
+
+@pytest.mark.parametrize("value", ["Mr.", "Mr. & Mrs.", "12345", "Current Resident"])
+def test_no_name_gives_no_code(kb, value):
+    assert kb["name"].match_code(value) is None
