@@ -35,8 +35,12 @@ class Cancellation:
     def cancel(self) -> None:
         self._asked.set()
 
+    @property
+    def asked(self) -> bool:
+        return self._asked.is_set()
+
     def check(self) -> None:
-        if self._asked.is_set():
+        if self.asked:
             raise CancelledError
 
     @contextmanager
@@ -46,7 +50,7 @@ class Cancellation:
 
         def watch() -> None:
             while not over.wait(0.05):
-                if self._asked.is_set():
+                if self.asked:
                     interrupt()
 
         watcher = threading.Thread(target=watch, daemon=True)

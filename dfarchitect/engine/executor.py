@@ -13,7 +13,7 @@ from dfarchitect import __version__
 from dfarchitect.columns import displaced
 from dfarchitect.engine.cache import Cache
 from dfarchitect.engine.context import Context
-from dfarchitect.engine.control import Cancellation, CancelledError, Listener, Progress
+from dfarchitect.engine.control import Cancellation, Listener, Progress
 from dfarchitect.engine.fingerprint import cache_key
 from dfarchitect.engine.local import LocalSteps
 from dfarchitect.engine.report import NodeReport, RunReport
@@ -99,19 +99,13 @@ class Executor:
     def failing(self, node_id: str | None = None) -> Iterator[None]:
         """Turns whatever goes wrong into a RunError that carries the report so far."""
         try:
-            try:
-                yield
-            except Exception:
-                if self.options.cancellation:  # An interrupted query surfaces as several kinds of error.
-                    self.options.cancellation.check()
-                raise
+            yield
         except RunError:
             raise
-        except (CancelledError, KeyboardInterrupt) as error:
-            self.report.status = "cancelled"
-            raise self.failure(Problem("The run was stopped.", node_id)) from error
-        except Exception as error:
-            if isinstance(error.__cause__, KeyboardInterrupt):  # DuckDB wraps Ctrl-C.
+        except (Exception, KeyboardInterrupt) as error:
+            # An interrupted query surfaces as one of several kinds of error, and DuckDB wraps Ctrl-C.
+            asked = self.options.cancellation and self.options.cancellation.asked
+            if asked or KeyboardInterrupt in (type(error), type(error.__cause__)):
                 self.report.status = "cancelled"
             raise self.failure(self._explain(error, node_id)) from error
 
@@ -123,7 +117,7 @@ class Executor:
     def stop_clock(self) -> None:
         self.report.seconds = round((datetime.now(UTC) - self.report.started).total_seconds(), 3)
 
-    def _explain(self, error: Exception, node_id: str | None) -> Problem:
+    def _explain(self, error: BaseException, node_id: str | None) -> Problem:
         match error:
             case _ if self.report.status == "cancelled":
                 return Problem("The run was stopped.", node_id)

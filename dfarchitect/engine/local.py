@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from dfarchitect.engine.steps import Kernel
 
 _STREAM_ROWS = 65_536
+_INSERT_BYTES = 32_000_000
 _PYTHON_BATCH_ROWS = 8_192
 _FEWEST_VALUES_FOR_POOL = 30_000  # Fewer are done before the pool's processes have started.
 
@@ -136,10 +137,22 @@ class LocalSteps(Steps):
             cursor.execute(
                 f"CREATE TABLE {name} ({', '.join(f'{identifier(n)} {kind}' for n, kind in columns)})"
             )
-            for batch in batches:
-                self._cancellation.check()
-                cursor.from_arrow(batch).insert_into(name)
+            for gathered in self._gathered(batches):
+                cursor.from_arrow(gathered).insert_into(name)
             return self._own(cursor, name)
+
+    def _gathered(self, batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
+        """DuckDB takes a few large inserts five times as fast as many small ones."""
+        waiting, size = [], 0
+        for batch in batches:
+            self._cancellation.check()
+            waiting.append(batch)
+            size += batch.nbytes
+            if size >= _INSERT_BYTES:
+                yield pa.concat_tables(waiting).combine_chunks()
+                waiting, size = [], 0
+        if waiting:
+            yield pa.concat_tables(waiting).combine_chunks()
 
     def _batches(self, query: str, table: Table, rows: int) -> Iterator[pa.RecordBatch]:
         with self._cursor({"t": Anyhow(table)}) as cursor:

@@ -19,15 +19,20 @@ ENCODINGS = {
     "cp949": "Korean (Windows-949)",
     "mac-roman": "Western European (Mac)",
 }
-_DETECTED = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_DETECTED = [
+    "ascii",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    *(name for name in ENCODINGS if name != "mac-roman"),
+]
+# A few Western names score up to 0.012 higher as another code page than as their own.
+_HEAD_START = {"Windows-1252": 0.015}
 _CHUNK = 1 << 16
 
 
 def detect_encoding(path: Path, scan_bytes: int | None = None) -> str:
-    """Unicode or Windows-1252, judged where the file first leaves ASCII, within `scan_bytes` if given.
-
-    Other code pages are left to the user: on a few names, detectors mistake them for one another.
-    """
+    """Judged where the file first leaves ASCII, if it does so within `scan_bytes`."""
     import chardet
 
     with path.open("rb") as file:
@@ -36,7 +41,9 @@ def detect_encoding(path: Path, scan_bytes: int | None = None) -> str:
             chunk = file.read(_CHUNK)
         if not chunk.isascii():
             sample = chunk + file.read(_CHUNK)
-    name = codecs.lookup(chardet.detect(sample, include_encodings=_DETECTED)["encoding"] or "utf-8").name
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_DETECTED)
+    best = max(guesses, key=lambda guess: guess["confidence"] + _HEAD_START.get(guess["encoding"] or "", 0))
+    name = codecs.lookup(best["encoding"] or "utf-8").name
     return "utf-8" if name == "ascii" else name
 
 

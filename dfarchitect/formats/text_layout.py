@@ -48,7 +48,7 @@ def find_layout(
         separator, lines[0] = separator or declared[1], "\n"
     if header_line:
         lines[: header_line - 1] = ["\n"] * (header_line - 1)
-    dialect = _dialect(lines, separator or _find_separator(lines, quote), quote)
+    dialect = _dialect(lines, separator or _find_separator(lines, quote, header_line is None), quote)
     rows = _rows(lines, dialect)
     if header_line and (not rows or rows[0].line != header_line):
         raise SettingError(("header_row",), f"Line {header_line} of {path.name} holds no column names.")
@@ -112,13 +112,15 @@ def _rows(lines: Sequence[str], dialect: Dialect) -> list[Row]:
     return rows
 
 
-def _find_separator(lines: Sequence[str], quote: str | None) -> str:
+def _find_separator(lines: Sequence[str], quote: str | None, may_have_title: bool) -> str:
     """The one that splits the most rows into the same number of fields."""
     scores = {}
     for separator in SEPARATORS:
         rows = _rows(lines, Dialect(separator, quote, padded=True))
         widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-        if widths and (len(rows[0].cells) > 1 or _is_table_below_title(rows, lines, separator)):
+        if widths and (
+            len(rows[0].cells) > 1 or (may_have_title and _is_table_below_title(rows, lines, separator))
+        ):
             scores[separator] = widths.most_common(1)[0][1] / len(rows)
     best = [separator for separator, score in scores.items() if score == max(scores.values())]
     if len(best) > 1 and "\t" not in best:

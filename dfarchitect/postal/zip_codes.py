@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 # Spreadsheets drop leading zeros, and may add ".0" to what they take for a number.
-_ZIP = re.compile(r"(\d{3,5})(?:\s*[-– ]\s*(?:\d{4})?|\.0)?|(\d{3,5})\d{4}", re.ASCII)
+_ZIP = re.compile(r"(\d{3,5})(?:\s*[-– ]\s*(?:\d{4})?|\.0)?|(\d{4,5})\d{4}", re.ASCII)
 
 
 class ZipPlace(NamedTuple):

@@ -3,13 +3,11 @@
 import pyarrow as pa
 
 from dfarchitect.columns import TEXT, Column, Columns
-from dfarchitect.engine.sql import literal, says_something, trimmed
+from dfarchitect.engine.sql import says_something, trimmed
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.profiling.frequencies import name_at_position, value_counts
-
-_WITH_POINT = r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?|\.\d+)"
-_WITH_COMMA = r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?|,\d+)"
+from dfarchitect.profiling.numbers import number_from, tidied_number
 
 
 def statistics(steps: Steps, table: Table, columns: Columns, decimal_mark: str | None = None) -> Table:
@@ -22,7 +20,8 @@ def statistics(steps: Steps, table: Table, columns: Columns, decimal_mark: str |
                    CAST(coalesce(COLUMNS(['missing', 'blank', 'distinct', 'unique']), 0) AS BIGINT),
                    min_length, max_length, min, max,
                    CAST(coalesce(COLUMNS(['numbers', 'not_numbers']), 0) AS BIGINT),
-                   CAST(printf('%.15g', COLUMNS(['sum', 'mean', 'median', 'std_dev'])) AS DOUBLE)
+                   CASE WHEN found.numbers >= coalesce(found.not_numbers, 0) THEN
+                       CAST(printf('%.15g', COLUMNS(['sum', 'mean', 'median', 'std_dev'])) AS DOUBLE) END
             FROM (SELECT {ROW}, {ROW} AS position FROM c) LEFT JOIN found USING (position)""",
         c=Anyhow(every_column),
         found=Whole(found),
@@ -31,23 +30,20 @@ def statistics(steps: Steps, table: Table, columns: Columns, decimal_mark: str |
 
 def _summary(columns: Columns, decimal_mark: str | None) -> str:
     typed = f"[{', '.join(str(column.type != TEXT) for column in columns)}][position + 1]"
-    uses_comma = "sum(n * (fits_comma::INT - fits_point::INT)) OVER (PARTITION BY position) > 0"
+    votes = "sum(n * ((with_comma IS NOT NULL)::INT - (with_point IS NOT NULL)::INT))"
+    uses_comma = f"{votes} OVER (PARTITION BY position) > 0" if decimal_mark is None else decimal_mark == ","
     # Sums are taken in the order of the values, so that they do not depend on the order of the rows.
     return f"""
         WITH texts AS (
-            SELECT *, {trimmed("value")} AS text, {typed} AS typed,
-                   regexp_full_match(text, {literal(_WITH_POINT)}) AS fits_point,
-                   regexp_full_match(text, {literal(_WITH_COMMA)}) AS fits_comma
-            FROM t
-        ), numbers AS (
-            SELECT *, {uses_comma if decimal_mark is None else decimal_mark == ","} AS comma,
-                   TRY_CAST(CASE
-                       WHEN typed THEN text
-                       WHEN comma AND fits_comma THEN replace(replace(text, '.', ''), ',', '.')
-                       WHEN fits_point AND NOT comma THEN replace(text, ',', '')
-                   END AS DOUBLE) AS parsed,
-                   CASE WHEN abs(parsed) < 1e100 THEN parsed END AS x
+            SELECT *, {trimmed("value")} AS text, {tidied_number("text")} AS tidied FROM t
+        ), readings AS (
+            SELECT *, {number_from("tidied", ".")} AS with_point, {number_from("tidied", ",")} AS with_comma
             FROM texts
+        ), numbers AS (
+            SELECT *, CASE WHEN {typed} THEN TRY_CAST(text AS DOUBLE)
+                           WHEN {uses_comma} THEN with_comma ELSE with_point END AS parsed,
+                   CASE WHEN abs(parsed) < 1e100 THEN parsed END AS x
+            FROM readings
         ), ranked AS (
             SELECT *, sum(n) FILTER (x IS NOT NULL) OVER (PARTITION BY position) AS total,
                    sum(n) OVER (PARTITION BY position ORDER BY x, value ROWS UNBOUNDED PRECEDING) AS reached

@@ -33,7 +33,7 @@ class TextInputSettings(Settings):
     path: Annotated[FilePath, FileRole("read", patterns=TEXT_FILES), Field(title="File")]
     """The file to read."""
     encoding: Encoding | None = None
-    """Unless set, Unicode and Western European files are told apart on each run."""
+    """How the file stores accents and other scripts. Unless set, it is found on each run."""
     separator: Separator | None = None
     """The character between fields. Unless set, it is found on each run."""
     quote: Literal["double", "single", "none"] = "double"

@@ -30,8 +30,9 @@ class BasicStatistics(Node[StatisticsSettings]):
     """Describes each column: missing and distinct values, lengths, extremes, sum and mean.
 
     Gives a row for each column. `blank` counts values of only spaces, and `unique` those that occur once.
-    `sum`, `mean`, `median` and `std_dev` (of a sample) cover the values counted in `numbers`. `min` and `max`
-    compare as numbers where all values are numbers, and as text otherwise.
+    `sum`, `mean`, `median` and `std_dev` (of a sample) cover the values counted in `numbers`, and are
+    missing where most values are not numbers. `min` and `max` compare as numbers where all values are
+    numbers, and as text otherwise.
     """
 
     type_name = "basic_statistics"

@@ -1,0 +1,22 @@
+"""Reads numbers as people write them, in SQL: 1,234.50, 1 234,5, $12, (3.00), 4-, 1.2E+03."""
+
+from dfarchitect.engine.sql import literal
+
+_UNUSUAL, _USUAL = "０１２３４５６７８９．，−–\xa0\u202f’", "0123456789.,--  '"
+
+
+def tidied_number(text: str) -> str:
+    """A text expression with its sign in front, and without a currency symbol or unusual characters."""
+    plain = f"translate({text}, {literal(_UNUSUAL)}, {literal(_USUAL)})"
+    bare = rf"regexp_replace({plain}, '\s*\p{{Sc}}\s*', '')"
+    return rf"regexp_replace({bare}, '^\((.*)\)$|^(.*\d)-$', '-\1\2')"
+
+
+def number_from(tidied: str, decimal_mark: str) -> str:
+    """The DOUBLE that a tidied text spells with this decimal mark, or NULL. A code such as 7e21 is none."""
+    marks = "[, ']" if decimal_mark == "." else "[. ']"
+    fraction = rf"[{decimal_mark}]\d+"
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:{marks}\d{{3}})+"
+    pattern = rf"[-+]?(?:(?:{whole})(?:{fraction})?|{fraction})(?:[eE][-+]\d{{1,2}})?"
+    digits = f"replace(regexp_replace({tidied}, {literal(marks)}, '', 'g'), ',', '.')"
+    return f"CASE WHEN regexp_full_match({tidied}, {literal(pattern)}) THEN TRY_CAST({digits} AS DOUBLE) END"

@@ -1,0 +1,55 @@
+import statistics
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+
+def described(bench, values, **options):
+    table = bench.apply(
+        "basic_statistics", [["id", "v"], *(["x", v] for v in values)], columns=["v"], **options
+    )
+    return {name: cell for name, [cell] in table.items()}
+
+
+def test_text(bench):
+    assert described(bench, ["pear", "", " ", "pear", "apple", "7e21"]) == {
+        "column": "v", "rows": "6", "missing": "1", "blank": "1", "distinct": "4", "unique": "3",
+        "min_length": "1", "max_length": "5", "min": "7e21", "max": "pear", "numbers": "0",
+        "not_numbers": "4", "sum": None, "mean": None, "median": None, "std_dev": None,
+    }  # fmt: skip
+
+
+def test_numbers_compare_as_numbers_and_a_placeholder_does_not_spoil_that(bench):
+    found = described(bench, ["9", "10", "0.1", "0.2", "n/a"])
+    assert [found[name] for name in ("min", "max", "numbers", "not_numbers", "sum", "median")] == [
+        "0.1", "10", "4", "1", "19.3", "4.6",
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["1234.5", "-3"],
+        ["1,234.50", "(3.00)"],
+        ["1.234,5", "3-"],
+        ["1\xa0234,5", "−3"],
+        ["$1,234.50", "-$3"],
+        ["1234,50 €", "-3,00 €"],
+        ["1.2345E+03", "-３"],
+    ],
+)
+def test_numbers_as_people_write_them(bench, values):
+    assert described(bench, values)["sum"] == "1231.5"
+
+
+def test_the_decimal_mark_can_be_set(bench):
+    assert described(bench, ["1,234"], decimal_mark="comma")["sum"] == "1.234"
+
+
+@settings(max_examples=15)
+@given(st.lists(st.integers(-20, 20), min_size=2, max_size=9))
+def test_figures_equal_those_of_the_statistics_module(bench, numbers):
+    found = described(bench, numbers)
+    expected = [statistics.mean(numbers), statistics.median(numbers), statistics.stdev(numbers)]
+    assert [float(found[name]) for name in ("mean", "median", "std_dev")] == pytest.approx(expected)
