@@ -1,0 +1,1 @@
+"""Measures speed and accuracy. The figures are in docs/benchmarks.md."""
