@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -13,7 +14,8 @@ from dfarchitect.errors import UserError
 class Staging:
     """Files that wait to be published together. Leaving the `with` block discards what is not committed."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_create: Callable[[Path], None] | None = None) -> None:
+        self._on_create = on_create or (lambda _: None)
         self._staged: dict[Path, Path] = {}
         self._new_folders: list[Path] = []
 
@@ -35,8 +37,10 @@ class Staging:
         temporary = _beside(target, "new")
         try:
             for folder in reversed([parent for parent in target.parents if not parent.exists()]):
+                self._on_create(folder)
                 folder.mkdir(exist_ok=True)
                 self._new_folders.append(folder)
+            self._on_create(temporary)
             temporary.touch(exist_ok=False)
             self._staged[target] = temporary
             if target.exists():

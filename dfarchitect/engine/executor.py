@@ -2,10 +2,11 @@
 
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from pathlib import Path
 
 import duckdb
 
@@ -32,6 +33,8 @@ class Options:
     cache: Cache | None = None
     listener: Listener | None = None
     cancellation: Cancellation | None = None
+    on_stage: Callable[[Path], None] | None = None
+    """Told of each temporary file and new folder beside an output, for whoever may kill the run."""
 
 
 @dataclass

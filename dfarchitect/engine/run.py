@@ -23,7 +23,10 @@ def run_plan(
         return FileReport(path=str(path.resolve()), node=node_id, sha256=checksum)
 
     nodes = plan.nodes.values()
-    with Staging() as staging, LocalSteps(options.memory_limit, options.cancellation) as steps:
+    with (
+        Staging(options.on_stage) as staging,
+        LocalSteps(options.memory_limit, options.cancellation) as steps,
+    ):
         executor = Executor(plan, steps, staging, options)
         report = executor.report
         with executor.failing():
