@@ -1,0 +1,92 @@
+"""Keeps a document's validation current, and knows which results an edit has outdated."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QObject, Signal
+
+from dfarchitect.designer.document import Document
+from dfarchitect.designer.worker.client import Ticket, Worker
+from dfarchitect.designer.worker.planning import Check, NodeOutline, Outline
+from dfarchitect.job.model import Job
+from dfarchitect.job.variables import references
+from dfarchitect.node.ports import InputPort, OutputPort
+from dfarchitect.node.registry import node_types
+
+
+class Checker(QObject):
+    checked = Signal()
+    outdated = Signal(object)
+    """The ids of the nodes whose results no longer hold."""
+
+    def __init__(self, document: Document, worker: Worker) -> None:
+        super().__init__(document)
+        self.outlines: dict[str, NodeOutline] = {}
+        self.unchecked: set[str] = set()
+        """Nodes whose outline is from before an edit."""
+        self._document, self._worker = document, worker
+        self._job, self._path = document.job, document.path
+        self._ticket: Ticket | None = None
+        self._again = False
+        document.changed.connect(self._on_change)
+        document.replaced.connect(self._on_replace)
+
+    @property
+    def idle(self) -> bool:
+        return self._ticket is None
+
+    def ports(self, node_id: str) -> tuple[tuple[InputPort, ...], tuple[OutputPort, ...]]:
+        node_class = node_types().get(self._document.job.node(node_id).type)
+        known = self.outlines.get(node_id) or node_class
+        return (known.inputs, known.outputs) if known else ((), ())
+
+    def check(self) -> None:
+        """Also call this when files may have changed."""
+        self._again = self._ticket is not None
+        if not self._again:
+            self._ticket = self._worker.submit(Check(self._job, self._path), self._receive)
+
+    def _on_change(self) -> None:
+        before, job = self._job, self._document.job
+        moved, self._job, self._path = self._path != self._document.path, job, self._document.path
+        old = {node.id: node for node in before.nodes}
+        edited = {
+            node.id
+            for node in job.nodes
+            if old.get(node.id) != node
+            or any(before.variables.get(v) != job.variables.get(v) for v in references(node.settings))
+        }
+        removed = old.keys() - set(job.ids)
+        self.outlines = {name: kept for name, kept in self.outlines.items() if name not in removed}
+        outdated = _with_followers(job, edited | removed)
+        self.unchecked |= outdated
+        if outdated or moved:
+            self.check()
+        if outdated:
+            self.outdated.emit(outdated)
+
+    def _on_replace(self) -> None:
+        self.outlines = {}
+        self.check()
+        self.outdated.emit(set(self._job.ids))
+
+    def _receive(self, message: object) -> None:
+        if not isinstance(message, Outline):
+            self._ticket = None
+            if self._again:
+                self.check()
+        elif not self._again:
+            stamps = {name: o.file_stamps for name, o in self.outlines.items() if name not in self.unchecked}
+            reread = [
+                name for name, o in message.nodes.items() if stamps.get(name, o.file_stamps) != o.file_stamps
+            ]
+            self.outlines, self.unchecked = message.nodes, set()
+            if reread:
+                self.outdated.emit(_with_followers(self._job, reread))
+            self.checked.emit()
+
+
+def _with_followers(job: Job, ids: Iterable[str]) -> set[str]:
+    found, wires = set(ids), job.wires()
+    while more := {wire.node for wire in wires if wire.source.node in found} - found:
+        found |= more
+    return found

@@ -1,0 +1,74 @@
+"""One open job: its file and its undo stack."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from dfarchitect.designer.layout import laid_out
+from dfarchitect.job import file
+from dfarchitect.job.model import Job
+from dfarchitect.job.relocation import relocate
+
+
+class Document(QObject):
+    changed = Signal()
+    """The job or its path is another."""
+    replaced = Signal()
+    """A different job was opened. Follows `changed`."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.job = Job()
+        self.path: Path | None = None
+        self.undo_stack = QUndoStack(self)
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else "Untitled"
+
+    @property
+    def folder(self) -> Path:
+        """Where the job's relative paths start."""
+        return self.path.parent if self.path else Path.cwd()
+
+    @property
+    def modified(self) -> bool:
+        return not self.undo_stack.isClean()
+
+    def edit(self, title: str, job: Job) -> None:
+        """Make `job` the current one, as a step that can be undone."""
+        if job != self.job:
+            self.undo_stack.push(_Edit(title, self, job))
+
+    def replace(self, job: Job, path: Path | None) -> None:
+        self.path = path.absolute() if path else None
+        self.undo_stack.clear()
+        self.restore(laid_out(job), self.folder)
+        self.replaced.emit()
+
+    def save(self, path: Path) -> None:
+        path = path.absolute()
+        job = relocate(self.job, self.folder, path.parent)
+        file.save(job, path)
+        self.path = path
+        self.undo_stack.setClean()
+        self.restore(job, self.folder)
+
+    def restore(self, job: Job, folder: Path) -> None:
+        """Go to a job whose paths start at `folder`, which is not ours if Save As came between."""
+        self.job = relocate(job, folder, self.folder)
+        self.changed.emit()
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, title: str, document: Document, after: Job) -> None:
+        super().__init__(title)
+        self._document, self._folder = document, document.folder
+        self._before, self._after = document.job, after
+
+    def redo(self) -> None:
+        self._document.restore(self._after, self._folder)
+
+    def undo(self) -> None:
+        self._document.restore(self._before, self._folder)

@@ -1,0 +1,241 @@
+"""A form generated from a settings spec. It edits a draft, and is built anew when a list grows or shrinks."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QFormLayout,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from dfarchitect.designer import theme
+from dfarchitect.designer.forms.draft import Draft
+from dfarchitect.designer.forms.editors import (
+    ChoiceEditor,
+    FlagEditor,
+    PathEditor,
+    TextEditor,
+    as_text,
+    can_show,
+)
+from dfarchitect.designer.plain_text import label, tooltip
+from dfarchitect.designer.wording import explained
+from dfarchitect.errors import Problem, SettingPath
+from dfarchitect.node.spec import SettingSpec, spec_at
+
+LABEL_WIDTH = 110
+
+
+class Form(QScrollArea):
+    edited = Signal()
+
+    def __init__(self, draft: Draft, folder: Path) -> None:
+        super().__init__()
+        self._draft, self._folder = draft, folder
+        self._columns: Mapping[str, Sequence[str]] = {}
+        self.editors: dict[SettingPath, QWidget] = {}
+        self.errors: dict[SettingPath, QLabel] = {}
+        self.add_buttons: dict[SettingPath, QAbstractButton] = {}
+        self.remove_buttons: dict[SettingPath, QAbstractButton] = {}
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.rebuild()
+
+    def rebuild(self, focus: SettingPath | None = None) -> None:
+        scrolled = self.verticalScrollBar().value()
+        self.editors, self.errors, self.add_buttons, self.remove_buttons = {}, {}, {}, {}
+        if old := self.takeWidget():
+            old.deleteLater()  # One of its buttons may be what called us.
+        page = self._group(self._draft.spec, ())
+        page.setContentsMargins(0, 0, 6, 0)
+        self.setWidget(page)
+        self.offer_columns(self._columns)
+        self.verticalScrollBar().setValue(scrolled)
+        if focus is not None:
+            self.focus_on(focus)
+
+    def focus_on(self, place: SettingPath) -> None:
+        """Put the cursor in the first editor at or under a place."""
+        if editor := next((e for at, e in self.editors.items() if at[: len(place)] == place), None):
+            editor.setFocus()
+            QTimer.singleShot(0, editor, lambda: self.ensureWidgetVisible(editor))
+
+    def offer_columns(self, columns: Mapping[str, Sequence[str]]) -> None:
+        self._columns = columns
+        for place, editor in self.editors.items():
+            if isinstance(editor, ChoiceEditor) and (source := spec_at(self._draft.spec, place).column_of):
+                editor.offer_columns(columns.get(source.port, ()))
+
+    def show_problems(self, problems: Iterable[Problem]) -> list[Problem]:
+        """Write each beside its field, and return those that belong to none."""
+        lines: dict[SettingPath, list[str]] = {}
+        homeless = []
+        for problem in problems:
+            place = problem.setting
+            while place and place not in self.errors:
+                place = place[:-1]
+            if place:
+                lines.setdefault(place, []).append(
+                    explained(Problem(problem.message, None, problem.setting[len(place) :]))
+                )
+            else:
+                homeless.append(problem)
+        for place, error in self.errors.items():
+            error.setText("\n".join(lines.get(place, ())))
+            error.setVisible(place in lines)
+        return homeless
+
+    def _editor(self, spec: SettingSpec, place: SettingPath) -> QWidget:
+        value, report = self._draft.shown(place), partial(self._set, place)
+        editor: QWidget
+        if not can_show(spec, value):
+            return self._kept(place)
+        match spec.kind:
+            case "group":
+                return self._group(spec, place)
+            case "list":
+                return self._list(spec, place, value if isinstance(value, list) else [])
+            case "flag":
+                editor = FlagEditor(spec, value, report)
+            case "choice" | "column":
+                editor = ChoiceEditor(spec, value, report)
+            case "path":
+                editor = PathEditor(spec, value, report, self._folder)
+            case _:
+                editor = TextEditor(spec, value, report)
+        editor.setAccessibleName(spec.label or spec.kind)
+        editor.setToolTip(tooltip(spec.help))
+        self.editors[place] = editor
+        return editor
+
+    def _group(self, spec: SettingSpec, place: SettingPath) -> QWidget:
+        group = QWidget()
+        layout = QFormLayout(group)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setVerticalSpacing(10)
+        layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+        def add_row(title: str, *parts: QWidget) -> None:
+            caption = label(title)
+            caption.setMinimumWidth(0 if place else LABEL_WIDTH)
+            layout.addRow(caption, _stacked(*parts))
+
+        for member in spec.members:
+            at = (*place, member.name)
+            editor = self._editor(member, at)
+            helps = [label(member.help, "help", wrap=True)] if member.help else []
+            if member.item:
+                for line in helps:
+                    line.setContentsMargins(0, 4, 0, 2)
+                add_row(member.label, *helps, editor, self._error(at))
+            else:
+                add_row(
+                    "" if isinstance(editor, FlagEditor) else member.label, editor, self._error(at), *helps
+                )
+        for name in self._unknown(spec, place):
+            add_row(name, self._kept((*place, name)), self._error((*place, name)))
+        return group
+
+    def _list(self, spec: SettingSpec, place: SettingPath, entries: Sequence[Any]) -> QWidget:
+        item = spec.item
+        assert item is not None
+        box = QWidget()
+        grid = QGridLayout(box)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(4)
+        in_columns = bool(item.members) and not any(m.item or m.members for m in item.members)
+        width = len(item.members) if in_columns else 1
+        for column, member in enumerate(item.members if in_columns and entries else ()):
+            heading = label(member.label)
+            heading.setToolTip(tooltip(member.help))
+            grid.addWidget(heading, 0, column)
+            grid.setColumnStretch(column, 2 if isinstance(member.default, int) else 3)
+        noun = spec.label.lower().removesuffix("s") or ("column" if item.kind == "column" else "entry")
+        for index, entry in enumerate(entries):
+            at, row = (*place, index), grid.rowCount()
+            if in_columns and can_show(item, entry):
+                for column, member in enumerate(item.members):
+                    grid.addWidget(self._editor(member, (*at, member.name)), row, column)
+                for name in self._unknown(item, at):
+                    grid.addWidget(self._kept((*at, name), f"{name}: "), grid.rowCount(), 0, 1, width)
+            elif item.item or item.members:
+                grid.addWidget(
+                    _card(f"{noun.capitalize()} {index + 1}", self._editor(item, at)), row, 0, 1, width
+                )
+            else:
+                grid.addWidget(self._editor(item, at), row, 0)
+            grid.addWidget(
+                self._remove_button(at, f"Remove this {noun}"), row, width, Qt.AlignmentFlag.AlignTop
+            )
+            grid.addWidget(self._error(at), grid.rowCount(), 0, 1, width)
+        add = self.add_buttons[place] = QPushButton(theme.icon("add"), f"Add {noun}")
+        add.setAutoDefault(False)
+        add.clicked.connect(self._restructuring(lambda: self._draft.append(place)))
+        grid.addWidget(add, grid.rowCount(), 0, 1, width, Qt.AlignmentFlag.AlignLeft)
+        return box
+
+    def _kept(self, place: SettingPath, prefix: str = "") -> QWidget:
+        """A value that no editor fits. It stays as it is unless the user removes it."""
+        row = QWidget()
+        layout = QHBoxLayout(row)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(label(prefix + as_text(self._draft.get(place))[:200], wrap=True), 1)
+        if isinstance(place[-1], str):  # An entry of a list has its button already.
+            layout.addWidget(self._remove_button(place, "Remove this value"))
+        return row
+
+    def _unknown(self, spec: SettingSpec, place: SettingPath) -> list[str]:
+        written, known = self._draft.get(place), [member.name for member in spec.members]
+        return [name for name in written if name not in known] if isinstance(written, dict) else []
+
+    def _remove_button(self, place: SettingPath, hint: str) -> QToolButton:
+        button = self.remove_buttons[place] = QToolButton()
+        button.setIcon(theme.icon("remove"))
+        button.setAutoRaise(True)
+        button.setToolTip(tooltip(hint))
+        button.setAccessibleName(hint)
+        button.clicked.connect(self._restructuring(lambda: self._draft.remove(place)))
+        return button
+
+    def _restructuring(self, change: Callable[[], SettingPath | None]) -> Callable[[], None]:
+        def restructure() -> None:
+            self.rebuild(focus=change())
+            self.edited.emit()
+
+        return restructure
+
+    def _error(self, place: SettingPath) -> QLabel:
+        error = self.errors[place] = label(role="error", wrap=True)
+        error.hide()
+        return error
+
+    def _set(self, place: SettingPath, value: Any) -> None:
+        self._draft.set(place, value)
+        self.edited.emit()
+
+
+def _stacked(*parts: QWidget) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    layout.setSpacing(2)
+    for part in parts:
+        layout.addWidget(part)
+    return layout
+
+
+def _card(title: str, content: QWidget) -> QFrame:
+    card = QFrame()
+    card.setProperty("role", "card")
+    card.setLayout(_stacked(label(title, "title"), content))
+    return card

@@ -1,0 +1,117 @@
+"""The searchable list of node types."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+
+from dfarchitect.designer import theme
+from dfarchitect.designer.plain_text import label, tooltip
+from dfarchitect.node.base import Category
+from dfarchitect.node.registry import node_types
+
+NODE_TYPE_MIME = "application/x-dfarchitect-node-type"
+_TYPE_NAME = Qt.ItemDataRole.UserRole
+
+
+class _Tree(QTreeWidget):
+    def mimeTypes(self) -> list[str]:
+        return [NODE_TYPE_MIME]
+
+    def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
+        content = QMimeData()
+        content.setData(NODE_TYPE_MIME, items[0].data(0, _TYPE_NAME).encode())
+        return content
+
+
+class Palette(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.search = QLineEdit()
+        self.search.setPlaceholderText("Search nodes (Ctrl+F)")
+        self.search.setClearButtonEnabled(True)
+        self.tree = _Tree()
+        self.tree.setAccessibleName("Nodes")
+        self.tree.setHeaderHidden(True)
+        self.tree.setRootIsDecorated(False)
+        self.tree.setIndentation(8)
+        self.tree.setIconSize(QSize(18, 18))
+        self.tree.setDragDropMode(QTreeWidget.DragDropMode.DragOnly)
+        self.tree.setStyleSheet(f"QTreeView {{ background: {theme.PANEL}; }}")
+        self.entries: dict[str, QTreeWidgetItem] = {}
+        self._headings = [self._add_category(category) for category in Category]
+        self._summary = label(role="help", wrap=True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 8, 8, 8)
+        for widget in (self.search, self.tree, self._summary):
+            layout.addWidget(widget)
+        self.search.textChanged.connect(self._filter)
+        self.search.installEventFilter(self)
+        self.tree.installEventFilter(self)
+        self.tree.itemDoubleClicked.connect(self._choose)
+        self.tree.itemSelectionChanged.connect(self._summarize)
+
+    def focus_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+                self._choose()
+                return True
+            if watched is self.search and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+                self.tree.keyPressEvent(event)
+                return True
+        return False
+
+    def _add_category(self, category: Category) -> QTreeWidgetItem:
+        heading = QTreeWidgetItem(self.tree, [category.value])
+        heading.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        font = heading.font(0)
+        font.setBold(True)
+        heading.setFont(0, font)
+        for type_name, node_class in node_types().items():
+            if node_class.category == category:
+                entry = self.entries[type_name] = QTreeWidgetItem(heading, [node_class.title])
+                entry.setIcon(0, theme.category_icon(category))
+                entry.setData(0, _TYPE_NAME, type_name)
+                entry.setToolTip(0, tooltip(node_class.summary()))
+        if not heading.childCount():
+            heading.setForeground(0, QColor(theme.FAINT))
+            heading.setToolTip(0, "No node of this category is installed.")
+        heading.setExpanded(True)
+        return heading
+
+    def _filter(self, text: str) -> None:
+        words = text.casefold().split()
+        found = []
+        for type_name, entry in self.entries.items():
+            node_class = node_types()[type_name]
+            title = node_class.title.casefold()
+            about = f"{title} {type_name} {node_class.category} {node_class.summary()}".casefold()
+            entry.setHidden(not all(word in about for word in words))
+            if not entry.isHidden():
+                found.append((not all(word in title for word in words), len(found), entry))
+        for heading in self._headings:
+            children = (heading.child(index) for index in range(heading.childCount()))
+            heading.setHidden(bool(words) and all(child.isHidden() for child in children))
+        self.tree.clearSelection()
+        if words and found:
+            self.tree.setCurrentItem(min(found)[2])
+        elif not found:
+            self._summary.setText("No node matches.")
+        else:
+            self._summarize()
+
+    def _summarize(self) -> None:
+        selected = self.tree.selectedItems()
+        self._summary.setText(node_types()[selected[0].data(0, _TYPE_NAME)].summary() if selected else "")
+
+    def _choose(self) -> None:
+        for entry in self.tree.selectedItems():
+            self.chosen.emit(entry.data(0, _TYPE_NAME))
+            self.search.clear()

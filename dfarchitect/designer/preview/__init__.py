@@ -1,0 +1,1 @@
+"""What F5 shows."""

@@ -1,0 +1,118 @@
+"""The grid that shows a preview's rows."""
+
+import csv
+import io
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from dfarchitect.designer import theme
+from dfarchitect.designer.preview.table_model import MISSING, ClustersModel, RowsModel
+from dfarchitect.designer.wording import counted
+from dfarchitect.designer.worker.computing import Rows
+from dfarchitect.node.ports import TableKind
+
+MAX_COPIED_CELLS = 200_000
+_MEASURED_ROWS = 40
+_WIDEST_COLUMN = 280
+_MODELS: dict[TableKind, type[RowsModel]] = {"clusters": ClustersModel}
+
+
+class _Header(QHeaderView):
+    def paintSection(self, painter: QPainter, rect: QRect, index: int) -> None:
+        # Qt's own asks of every row whether it is selected, which takes seconds on a million rows.
+        model, across = self.model(), self.orientation() == Qt.Orientation.Horizontal
+        tint = model.headerData(index, self.orientation(), Qt.ItemDataRole.BackgroundRole)
+        painter.fillRect(rect, tint or QColor(theme.PANEL))
+        painter.setPen(QColor(theme.LINE))
+        painter.drawLine(rect.topRight(), rect.bottomRight())
+        painter.drawLine(rect.bottomLeft(), rect.bottomRight())
+        painter.setPen(QColor(theme.INK if across else theme.MUTED))
+        inner = rect.adjusted(4, 0, -4, 0)
+        text = model.headerData(index, self.orientation())
+        side = Qt.AlignmentFlag.AlignLeft if across else Qt.AlignmentFlag.AlignRight
+        shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, inner.width())
+        painter.drawText(inner, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
+
+
+class RowsView(QTableView):
+    said = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: RowsModel | None = None
+        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self))
+        self.setVerticalHeader(_Header(Qt.Orientation.Vertical, self))
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSectionsClickable(True)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.horizontalHeader().setFixedHeight(self.fontMetrics().height() + 10)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for text, with_names in (("Copy", False), ("Copy with Column Names", True)):
+            action = QAction(text, self)
+            action.triggered.connect(lambda _=False, with_names=with_names: self.copy(with_names=with_names))
+            self.addAction(action)
+
+    def show_rows(self, rows: Rows | None) -> None:
+        old, old_selection = self.rows, self.selectionModel()
+        position = self.horizontalScrollBar().value()
+        self.rows = _MODELS.get(rows.kind, RowsModel)(rows) if rows else None
+        self.setModel(self.rows)
+        if old_selection and old_selection is not self.selectionModel():
+            old_selection.deleteLater()
+        if not self.rows:
+            return
+        self._fit_columns(self.rows)
+        self.updateGeometries()
+        if old and old.names == self.rows.names:
+            self.horizontalScrollBar().setValue(position)
+        elif added := self.rows.added:
+            header = self.horizontalHeader()
+            end = header.sectionPosition(added[-1]) + header.sectionSize(added[-1])
+            self.horizontalScrollBar().setValue(
+                min(header.sectionPosition(added[0]), end - self.viewport().width())
+            )
+        else:
+            self.horizontalScrollBar().setValue(0)
+
+    def copy(self, *, with_names: bool = False) -> None:
+        """Put the selected cells on the clipboard, as a spreadsheet pastes them."""
+        if not self.rows or not (ranges := list(self.selectionModel().selection())):
+            return
+        top, left = min(r.top() for r in ranges), min(r.left() for r in ranges)
+        height, width = max(r.bottom() for r in ranges) + 1 - top, max(r.right() for r in ranges) + 1 - left
+        if height * width > MAX_COPIED_CELLS:
+            self.said.emit(
+                f"Nothing was copied: select at most {MAX_COPIED_CELLS:,} cells, or add an output."
+            )
+            return
+        cells = self.rows.table.slice(top, height).select(range(left, left + width))
+        lines = list(zip(*(column.to_pylist() for column in cells.columns), strict=True))
+        text = io.StringIO()
+        if height * width == 1 and not with_names:
+            text.write(lines[0][0] or "")
+        else:
+            writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+            writer.writerows([cells.column_names, *lines] if with_names else lines)
+        QGuiApplication.clipboard().setText(text.getvalue())
+        self.said.emit(f"Copied {counted(height * width, 'cell')}.")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def _fit_columns(self, rows: RowsModel) -> None:
+        width_of = self.fontMetrics().horizontalAdvance
+        self.verticalHeader().setFixedWidth(width_of("0" * max(2, len(str(rows.rowCount())))) + 14)
+        for index, name in enumerate(rows.names):
+            values = rows.table.column(index).slice(0, _MEASURED_ROWS).to_pylist()
+            longest = sorted((MISSING if value is None else value[:80] for value in values), key=len)[-3:]
+            self.setColumnWidth(index, min(_WIDEST_COLUMN, max(map(width_of, [name, *longest])) + 16))

@@ -1,0 +1,59 @@
+"""Says how the last run went: the files it wrote, each node's rows and notes, or why it failed."""
+
+from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit
+
+from dfarchitect.designer import theme
+from dfarchitect.designer.runner import Runner
+from dfarchitect.designer.wording import counted, located
+from dfarchitect.designer.worker.protocol import Ended
+from dfarchitect.engine.report import RunReport
+
+
+class RunLog(QPlainTextEdit):
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self.setReadOnly(True)
+        self.setPlaceholderText("Press F9 to run the whole job and write its outputs.")
+        self.document().setDocumentMargin(10)
+        runner.started.connect(self._on_start)
+        runner.ended.connect(self._on_end)
+
+    def _on_start(self) -> None:
+        self.clear()
+        self._write("Running…", theme.ACCENT, bold=True)
+
+    def _on_end(self, report: RunReport | None, end: Ended) -> None:
+        self.clear()
+        if report:
+            self._describe(report)
+        elif end.stopped:
+            self._write("The run was stopped. No output was changed.", theme.WARNING, bold=True)
+        else:
+            self._write("The run failed. No output was changed.", theme.BAD, bold=True)
+            for problem in end.problems:
+                self._write(located(problem))
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _describe(self, report: RunReport) -> None:
+        self._write(f"The run finished in {report.seconds:.1f} s.", theme.GOOD, bold=True)
+        for output in report.outputs:
+            self._write(f"Wrote {counted(report.node(output.node or '').rows_out, 'row')} to {output.path}")
+        if not report.outputs:
+            self._write("No file was written. Add a node from Data Outputs to keep the result.")
+        for node in report.nodes:
+            for note in node.notes:
+                self._write(f"{node.id} – {note}", theme.WARNING)
+        self._write("")
+        for node in report.nodes:
+            rejected = f", {node.rows_rejected:,} rejected" if node.rows_rejected else ""
+            time = "from the cache" if node.cached else f"{node.seconds:.2f} s"
+            self._write(
+                f"{node.id} – {node.rows_in:,} in, {node.rows_out:,} out{rejected}, {time}", theme.MUTED
+            )
+
+    def _write(self, line: str, colour: str = theme.INK, *, bold: bool = False) -> None:
+        look = QTextCharFormat()
+        look.setForeground(QColor(colour))
+        look.setFontWeight(QFont.Weight.Bold if bold else QFont.Weight.Normal)
+        self.textCursor().insertText(f"{line}\n", look)

@@ -1,0 +1,62 @@
+"""Runs a document's job in the worker."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import QObject, Signal
+
+from dfarchitect.designer.checker import Checker
+from dfarchitect.designer.document import Document
+from dfarchitect.designer.statuses import Statuses
+from dfarchitect.designer.worker.client import Ticket, Worker
+from dfarchitect.designer.worker.computing import Run
+from dfarchitect.designer.worker.protocol import Ended
+from dfarchitect.engine.control import Progress
+from dfarchitect.engine.report import RunReport
+
+
+class Runner(QObject):
+    started = Signal()
+    progressed = Signal(object)
+    ended = Signal(object, object)
+    """The report if the run succeeded, and its Ended."""
+
+    def __init__(self, document: Document, checker: Checker, statuses: Statuses, worker: Worker) -> None:
+        super().__init__(document)
+        self._document, self._checker, self._statuses, self._worker = document, checker, statuses, worker
+        self._ticket: Ticket | None = None
+        self._report: RunReport | None = None
+        self._edited_since: set[str] = set()
+        checker.outdated.connect(self._on_outdated)
+
+    @property
+    def busy(self) -> bool:
+        return self._ticket is not None
+
+    def start(self) -> None:
+        if not self.busy:
+            self._report, self._edited_since = None, set()
+            self._ticket = self._worker.submit(Run(self._document.job, self._document.path), self._receive)
+            self.started.emit()
+
+    def stop(self) -> None:
+        if self._ticket:
+            self._worker.cancel(self._ticket)
+
+    def _on_outdated(self, ids: Collection[str]) -> None:
+        self._edited_since.update(ids)
+
+    def _receive(self, message: object) -> None:
+        match message:
+            case Progress():
+                self._statuses.set_running(None if message.report else message.node)
+                if message.report and message.node not in self._edited_since:
+                    self._statuses.record([message.report], whole=True)
+                self.progressed.emit(message)
+            case RunReport():
+                self._report = message
+            case Ended():
+                self._ticket = None
+                self._statuses.set_running(None)
+                self._statuses.record_failure(p for p in message.problems if p.node not in self._edited_since)
+                self._checker.check()
+                self.ended.emit(self._report, message)

@@ -1,0 +1,69 @@
+"""What each node's card says: its problem, that it is running, or its row count."""
+
+from collections.abc import Collection, Iterable
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from dfarchitect.designer.checker import Checker
+from dfarchitect.designer.wording import counted, explained
+from dfarchitect.engine.report import NodeReport
+from dfarchitect.errors import Problem
+
+State = Literal["ready", "invalid", "running", "done", "partial", "failed"]
+
+
+class Status(NamedTuple):
+    state: State
+    text: str
+    detail: str = ""
+
+
+class Statuses(QObject):
+    changed = Signal()
+
+    def __init__(self, checker: Checker) -> None:
+        super().__init__(checker)
+        self._checker = checker
+        self._results: dict[str, Status] = {}
+        self._running: str | None = None
+        checker.outdated.connect(self._forget)
+        checker.checked.connect(self.changed)
+
+    def of(self, node_id: str) -> Status:
+        if node_id == self._running:
+            return Status("running", "Running…")
+        outline = self._checker.outlines.get(node_id)
+        if outline and outline.problems and node_id not in self._checker.unchecked:
+            first = outline.problems[0]
+            unset = first.message in ("This setting needs a value.", "Add at least one entry.")
+            text = "Double-click to set up" if unset else first.message
+            return Status("invalid", text, "\n".join(map(explained, outline.problems)))
+        return self._results.get(node_id, Status("ready", "Not run yet"))
+
+    def set_running(self, node_id: str | None) -> None:
+        if node_id != self._running:
+            self._running = node_id
+            self.changed.emit()
+
+    def record(self, reports: Iterable[NodeReport], *, whole: bool) -> None:
+        for report in reports:
+            rows = counted(report.rows_out, "row")
+            rejected = f", {report.rows_rejected:,} rejected" if report.rows_rejected else ""
+            if whole:
+                self._results[report.id] = Status("done", rows + rejected, "\n".join(report.notes))
+            elif self.of(report.id).state != "done":
+                self._results[report.id] = Status("partial", f"Previewed {rows}{rejected}")
+        self.changed.emit()
+
+    def record_failure(self, problems: Iterable[Problem]) -> None:
+        for problem in problems:
+            outline = self._checker.outlines.get(problem.node or "")
+            # Validation problems come and go with the checker's outline.
+            if problem.node and outline and problem not in outline.problems:
+                self._results[problem.node] = Status("failed", problem.message, explained(problem))
+        self.changed.emit()
+
+    def _forget(self, ids: Collection[str]) -> None:
+        self._results = {name: status for name, status in self._results.items() if name not in ids}
+        self.changed.emit()

@@ -1,0 +1,230 @@
+"""The main window: joins the palette, the canvas and the panels to one document and its workers."""
+
+import platformdirs
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QCursor
+from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QTabWidget, QToolTip, QWidget
+
+from dfarchitect.designer import clipboard
+from dfarchitect.designer.canvas.canvas import Canvas
+from dfarchitect.designer.checker import Checker
+from dfarchitect.designer.commands import Commands
+from dfarchitect.designer.document import Document
+from dfarchitect.designer.forms.node_dialog import NodeDialog
+from dfarchitect.designer.forms.variables_dialog import VariablesDialog
+from dfarchitect.designer.job_files import JobFiles
+from dfarchitect.designer.palette import Palette
+from dfarchitect.designer.plain_text import Button, ask, tooltip
+from dfarchitect.designer.preview.panel import PreviewPanel
+from dfarchitect.designer.preview.previewer import Previewer
+from dfarchitect.designer.run_log import RunLog
+from dfarchitect.designer.runner import Runner
+from dfarchitect.designer.statuses import Statuses
+from dfarchitect.designer.worker.client import Worker
+from dfarchitect.designer.worker.computing import ClearCache, WarmUp
+from dfarchitect.engine.control import Progress
+from dfarchitect.errors import JobError
+
+_MESSAGE_MS = 10_000
+_AUTO_PREVIEW_MS = 150
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        # Two processes, so that forms are still checked while a long run goes on.
+        self.engine_worker, self.planning_worker = Worker(self, WarmUp()), Worker(self)
+        settings_file = platformdirs.user_config_path("dfarchitect", False) / "designer.ini"
+        self._preferences = QSettings(str(settings_file), QSettings.Format.IniFormat, self)
+        self.document = Document(self)
+        self.checker = Checker(self.document, self.planning_worker)
+        self.statuses = Statuses(self.checker)
+        self.previewer = Previewer(self.document, self.checker, self.statuses, self.engine_worker)
+        self.runner = Runner(self.document, self.checker, self.statuses, self.engine_worker)
+        self.files = JobFiles(self, self.document, self._preferences, self._may_interrupt)
+        self.canvas = Canvas(self.document, self.checker, self.statuses)
+        self.node_palette = Palette()
+        self.preview_panel = PreviewPanel(self.previewer, self.checker)
+        self.run_log = RunLog(self.runner)
+        self.panels = QTabWidget()
+        self.progress = QProgressBar()
+        self.commands = Commands(self)
+        self._auto_preview = QTimer(self)
+        self._auto_preview.setSingleShot(True)
+        self._lay_out()
+        self._connect()
+        self.commands.auto_preview.setChecked(bool(self._preferences.value("auto_preview", True, bool)))
+        self._refresh()
+        self.checker.check()
+
+    def say(self, text: str) -> None:
+        self.statusBar().showMessage(text, _MESSAGE_MS)
+
+    def preview(self) -> None:
+        selected, last = self.canvas.selected_nodes(), self.previewer.target
+        if len(selected) == 1 or (last and not selected):
+            self.panels.setCurrentWidget(self.preview_panel)
+            self.preview_panel.preview(selected[0] if selected or not last else last.node)
+        else:
+            self.say("Select one node to preview.")
+
+    def run(self) -> None:
+        self.previewer.stop()
+        self.panels.setCurrentWidget(self.run_log)
+        self.runner.start()
+
+    def stop(self) -> None:
+        self.previewer.stop()
+        self.runner.stop()
+
+    def configure(self, node_id: str | None = None) -> NodeDialog:
+        node_id = node_id or self.canvas.selected_nodes()[0]
+        outline = self.checker.outlines.get(node_id)
+        dialog = NodeDialog(self, self.document, node_id, self.planning_worker, outline)
+        dialog.applied.connect(self._select)
+        dialog.open()
+        return dialog
+
+    def rename(self) -> None:
+        dialog = self.configure()
+        dialog.name.setFocus()
+        dialog.name.selectAll()
+
+    def edit_variables(self) -> VariablesDialog:
+        dialog = VariablesDialog(self, self.document)
+        dialog.open()
+        return dialog
+
+    def copy(self) -> None:
+        clipboard.copy_nodes(self.document, self.canvas.selected_nodes())
+
+    def cut(self) -> None:
+        self.copy()
+        self.canvas.delete_selection()
+
+    def paste(self) -> None:
+        try:
+            ids = clipboard.paste_nodes(self.document)
+        except JobError as error:
+            self.say(str(error))
+        else:
+            self.canvas.select(ids)
+            self.canvas.reveal(ids)
+
+    def clear_cache(self) -> None:
+        def report(message: object) -> None:
+            if isinstance(message, int):
+                self.say(f"Cleared the cache, which held {message / 1e6:,.1f} MB.")
+
+        self.engine_worker.submit(ClearCache(), report)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.checker.check()  # The user may have changed a file in another program.
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_close():
+            event.ignore()
+            return
+        self._preferences.setValue("geometry", self.saveGeometry())
+        self._preferences.setValue("auto_preview", self.commands.auto_preview.isChecked())
+        self._preferences.sync()
+        self.shut_down()
+
+    def shut_down(self) -> None:
+        """End the workers and delete their files, asking nothing."""
+        self._auto_preview.stop()
+        self.document.undo_stack.blockSignals(True)  # It signals as it is destroyed, after our widgets.
+        self.preview_panel.view.show_rows(None)
+        self.engine_worker.close()
+        self.planning_worker.close()
+
+    def _lay_out(self) -> None:
+        self.panels.addTab(self.preview_panel, "Preview")
+        self.panels.addTab(self.run_log, "Run")
+        self.work_area = _split(Qt.Orientation.Vertical, {self.canvas.viewer: 370, self.panels: 290})
+        whole = _split(Qt.Orientation.Horizontal, {self.node_palette: 210, self.work_area: 1100})
+        whole.setStretchFactor(1, 1)
+        self.setCentralWidget(whole)
+        self.progress.setFixedSize(260, 16)
+        self.statusBar().addPermanentWidget(self.progress)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        if isinstance(geometry := self._preferences.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self.canvas.viewer.setFocus()
+
+    def _connect(self) -> None:
+        self.node_palette.chosen.connect(self.canvas.add_node)
+        # Queued, so that the click is over before the dialog takes the mouse.
+        self.canvas.viewer.node_double_clicked.connect(
+            self._on_double_click, Qt.ConnectionType.QueuedConnection
+        )
+        self.canvas.refused.connect(self._refuse)
+        self.document.replaced.connect(self.run_log.clear)
+        for message in (self.preview_panel.view.said, self.engine_worker.died, self.planning_worker.died):
+            message.connect(self.say)
+        for work in (self.previewer, self.runner):
+            work.progressed.connect(self._show_progress)
+            work.started.connect(self._refresh)
+            work.ended.connect(self._refresh)
+        for change in (self.document.changed, self.document.undo_stack.cleanChanged):
+            change.connect(self._refresh)
+        for cue in (
+            self.canvas.selection_changed,
+            self.previewer.outdated,
+            self.commands.auto_preview.toggled,
+        ):
+            cue.connect(self._refresh)
+            cue.connect(self._schedule_preview)
+        self._auto_preview.timeout.connect(self._preview_automatically)
+
+    def _refresh(self) -> None:
+        self.setWindowTitle(f"{self.document.name.replace('[*]', '[*][*]')}[*] – DF Architect")
+        self.setWindowModified(self.document.modified)
+        self.commands.enable()
+        busy = self.runner.busy or self.previewer.busy
+        self.progress.setVisible(busy)
+        if not busy:
+            self.progress.reset()
+
+    def _show_progress(self, progress: Progress) -> None:
+        self.progress.setValue(round(progress.overall * 100))
+
+    def _schedule_preview(self) -> None:
+        self._auto_preview.start(_AUTO_PREVIEW_MS)
+
+    def _preview_automatically(self) -> None:
+        selected, last = self.canvas.selected_nodes(), self.previewer.target
+        if not self.commands.auto_preview.isChecked() or self.runner.busy or len(selected) != 1:
+            return
+        if not (last and last.node == selected[0] and self.previewer.current):
+            self.preview()
+
+    def _on_double_click(self, node_id: str) -> None:
+        self.canvas.viewer.LMB_state = False  # The dialog will swallow the release.
+        self.configure(node_id)
+
+    def _select(self, node_id: str) -> None:
+        self.canvas.select([node_id])
+
+    def _refuse(self, reason: str) -> None:
+        self.say(reason)
+        QTimer.singleShot(0, self, lambda: QToolTip.showText(QCursor.pos(), tooltip(reason), self))
+
+    def _may_interrupt(self) -> bool:
+        if self.runner.busy:
+            if ask(self, "The job is still running. Stop it?", Button.Yes | Button.No) != Button.Yes:
+                return False
+            self.runner.stop()
+        return True
+
+
+def _split(direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(direction)
+    splitter.setChildrenCollapsible(False)
+    splitter.setHandleWidth(1)
+    for widget in sizes:
+        splitter.addWidget(widget)
+    splitter.setSizes(list(sizes.values()))
+    return splitter

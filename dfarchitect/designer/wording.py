@@ -1,0 +1,18 @@
+"""Phrases that several parts of the window share."""
+
+from dfarchitect.errors import Problem
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def explained(problem: Problem) -> str:
+    """A problem after the setting at fault, such as "Fields 2, column: …"."""
+    parts = (f" {part + 1}" if isinstance(part, int) else f", {part}" for part in problem.setting)
+    setting = "".join(parts).removeprefix(", ").replace("_", " ").capitalize()
+    return f"{setting}: {problem.message}" if setting else problem.message
+
+
+def located(problem: Problem) -> str:
+    return f"{problem.node} – {explained(problem)}" if problem.node else explained(problem)

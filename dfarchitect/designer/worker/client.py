@@ -1,0 +1,153 @@
+"""The designer's end of a worker process. It needs an event loop, and no widgets."""
+
+import shutil
+import sys
+import tempfile
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal
+
+from dfarchitect.designer.worker.protocol import CANCEL, Ended, Request, Staged, frame, take_message
+from dfarchitect.errors import Problem
+
+GRACE_MS = 1_500
+"""How long a cancelled request may take to end before its process is killed."""
+_DIED = "The background process ended unexpectedly, perhaps for lack of memory. A new one takes over."
+
+
+@dataclass(eq=False)
+class Ticket:
+    request: Request
+    receive: Callable[[object], None]
+    """Gets the request's messages, and last of all an Ended."""
+    cancelled: bool = False
+
+
+class Worker(QObject):
+    died = Signal(str)
+
+    def __init__(self, parent: QObject | None = None, warm_up: Request | None = None) -> None:
+        super().__init__(parent)
+        self._folder = tempfile.TemporaryDirectory(prefix="dfarchitect-designer-", ignore_cleanup_errors=True)
+        self.folder = Path(self._folder.name)
+        self._spill = self.folder / "spill"
+        self._warm_up = warm_up
+        self._waiting: deque[Ticket] = deque()
+        self._current: Ticket | None = None
+        self._received = bytearray()
+        self._staged: list[Path] = []
+        self._has_answered = self._killed = self._closed = False
+        self._grace = QTimer(self)
+        self._grace.setSingleShot(True)
+        self._grace.timeout.connect(self._kill)
+        self._process = QProcess(self)
+        self._process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
+        self._process.readyReadStandardOutput.connect(self._read)
+        self._process.finished.connect(self._on_exit)
+        self._process.errorOccurred.connect(self._on_error)
+        self._start()
+
+    @property
+    def idle(self) -> bool:
+        return self._current is None and not self._waiting
+
+    @property
+    def pid(self) -> int:
+        return self._process.processId()
+
+    def submit(self, request: Request, receive: Callable[[object], None]) -> Ticket:
+        ticket = Ticket(request, receive)
+        self._waiting.append(ticket)
+        self._send_next()
+        return ticket
+
+    def cancel(self, ticket: Ticket, grace_ms: int = GRACE_MS) -> None:
+        if ticket in self._waiting:
+            self._waiting.remove(ticket)
+            ticket.receive(Ended(stopped=True))
+        elif ticket is self._current and not ticket.cancelled:
+            ticket.cancelled = True
+            self._process.write(frame(CANCEL))
+            self._grace.start(grace_ms)
+
+    def close(self) -> None:
+        """End the process and delete its files. No more messages are delivered."""
+        self._closed = True
+        self._process.kill()
+        self._process.waitForFinished()
+        self._folder.cleanup()
+
+    def _start(self) -> None:
+        self._spill.mkdir(parents=True, exist_ok=True)
+        environment = QProcessEnvironment.systemEnvironment()
+        environment.insert("TMPDIR", str(self._spill))  # Where we can remove what a killed worker leaves.
+        self._process.setProcessEnvironment(environment)
+        self._has_answered = self._killed = False
+        if self._warm_up:
+            self._waiting.appendleft(Ticket(self._warm_up, lambda _: None))
+        # -P keeps a folder named `nodes` in the working folder from being imported.
+        self._process.start(sys.executable, ["-P", "-m", __package__, str(self.folder)])
+        self._send_next()
+
+    def _send_next(self) -> None:
+        if self._current or not self._waiting or self._closed or self._killed:
+            return
+        if self._process.state() == QProcess.ProcessState.NotRunning:
+            self._start()
+        else:
+            self._current = self._waiting.popleft()
+            self._process.write(frame(self._current.request))
+
+    def _read(self) -> None:
+        self._received += self._process.readAllStandardOutput().data()
+        while (message := take_message(self._received)) is not None:
+            ticket = self._current
+            if isinstance(message, Staged):
+                self._staged.append(message.path)
+                continue
+            if isinstance(message, Ended):
+                self._has_answered, self._current = True, None
+                self._staged.clear()
+                self._grace.stop()
+                self._send_next()
+            if ticket and not self._closed:
+                ticket.receive(message)
+
+    def _kill(self) -> None:
+        self._killed = True
+        self._process.kill()
+
+    def _on_error(self, error: QProcess.ProcessError) -> None:
+        if error == QProcess.ProcessError.FailedToStart:
+            self._on_exit()
+
+    def _on_exit(self) -> None:
+        self._read()
+        self._grace.stop()
+        self._received.clear()
+        self._remove_leftovers()
+        if self._closed:
+            return
+        expected, self._killed = self._killed, False
+        lost = [self._current] if self._current else []
+        self._current = None
+        if expected or self._has_answered:
+            self._start()
+        else:  # It may be unable to start at all, so try again only on the next request.
+            lost += self._waiting
+            self._waiting.clear()
+        if not expected:
+            self.died.emit(_DIED)
+        for ticket in lost:
+            ticket.receive(Ended(stopped=True) if ticket.cancelled else Ended((Problem(_DIED),)))
+
+    def _remove_leftovers(self) -> None:
+        shutil.rmtree(self._spill, ignore_errors=True)
+        while self._staged:
+            path = self._staged.pop()
+            with suppress(OSError):
+                path.rmdir() if path.is_dir() else path.unlink()

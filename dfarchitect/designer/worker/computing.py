@@ -1,0 +1,139 @@
+"""Requests that use the engine. They import it late, so that the window's process never does."""
+
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dfarchitect.designer.worker.protocol import Request, Staged, Task
+from dfarchitect.engine.report import RunReport
+from dfarchitect.errors import Problem
+from dfarchitect.job.model import Job, JobNode
+from dfarchitect.job.plan import make_plan
+from dfarchitect.node.ports import TableKind
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from dfarchitect.engine.executor import Options
+    from dfarchitect.engine.preview import Extent
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A preview, whose rows wait in an Arrow IPC file that the receiver deletes."""
+
+    file: Path
+    """For clusters, a last column numbers those of several rows from 1, and holds 0 for a lone row."""
+    total_rows: int
+    extent: "Extent"
+    kind: TableKind
+    types: tuple[str, ...]
+    added: tuple[str, ...]
+    warnings: tuple[Problem, ...]
+    report: RunReport
+
+
+@dataclass(frozen=True)
+class ComputePreview(Request):
+    """Tells Progress and Rows: perhaps first a sample, and last the true ones."""
+
+    job: Job
+    path: Path | None
+    node: str
+    port: str | None
+    whole: bool
+    group_clusters: bool
+
+    def perform(self, task: Task) -> None:
+        import pyarrow as pa
+
+        from dfarchitect.engine.preview import previews
+
+        for shown in previews(
+            make_plan(self.job, self.path),
+            self.node,
+            self.port,
+            _options(task),
+            whole=self.whole,
+            sample_first=True,
+            group_clusters=self.group_clusters,
+        ):
+            rows = shown.rows
+            if shown.kind == "clusters":
+                rows = rows.append_column("", _cluster_numbers(rows["cluster_id"]))
+            file = task.folder / f"{uuid.uuid4().hex}.arrow"
+            with pa.ipc.new_file(str(file), rows.schema) as writer:
+                writer.write_table(rows)
+            facts = (shown.total_rows, shown.extent, shown.kind, shown.types, shown.added, shown.warnings)
+            task.tell(Rows(file, *facts, shown.report))
+
+
+@dataclass(frozen=True)
+class Run(Request):
+    """Tells Progress, and the RunReport of a run that succeeds."""
+
+    job: Job
+    path: Path | None
+
+    def perform(self, task: Task) -> None:
+        from dfarchitect.engine.run import run_plan
+
+        task.tell(run_plan(make_plan(self.job, self.path), _options(task)))
+
+
+@dataclass(frozen=True)
+class ClearCache(Request):
+    """Tells the number of bytes freed."""
+
+    def perform(self, task: Task) -> None:
+        from dfarchitect.engine.cache import Cache
+
+        cache = Cache()
+        size = cache.size()
+        cache.clear()
+        task.tell(size)
+
+
+@dataclass(frozen=True)
+class WarmUp(Request):
+    """Previews a tiny job, so that the user's first F5 finds the engine and the knowledge base loaded."""
+
+    def perform(self, task: Task) -> None:
+        from dfarchitect.engine.executor import Options
+        from dfarchitect.engine.preview import previews
+
+        file = task.folder / "warm-up.csv"
+        file.write_text('name,address\nOren Vask,"12 Elm Street, Dover, DE 19901"\n', encoding="utf-8")
+        fields = [{"column": name, "definition": name} for name in ("name", "address")]
+        read = JobNode(id="read", type="text_input", settings={"path": file.name})
+        codes = {
+            "id": "codes",
+            "type": "match_codes",
+            "inputs": {"in": "read"},
+            "settings": {"fields": fields},
+        }
+        plan = make_plan(Job(nodes=(read, JobNode.model_validate(codes))), task.folder / "warm-up.dfjob")
+        list(previews(plan, "codes", None, Options()))
+        file.unlink()
+
+
+def _options(task: Task) -> "Options":
+    from dfarchitect.engine.cache import Cache
+    from dfarchitect.engine.executor import Options
+
+    return Options(
+        cache=Cache(),
+        listener=task.tell,
+        cancellation=task.cancellation,
+        on_stage=lambda path: task.tell(Staged(path)),
+    )
+
+
+def _cluster_numbers(ids: "pa.ChunkedArray") -> "pa.Array":
+    import numpy as np
+    import pyarrow as pa
+
+    clusters = ids.combine_chunks().dictionary_encode(null_encoding="encode").indices.to_numpy()
+    several = np.bincount(clusters) > 1
+    return pa.array((np.cumsum(several) * several)[clusters])

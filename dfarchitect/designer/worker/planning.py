@@ -1,0 +1,79 @@
+"""Requests that read no more than a file's layout: checking a job, and Suggest."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import JsonValue
+
+from dfarchitect.columns import names
+from dfarchitect.designer.worker.protocol import Request, Task
+from dfarchitect.errors import JobError, Problem
+from dfarchitect.job.model import Job
+from dfarchitect.job.plan import PlannedNode, make_plan
+from dfarchitect.node.ports import InputPort, OutputPort
+
+
+@dataclass(frozen=True)
+class NodeOutline:
+    """What the window needs of a planned node."""
+
+    inputs: tuple[InputPort, ...]
+    outputs: tuple[OutputPort, ...]
+    columns: dict[str, list[str]]
+    """By input port, the columns that arrive there, where they are known."""
+    problems: tuple[Problem, ...]
+    file_stamps: tuple[tuple[int, int], ...]
+    """The time and size of each file that the node reads."""
+
+
+@dataclass(frozen=True)
+class Outline:
+    nodes: dict[str, NodeOutline]
+
+
+@dataclass(frozen=True)
+class Check(Request):
+    """Tells an Outline."""
+
+    job: Job
+    path: Path | None
+
+    def perform(self, task: Task) -> None:
+        plan = make_plan(self.job, self.path)
+        task.tell(Outline({node.id: _outline(node) for node in plan.nodes.values()}))
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    settings: dict[str, JsonValue]
+
+
+@dataclass(frozen=True)
+class Suggest(Request):
+    """Tells a Suggestion."""
+
+    job: Job
+    path: Path | None
+    node: str
+
+    def perform(self, task: Task) -> None:
+        planned = make_plan(self.job, self.path).nodes[self.node]
+        # Other problems, such as a wrong separator, are what Suggest is there to mend.
+        if planned.node is None or not all(path.exists() for path in planned.reads.values()):
+            raise JobError(*planned.problems)
+        task.tell(Suggestion(planned.node.suggest()))
+
+
+def _outline(node: PlannedNode) -> NodeOutline:
+    columns = {
+        port: list(dict.fromkeys(name for wire in wires for name in names(wire or ())))
+        for port, wires in node.input_columns.items()
+        if any(wire is not None for wire in wires)
+    }
+    stamps = []
+    for path in node.reads.values():
+        with suppress(OSError):
+            status = path.stat()
+            stamps.append((status.st_mtime_ns, status.st_size))
+    return NodeOutline(node.inputs, node.outputs, columns, tuple(node.problems), tuple(stamps))
