@@ -15,7 +15,7 @@ from dfarchitect.node.registry import node_types
 
 class Checker(QObject):
     checked = Signal()
-    outdated = Signal(object)
+    outdated = Signal(set)
     """The ids of the nodes whose results no longer hold."""
 
     def __init__(self, document: Document, worker: Worker) -> None:
@@ -44,6 +44,17 @@ class Checker(QObject):
         self._again = self._ticket is not None
         if not self._again:
             self._ticket = self._worker.submit(Check(self._job, self._path), self._receive)
+
+    def adopt(self, job: Job, outline: Outline) -> None:
+        """Take an outline, unless the job has been edited since. Files that changed outdate their readers."""
+        if (job.nodes, job.variables) != (self._job.nodes, self._job.variables):
+            return
+        known = {name: node.file_stamps for name, node in self.outlines.items() if name not in self.unchecked}
+        reread = [name for name in known if known[name] != outline.nodes[name].file_stamps]
+        self.outlines, self.unchecked = outline.nodes, set()
+        if reread:
+            self.outdated.emit(_with_followers(job, reread))
+        self.checked.emit()
 
     def _on_change(self) -> None:
         before, job = self._job, self._document.job
@@ -75,14 +86,7 @@ class Checker(QObject):
             if self._again:
                 self.check()
         elif not self._again:
-            stamps = {name: o.file_stamps for name, o in self.outlines.items() if name not in self.unchecked}
-            reread = [
-                name for name, o in message.nodes.items() if stamps.get(name, o.file_stamps) != o.file_stamps
-            ]
-            self.outlines, self.unchecked = message.nodes, set()
-            if reread:
-                self.outdated.emit(_with_followers(self._job, reread))
-            self.checked.emit()
+            self.adopt(self._job, message)
 
 
 def _with_followers(job: Job, ids: Iterable[str]) -> set[str]:

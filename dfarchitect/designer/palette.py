@@ -1,8 +1,8 @@
 """The searchable list of node types."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QMimeData, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
@@ -16,12 +16,16 @@ _TYPE_NAME = Qt.ItemDataRole.UserRole
 
 
 class _Tree(QTreeWidget):
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        super().startDrag(actions)
+        self.clearSelection()
+
     def mimeTypes(self) -> list[str]:
         return [NODE_TYPE_MIME]
 
-    def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
+    def mimeData(self, items: Iterable[QTreeWidgetItem]) -> QMimeData:
         content = QMimeData()
-        content.setData(NODE_TYPE_MIME, items[0].data(0, _TYPE_NAME).encode())
+        content.setData(NODE_TYPE_MIME, next(iter(items)).data(0, _TYPE_NAME).encode())
         return content
 
 
@@ -88,7 +92,7 @@ class Palette(QWidget):
 
     def _filter(self, text: str) -> None:
         words = text.casefold().split()
-        found = []
+        found: list[tuple[bool, int, QTreeWidgetItem]] = []
         for type_name, entry in self.entries.items():
             node_class = node_types()[type_name]
             title = node_class.title.casefold()
@@ -101,7 +105,7 @@ class Palette(QWidget):
             heading.setHidden(bool(words) and all(child.isHidden() for child in children))
         self.tree.clearSelection()
         if words and found:
-            self.tree.setCurrentItem(min(found)[2])
+            self.tree.setCurrentItem(min(found)[2], 0, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         elif not found:
             self._summary.setText("No node matches.")
         else:

@@ -1,11 +1,13 @@
 """Shows users' text as it is. Left alone, Qt would read `<b>` as markup and `&` as a shortcut."""
 
 import html
+import textwrap
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
 
 Button = QMessageBox.StandardButton
+_TOOLTIP_WIDTH = 80
 _TOOLTIP_CHARACTERS = 2_000
 
 
@@ -20,7 +22,8 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def tooltip(text: str) -> str:
-    return f"<p style='white-space: pre-wrap'>{html.escape(text[:_TOOLTIP_CHARACTERS])}</p>" if text else ""
+    lines = (textwrap.fill(line, _TOOLTIP_WIDTH) for line in text[:_TOOLTIP_CHARACTERS].splitlines())
+    return f"<p style='white-space: pre'>{'<br>'.join(map(html.escape, lines))}</p>" if text else ""
 
 
 def menu_text(text: str) -> str:
@@ -28,7 +31,7 @@ def menu_text(text: str) -> str:
 
 
 def ask(parent: QWidget | None, text: str, buttons: Button = Button.Ok) -> Button:
-    """Show a message and wait for the button. The first of Save and OK is the default."""
+    """Show a message and wait for the button."""
     box = QMessageBox(QMessageBox.Icon.Warning, "DF Architect", "", buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)

@@ -13,6 +13,7 @@ from dfarchitect.engine.report import RunReport
 class RunLog(QPlainTextEdit):
     def __init__(self, runner: Runner) -> None:
         super().__init__()
+        self._runner = runner
         self.setReadOnly(True)
         self.setPlaceholderText("Press F9 to run the whole job and write its outputs.")
         self.document().setDocumentMargin(10)
@@ -23,9 +24,9 @@ class RunLog(QPlainTextEdit):
         self.clear()
         self._write("Running…", theme.ACCENT, bold=True)
 
-    def _on_end(self, report: RunReport | None, end: Ended) -> None:
+    def _on_end(self, end: Ended) -> None:
         self.clear()
-        if report:
+        if report := self._runner.report:
             self._describe(report)
         elif end.stopped:
             self._write("The run was stopped. No output was changed.", theme.WARNING, bold=True)

@@ -9,6 +9,7 @@ from dfarchitect.designer.document import Document
 from dfarchitect.designer.statuses import Statuses
 from dfarchitect.designer.worker.client import Ticket, Worker
 from dfarchitect.designer.worker.computing import Run
+from dfarchitect.designer.worker.planning import Outline
 from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.engine.control import Progress
 from dfarchitect.engine.report import RunReport
@@ -16,15 +17,16 @@ from dfarchitect.engine.report import RunReport
 
 class Runner(QObject):
     started = Signal()
-    progressed = Signal(object)
-    ended = Signal(object, object)
-    """The report if the run succeeded, and its Ended."""
+    progressed = Signal(Progress)
+    ended = Signal(Ended)
 
     def __init__(self, document: Document, checker: Checker, statuses: Statuses, worker: Worker) -> None:
         super().__init__(document)
         self._document, self._checker, self._statuses, self._worker = document, checker, statuses, worker
         self._ticket: Ticket | None = None
-        self._report: RunReport | None = None
+        self.report: RunReport | None = None
+        """Of the last run, if it succeeded."""
+        self._job = document.job
         self._edited_since: set[str] = set()
         checker.outdated.connect(self._on_outdated)
 
@@ -34,8 +36,9 @@ class Runner(QObject):
 
     def start(self) -> None:
         if not self.busy:
-            self._report, self._edited_since = None, set()
-            self._ticket = self._worker.submit(Run(self._document.job, self._document.path), self._receive)
+            self.report, self._edited_since = None, set()
+            self._job = self._document.job
+            self._ticket = self._worker.submit(Run(self._job, self._document.path), self._receive)
             self.started.emit()
 
     def stop(self) -> None:
@@ -47,16 +50,20 @@ class Runner(QObject):
 
     def _receive(self, message: object) -> None:
         match message:
+            case Outline():
+                edited = set(self._edited_since)  # A file changed before the run does not outdate it.
+                self._checker.adopt(self._job, message)
+                self._edited_since = edited
             case Progress():
                 self._statuses.set_running(None if message.report else message.node)
                 if message.report and message.node not in self._edited_since:
                     self._statuses.record([message.report], whole=True)
                 self.progressed.emit(message)
             case RunReport():
-                self._report = message
+                self.report = message
             case Ended():
                 self._ticket = None
                 self._statuses.set_running(None)
                 self._statuses.record_failure(p for p in message.problems if p.node not in self._edited_since)
                 self._checker.check()
-                self.ended.emit(self._report, message)
+                self.ended.emit(message)

@@ -26,6 +26,7 @@ BANDS = ("#dce9fd", "#fdf0d2")
 _STYLE_SHEET = f"""
 QToolBar {{ border: 0; border-bottom: 1px solid {LINE}; padding: 3px; spacing: 2px; background: {PANEL}; }}
 QToolBar QToolButton {{ padding: 3px 6px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QSplitter::handle {{ background: {LINE}; }}
 QTreeView, QTableView, QPlainTextEdit, QScrollArea, QTabWidget::pane {{ border: 0; }}
 QTreeView::item {{ padding: 2px 0; }}

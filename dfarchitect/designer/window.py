@@ -25,6 +25,7 @@ from dfarchitect.designer.worker.computing import ClearCache, WarmUp
 from dfarchitect.engine.control import Progress
 from dfarchitect.errors import JobError
 
+_WINDOW_FRAME = QSize(8, 40)
 _MESSAGE_MS = 10_000
 _AUTO_PREVIEW_MS = 150
 
@@ -149,7 +150,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(whole)
         self.progress.setFixedSize(260, 16)
         self.statusBar().addPermanentWidget(self.progress)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.resize((self.screen().availableSize() - _WINDOW_FRAME).boundedTo(QSize(1440, 900)))
         if isinstance(geometry := self._preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self.canvas.viewer.setFocus()

@@ -1,10 +1,17 @@
 """Phrases that several parts of the window share."""
 
+import re
+
 from dfarchitect.errors import Problem
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def prose(docstring: str) -> str:
+    """Help text, with quotation marks for its backticks."""
+    return re.sub(r"`([^`]*)`", r"‘\1’", " ".join(docstring.split()))
 
 
 def explained(problem: Problem) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from NodeGraphQt.qgraphics.port import PortItem
 from NodeGraphQt.widgets.viewer import NodeViewer
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -39,11 +39,13 @@ _FIRST_STEPS = (
 class Viewer(NodeViewer):  # type: ignore[misc]
     type_dropped = Signal(str, QPointF)
     gesture_ended = Signal()
-    menu_wanted = Signal(object)
+    menu_wanted = Signal(QPoint)
 
     def __init__(self) -> None:
         super().__init__()
         self.empty = True
+        self.accept_connection_types: dict[str, Any] = {}  # Any output fits any input.
+        self.reject_connection_types: dict[str, Any] = {}
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName("Canvas")
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
@@ -54,6 +56,7 @@ class Viewer(NodeViewer):  # type: ignore[misc]
         self._LIVE_PIPE.color = QColor(theme.ACCENT).getRgb()
         self._LIVE_PIPE.reset()
         self._LIVE_PIPE._idx_text.hide()
+        self.look_at(QPointF(), 1)
 
     @property
     def zoom(self) -> float:
@@ -91,6 +94,12 @@ class Viewer(NodeViewer):  # type: ignore[misc]
         if self.wiring:
             self._detached_port = None
             self.end_live_connection()
+
+    def end_live_connection(self) -> None:
+        if self._start_port:
+            self._start_port.hovered = False
+            self._start_port.update()
+        super().end_live_connection()
 
     def establish_connection(self, start_port: Any, end_port: Any) -> None:
         item = WireItem()

@@ -61,7 +61,7 @@ class Draft:
     def _container(self, place: SettingPath) -> Any:
         if self.get(place) in (ABSENT, None):
             start = self.shown(place)
-            empty = [] if spec_at(self.spec, place).item else {}
+            empty: object = [] if spec_at(self.spec, place).item else {}
             self._container(place[:-1])[place[-1]] = empty if start in (ABSENT, None) else deepcopy(start)
         return self.get(place)
 

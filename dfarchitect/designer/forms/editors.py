@@ -67,7 +67,8 @@ class ChoiceEditor(QComboBox):
         self.setMaxVisibleItems(18)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(6)
-        self.lineEdit().setPlaceholderText("Not set" if spec.nullable else as_text(spec.default) or "Choose…")
+        if line := self.lineEdit():
+            line.setPlaceholderText("Not set" if spec.nullable else as_text(spec.default) or "Choose…")
         self._fill(spec.choices.options() if spec.choices else ())
         self.editTextChanged.connect(self._on_text)
 

@@ -31,11 +31,12 @@ from dfarchitect.designer.forms.editors import (
     can_show,
 )
 from dfarchitect.designer.plain_text import label, tooltip
-from dfarchitect.designer.wording import explained
+from dfarchitect.designer.wording import explained, prose
 from dfarchitect.errors import Problem, SettingPath
 from dfarchitect.node.spec import SettingSpec, spec_at
 
 LABEL_WIDTH = 110
+LABEL_GAP = 8
 
 
 class Form(QScrollArea):
@@ -116,7 +117,7 @@ class Form(QScrollArea):
             case _:
                 editor = TextEditor(spec, value, report)
         editor.setAccessibleName(spec.label or spec.kind)
-        editor.setToolTip(tooltip(spec.help))
+        editor.setToolTip(tooltip(prose(spec.help)))
         self.editors[place] = editor
         return editor
 
@@ -124,6 +125,7 @@ class Form(QScrollArea):
         group = QWidget()
         layout = QFormLayout(group)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.setHorizontalSpacing(LABEL_GAP)
         layout.setVerticalSpacing(10)
         layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
@@ -135,7 +137,7 @@ class Form(QScrollArea):
         for member in spec.members:
             at = (*place, member.name)
             editor = self._editor(member, at)
-            helps = [label(member.help, "help", wrap=True)] if member.help else []
+            helps = [label(prose(member.help), "help", wrap=True)] if member.help else []
             if member.item:
                 for line in helps:
                     line.setContentsMargins(0, 4, 0, 2)
@@ -159,7 +161,7 @@ class Form(QScrollArea):
         width = len(item.members) if in_columns else 1
         for column, member in enumerate(item.members if in_columns and entries else ()):
             heading = label(member.label)
-            heading.setToolTip(tooltip(member.help))
+            heading.setToolTip(tooltip(prose(member.help)))
             grid.addWidget(heading, 0, column)
             grid.setColumnStretch(column, 2 if isinstance(member.default, int) else 3)
         noun = spec.label.lower().removesuffix("s") or ("column" if item.kind == "column" else "entry")

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit,
 from dfarchitect.designer.document import Document
 from dfarchitect.designer.forms.draft import ABSENT, Draft
 from dfarchitect.designer.forms.editors import literal
-from dfarchitect.designer.forms.form import LABEL_WIDTH, Form
+from dfarchitect.designer.forms.form import LABEL_GAP, LABEL_WIDTH, Form
 from dfarchitect.designer.plain_text import label
-from dfarchitect.designer.wording import explained
+from dfarchitect.designer.wording import explained, prose
 from dfarchitect.designer.worker.client import Ticket, Worker
 from dfarchitect.designer.worker.planning import Check, NodeOutline, Outline, Suggest, Suggestion
 from dfarchitect.designer.worker.protocol import Ended
@@ -95,7 +95,7 @@ class NodeDialog(QDialog):
         super().done(result)
 
     def _lay_out(self, about: str) -> None:
-        summary, *paragraphs = (" ".join(part.split()).replace("`", "") for part in about.split("\n\n"))
+        summary, *paragraphs = map(prose, about.split("\n\n"))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(16, 14, 16, 12)
         layout.setSpacing(10)
@@ -105,14 +105,15 @@ class NodeDialog(QDialog):
         naming, caption = QFormLayout(), label("Node name")
         caption.setMinimumWidth(LABEL_WIDTH)
         naming.setContentsMargins(0, 4, 6, 0)
+        naming.setHorizontalSpacing(LABEL_GAP)
         naming.addRow(caption, self.name)
         layout.addLayout(naming)
         layout.addWidget(self.form, 1)
         layout.addWidget(self.notice)
         layout.addWidget(self.buttons)
         has_lists = any(member.item for member in self.draft.spec.members)
-        wanted = self.form.widget().sizeHint().height() + (340 if has_lists else 220)
-        self.resize(720, min(wanted, self.screen().availableGeometry().height() - 80))
+        wanted = self.form.viewportSizeHint().height() + (340 if has_lists else 180)
+        self.resize(720, min(max(wanted, 360), self.screen().availableGeometry().height() - 80))
 
     def _drafted_job(self) -> Job:
         return edits.set_settings(self._document.job, self._node_id, self.draft.values)

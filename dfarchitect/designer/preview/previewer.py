@@ -11,6 +11,7 @@ from dfarchitect.designer.document import Document
 from dfarchitect.designer.statuses import Statuses
 from dfarchitect.designer.worker.client import GRACE_MS, Ticket, Worker
 from dfarchitect.designer.worker.computing import ComputePreview, Rows
+from dfarchitect.designer.worker.planning import Outline
 from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.engine.control import Progress
 
@@ -24,10 +25,10 @@ class Target(NamedTuple):
 
 class Previewer(QObject):
     started = Signal()
-    progressed = Signal(object)
-    arrived = Signal(object)
+    progressed = Signal(Progress)
+    arrived = Signal(Rows)
     """Rows, whose file is the receiver's to delete."""
-    ended = Signal(object)
+    ended = Signal(Ended)
     outdated = Signal()
 
     def __init__(self, document: Document, checker: Checker, statuses: Statuses, worker: Worker) -> None:
@@ -81,6 +82,10 @@ class Previewer(QObject):
                 message.file.unlink(missing_ok=True)
             return
         match message:
+            case Outline():
+                target, self.target = self.target, None  # A file changed before F5 does not outdate it.
+                self._checker.adopt(request.job, message)
+                self.target = target
             case Progress():
                 self._statuses.set_running(None if message.report else message.node)
                 self.progressed.emit(message)

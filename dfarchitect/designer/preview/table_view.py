@@ -1,8 +1,5 @@
 """The grid that shows a preview's rows."""
 
-import csv
-import io
-
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView
@@ -83,7 +80,9 @@ class RowsView(QTableView):
 
     def copy(self, *, with_names: bool = False) -> None:
         """Put the selected cells on the clipboard, as a spreadsheet pastes them."""
-        if not self.rows or not (ranges := list(self.selectionModel().selection())):
+        selection = self.selectionModel().selection()
+        ranges = [selection.at(index) for index in range(selection.count())]
+        if not self.rows or not ranges:
             return
         top, left = min(r.top() for r in ranges), min(r.left() for r in ranges)
         height, width = max(r.bottom() for r in ranges) + 1 - top, max(r.right() for r in ranges) + 1 - left
@@ -94,13 +93,9 @@ class RowsView(QTableView):
             return
         cells = self.rows.table.slice(top, height).select(range(left, left + width))
         lines = list(zip(*(column.to_pylist() for column in cells.columns), strict=True))
-        text = io.StringIO()
-        if height * width == 1 and not with_names:
-            text.write(lines[0][0] or "")
-        else:
-            writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-            writer.writerows([cells.column_names, *lines] if with_names else lines)
-        QGuiApplication.clipboard().setText(text.getvalue())
+        if with_names:
+            lines.insert(0, tuple(cells.column_names))
+        QGuiApplication.clipboard().setText("\n".join("\t".join(map(_pasteable, line)) for line in lines))
         self.said.emit(f"Copied {counted(height * width, 'cell')}.")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -115,4 +110,11 @@ class RowsView(QTableView):
         for index, name in enumerate(rows.names):
             values = rows.table.column(index).slice(0, _MEASURED_ROWS).to_pylist()
             longest = sorted((MISSING if value is None else value[:80] for value in values), key=len)[-3:]
-            self.setColumnWidth(index, min(_WIDEST_COLUMN, max(map(width_of, [name, *longest])) + 16))
+            self.setColumnWidth(index, min(_WIDEST_COLUMN, max(map(width_of, [name, *longest])) + 22))
+
+
+def _pasteable(value: str | None) -> str:
+    # Not the csv module, which writes a lone empty cell as two quotes.
+    if value and (value.startswith('"') or any(mark in value for mark in "\t\r\n")):
+        return '"' + value.replace('"', '""') + '"'
+    return value or ""

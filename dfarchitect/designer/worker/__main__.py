@@ -1,11 +1,13 @@
 """A worker process: performs the requests on its standard input, one at a time."""
 
 import os
+import shutil
 import signal
 import sys
 import threading
 import time
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -31,16 +33,15 @@ def main(folder: Path) -> None:
             outgoing.flush()
 
     waiting: Waiting = SimpleQueue()
-    threading.Thread(target=_listen, args=(incoming, waiting), daemon=True).start()
-    try:
+    threading.Thread(target=_listen, args=(incoming, waiting, folder), daemon=True).start()
+    with suppress(BrokenPipeError):
         while next_up := waiting.get():
             request, cancellation = next_up
             tell(_perform(request, Task(tell, cancellation, folder)))
-    except BrokenPipeError:  # The designer is gone.
-        os._exit(0)
+    _leave(folder)
 
 
-def _listen(incoming: int, waiting: Waiting) -> None:
+def _listen(incoming: int, waiting: Waiting, folder: Path) -> None:
     received, cancellation = bytearray(), Cancellation()
     try:
         while chunk := os.read(incoming, 1 << 16):
@@ -53,11 +54,16 @@ def _listen(incoming: int, waiting: Waiting) -> None:
                     cancellation.cancel()
     except Exception:
         traceback.print_exc()
-    # The designer has closed or died. Give the run time to remove what it staged.
+    # The designer has died. Give the run time to remove what it staged.
     cancellation.cancel()
     waiting.put(None)
     time.sleep(_ORPHAN_SECONDS)
-    os._exit(1)
+    _leave(folder)
+
+
+def _leave(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)  # Nobody else is left to do it.
+    os._exit(0)
 
 
 def _perform(request: Request, task: Task) -> Ended:

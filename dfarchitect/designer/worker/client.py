@@ -85,6 +85,8 @@ class Worker(QObject):
         self._spill.mkdir(parents=True, exist_ok=True)
         environment = QProcessEnvironment.systemEnvironment()
         environment.insert("TMPDIR", str(self._spill))  # Where we can remove what a killed worker leaves.
+        # The pool's tracker frees a killed worker's semaphores, and need not say so.
+        environment.insert("PYTHONWARNINGS", "ignore:resource_tracker:UserWarning")
         self._process.setProcessEnvironment(environment)
         self._has_answered = self._killed = False
         if self._warm_up:

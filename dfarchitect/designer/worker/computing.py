@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dfarchitect.designer.worker.planning import Outline
 from dfarchitect.designer.worker.protocol import Request, Staged, Task
 from dfarchitect.engine.report import RunReport
 from dfarchitect.errors import Problem
 from dfarchitect.job.model import Job, JobNode
-from dfarchitect.job.plan import make_plan
+from dfarchitect.job.plan import Plan, make_plan
 from dfarchitect.node.ports import TableKind
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class Rows:
 
 @dataclass(frozen=True)
 class ComputePreview(Request):
-    """Tells Progress and Rows: perhaps first a sample, and last the true ones."""
+    """Tells an Outline, Progress and Rows: perhaps first a sample, and last the true ones."""
 
     job: Job
     path: Path | None
@@ -51,7 +52,7 @@ class ComputePreview(Request):
         from dfarchitect.engine.preview import previews
 
         for shown in previews(
-            make_plan(self.job, self.path),
+            _told_plan(self.job, self.path, task),
             self.node,
             self.port,
             _options(task),
@@ -71,7 +72,7 @@ class ComputePreview(Request):
 
 @dataclass(frozen=True)
 class Run(Request):
-    """Tells Progress, and the RunReport of a run that succeeds."""
+    """Tells an Outline, Progress, and the RunReport of a run that succeeds."""
 
     job: Job
     path: Path | None
@@ -79,7 +80,7 @@ class Run(Request):
     def perform(self, task: Task) -> None:
         from dfarchitect.engine.run import run_plan
 
-        task.tell(run_plan(make_plan(self.job, self.path), _options(task)))
+        task.tell(run_plan(_told_plan(self.job, self.path, task), _options(task)))
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,12 @@ class WarmUp(Request):
         plan = make_plan(Job(nodes=(read, JobNode.model_validate(codes))), task.folder / "warm-up.dfjob")
         list(previews(plan, "codes", None, Options()))
         file.unlink()
+
+
+def _told_plan(job: Job, path: Path | None, task: Task) -> Plan:
+    plan = make_plan(job, path)
+    task.tell(Outline.of(plan))
+    return plan
 
 
 def _options(task: Task) -> "Options":

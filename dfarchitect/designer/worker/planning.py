@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from pydantic import JsonValue
 
@@ -10,7 +11,7 @@ from dfarchitect.columns import names
 from dfarchitect.designer.worker.protocol import Request, Task
 from dfarchitect.errors import JobError, Problem
 from dfarchitect.job.model import Job
-from dfarchitect.job.plan import PlannedNode, make_plan
+from dfarchitect.job.plan import Plan, PlannedNode, make_plan
 from dfarchitect.node.ports import InputPort, OutputPort
 
 
@@ -31,6 +32,10 @@ class NodeOutline:
 class Outline:
     nodes: dict[str, NodeOutline]
 
+    @classmethod
+    def of(cls, plan: Plan) -> Self:
+        return cls({node.id: _outline(node) for node in plan.nodes.values()})
+
 
 @dataclass(frozen=True)
 class Check(Request):
@@ -40,8 +45,7 @@ class Check(Request):
     path: Path | None
 
     def perform(self, task: Task) -> None:
-        plan = make_plan(self.job, self.path)
-        task.tell(Outline({node.id: _outline(node) for node in plan.nodes.values()}))
+        task.tell(Outline.of(make_plan(self.job, self.path)))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,83 @@
+"""Starts the designer as its command does, and says where things are on screen. It changes nothing.
+
+Each line on standard input is answered with a line of JSON.
+"""
+
+import json
+import os
+import sys
+
+from PySide6.QtCore import QEvent, QSocketNotifier
+from PySide6.QtWidgets import QApplication
+
+from dfarchitect.cli.main import main
+from dfarchitect.designer.forms.node_dialog import NodeDialog
+from dfarchitect.designer.window import MainWindow
+
+
+def on_screen(widget, point=None):
+    return widget.mapToGlobal(widget.rect().center() if point is None else point).toTuple()
+
+
+def describe_form(dialog):
+    def by_place(widgets):
+        return {"/".join(map(str, place)): widget for place, widget in widgets.items()}
+
+    editors = by_place(dialog.form.editors) | {"name": dialog.name}
+    return {
+        "settled": dialog.settled,
+        "settings": dialog.draft.values,
+        "editors": {place: on_screen(widget) for place, widget in editors.items()},
+        "add": {place: on_screen(button) for place, button in by_place(dialog.form.add_buttons).items()},
+        "suggest": on_screen(dialog.suggest),
+        "ok": on_screen(dialog.buttons.button(dialog.buttons.StandardButton.Ok)),
+    }
+
+
+def describe():
+    window = next(widget for widget in QApplication.topLevelWidgets() if isinstance(widget, MainWindow))
+    viewer, tree, active = window.canvas.viewer, window.node_palette.tree, QApplication.activeWindow()
+
+    def centre(item):
+        return on_screen(viewer.viewport(), viewer.mapFromScene(item.sceneBoundingRect().center()))
+
+    rows = window.preview_panel.view.rows
+    return {
+        "title": window.windowHandle().title(),
+        "active": type(active).__name__,
+        "busy": window.runner.busy or window.previewer.busy or not window.checker.idle,
+        "canvas": on_screen(viewer, viewer.rect().topLeft()),
+        "palette": {
+            name: on_screen(tree.viewport(), tree.visualItemRect(entry).center())
+            for name, entry in window.node_palette.entries.items()
+        },
+        "nodes": {
+            name: {
+                "at": centre(card),
+                **{port: centre(item) for port, item in (card.ins | card.outs).items()},
+            }
+            for name, card in window.canvas.cards.items()
+        },
+        "selected": window.canvas.selected_nodes(),
+        "wires": [[str(item.wire.source), item.wire.node] for item in window.canvas.wire_items()],
+        "form": describe_form(active) if isinstance(active, NodeDialog) else None,
+        "previewed": window.preview_panel.title.text() if rows else None,
+        "rows": rows.table.slice(0, 10).to_pylist() if rows else None,
+        "log": window.run_log.toPlainText(),
+    }
+
+
+def answer():
+    if os.read(0, 1):
+        for _ in range(8):  # A change of layout climbs one parent at a time.
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        print(json.dumps(describe()), flush=True)
+    else:
+        QApplication.exit(1)
+
+
+if __name__ == "__main__":
+    application = QApplication([])
+    questions = QSocketNotifier(0, QSocketNotifier.Type.Read)
+    questions.activated.connect(answer)
+    sys.exit(main())

@@ -1,0 +1,24 @@
+"""Stands in for a long run. It is apart from the tests because the worker has to import it."""
+
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from dfarchitect.designer.worker.protocol import Request, Staged
+from dfarchitect.staging import Staging
+
+
+@dataclass
+class StageAndHang(Request):
+    output: Path
+    obliging: bool
+
+    def perform(self, task):
+        with Staging(lambda path: task.tell(Staged(path))) as staging, tempfile.TemporaryDirectory() as spill:
+            staging.stage(self.output).write_text("half")
+            task.tell(Path(spill))
+            while True:
+                time.sleep(0.01)
+                if self.obliging:
+                    task.cancellation.check()

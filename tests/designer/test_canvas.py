@@ -1,0 +1,121 @@
+import random
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from dfarchitect.job import edits, file
+from dfarchitect.job.model import Source, Wire
+from dfarchitect.node.base import Category
+from dfarchitect.node.registry import node_types
+from tests.designer.studio import CTRL, matching_job, node
+
+Key = Qt.Key
+
+
+def test_each_gesture_is_one_step_to_undo(studio):
+    studio.open(matching_job())
+    history = [studio.job]
+
+    def took_one_step():
+        studio.assert_canvas_shows_job()
+        history.append(studio.job)
+        return studio.document.undo_stack.count() == len(history) - 1
+
+    studio.drag(studio.point("codes"), studio.point("codes") + QPoint(0, 100))
+    assert took_one_step() and studio.job.layout["codes"] == (200, 100)
+    studio.drag(studio.point("read", out="rejects"), studio.point("write"))
+    assert took_one_step() and studio.job.node("write").inputs == {"in": "read.rejects"}
+    studio.drag(studio.point("write", into="in"), QPoint(20, 20))
+    assert took_one_step() and studio.job.node("write").inputs == {}
+    [wire] = [item for item in studio.canvas.wire_items() if item.wire.node == "groups"]
+    studio.click(studio.viewer.mapFromScene(wire.path().pointAtPercent(0.5)))
+    studio.press(Key.Key_Delete)
+    assert took_one_step() and studio.job.wires() == [Wire(Source("read"), "codes")]
+    studio.click(studio.point("read"))
+    studio.click(studio.point("write"), CTRL)
+    studio.press(Key.Key_Delete)
+    assert took_one_step() and studio.job.ids == ["codes", "groups"]
+
+    for earlier in reversed(history[:-1]):
+        studio.press(Key.Key_Z, CTRL)
+        assert studio.job == earlier
+        studio.assert_canvas_shows_job()
+    assert not studio.window.isWindowModified()
+    studio.press(Key.Key_Y, CTRL)
+    assert studio.job == history[1]
+
+
+def test_a_cycle_is_refused_and_a_click_on_a_port_changes_nothing(studio):
+    studio.open(matching_job())
+    studio.drag(studio.point("codes", into="in"), studio.point("groups", out="out"))
+    assert "would make a cycle" in studio.window.statusBar().currentMessage()
+    studio.click(studio.point("groups", into="in"))
+    assert not studio.document.modified
+    studio.assert_canvas_shows_job()
+
+
+def test_copy_cut_and_paste(studio):
+    studio.open(matching_job())
+    studio.canvas.select(["codes", "groups"])
+    studio.press(Key.Key_C, CTRL)
+    studio.press(Key.Key_V, CTRL)
+    assert studio.canvas.selected_nodes() == ["codes_2", "groups_2"]
+    assert studio.job.node("groups_2").inputs == {"in": "codes_2"}
+    assert len(set(studio.job.layout.values())) == 6
+    studio.press(Key.Key_X, CTRL)
+    assert len(studio.job.nodes) == 4
+    QApplication.clipboard().setText("a shopping list")
+    studio.press(Key.Key_V, CTRL)
+    assert studio.window.statusBar().currentMessage() == "The clipboard holds no nodes."
+
+
+def test_the_palette_finds_a_node_and_adds_it_after_the_selected_one(studio):
+    studio.open(matching_job())
+    palette = studio.window.node_palette
+    assert [palette.tree.topLevelItem(index).text(0) for index in range(8)] == list(Category)
+    studio.canvas.select(["read"])
+    studio.press(Key.Key_F, CTRL)
+    assert palette.search.hasFocus()
+    QTest.keyClicks(palette.search, "frequ")
+    assert palette.entries["cluster"].isHidden()
+    QTest.keyClick(palette.search, Key.Key_Return)
+    assert studio.job.node("frequency_distribution").inputs == {"in": "read"}
+    assert studio.job.layout["frequency_distribution"] == (200, 100)
+    studio.settle()
+    assert studio.status("frequency_distribution")[:2] == ("invalid", "Double-click to set up")
+
+
+def test_a_node_of_unknown_type_shows_and_survives(studio):
+    odd = node("<b>odd</b>", "from_the_future", "read", depth={"of": [1]})
+    studio.open([matching_job()[0], odd, node("write", "text_output", "<b>odd</b>.left", path="x.csv")])
+    studio.assert_canvas_shows_job()
+    assert "not installed" in studio.status(odd["id"]).text
+    assert "&lt;b&gt;odd" in studio.canvas.cards[odd["id"]].toolTip()
+    studio.configure(odd["id"]).accept()
+    studio.press(Key.Key_S, CTRL)
+    assert dict(file.load(studio.document.path).node(odd["id"])) == odd
+
+
+def test_canvas_and_job_stay_equal_through_random_edits(studio):
+    studio.open(matching_job())
+    chance, canvas, stack = random.Random(7), studio.canvas, studio.document.undo_stack
+
+    def pick():
+        return chance.choice(studio.job.ids)
+
+    moves = [
+        lambda: canvas.add_node(chance.choice(list(node_types()))),
+        lambda: canvas.edit("Connect", lambda job: edits.connect(job, Wire(Source(pick()), pick()))),
+        lambda: canvas.edit("Rename", lambda job: edits.rename_node(job, pick(), f"n{chance.randrange(9)}")),
+        lambda: (studio.window.copy(), studio.window.paste()),
+        canvas.delete_selection,
+        canvas.arrange,
+        stack.undo,
+        stack.redo,
+    ]
+    for _ in range(300):
+        canvas.select([pick()] if studio.job.nodes else [])
+        (chance.choice(moves) if studio.job.nodes else moves[0])()
+        QApplication.processEvents()
+        studio.assert_canvas_shows_job()

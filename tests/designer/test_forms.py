@@ -1,0 +1,110 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from dfarchitect.node.registry import node_types
+from tests.designer.studio import matching_job, node, wait_until
+
+
+def enter(editor, text):
+    editor = editor.lineEdit() if hasattr(editor, "lineEdit") else editor
+    editor.selectAll()
+    QTest.keyClick(editor, Qt.Key.Key_Delete)
+    QTest.keyClicks(editor, text)
+
+
+def test_no_form_changes_what_the_user_has_not_touched(studio):
+    odd = {"encoding": "${code}", "header_row": "${row}", "pad_short_rows": "${pad}", "quote": "double"}
+    fields = [{"column": "Gone", "definition": "${kind}", "sensitivity": "85", "weight": 2}, "what", {}]
+    studio.open(
+        [
+            node("read", "text_input", path="people.csv", separator=None, fields="${all}", colour=[1], **odd),
+            node("codes", "match_codes", "read", fields=fields),
+            node("groups", "cluster", "codes", conditions=[["Gone", 3], "Name", []]),
+            *(node(name, name) for name in node_types()),
+        ]
+    )
+    for node_id in studio.job.ids:
+        studio.configure(node_id).accept()
+    assert not studio.document.modified
+
+    dialog = studio.configure("codes")
+    enter(dialog.form.editors["fields", 0, "output"], "key")
+    dialog.accept()
+    assert studio.job.node("codes").settings["fields"][:2] == [fields[0] | {"output": "key"}, "what"]
+    dialog = studio.configure("read")
+    dialog.form.remove_buttons["colour",].click()
+    dialog.accept()
+    assert (
+        studio.job.node("read").settings
+        == {"path": "people.csv", "separator": None, "fields": "${all}"} | odd
+    )
+
+
+def test_a_form_offers_columns_shows_errors_and_writes_no_defaults(studio):
+    studio.open([matching_job()[0], node("codes", "match_codes", "read")])
+    dialog = studio.configure("codes")
+    form = dialog.form
+    column = form.editors["fields", 0, "column"]
+    assert [column.itemText(index) for index in range(column.count())] == ["Name", "City"]
+    enter(column, "Nmae")
+    enter(form.editors["fields", 0, "definition"], "Name")
+    enter(form.editors["fields", 0, "sensitivity"], "70")
+    enter(form.editors["fields", 0, "sensitivity"], "85")
+    wait_until(lambda: dialog.settled)
+    assert "Did you mean 'Name'?" in form.errors["fields", 0].text()
+    column.setCurrentIndex(0)
+    form.add_buttons["fields",].click()
+    dialog.accept()
+    assert studio.job.node("codes").settings == {"fields": [{"column": "Name", "definition": "name"}]}
+
+
+def test_conditions_are_lists_of_columns_and_a_node_can_be_renamed(studio):
+    studio.open(matching_job())
+    dialog = studio.configure("groups")
+    dialog.form.add_buttons["conditions",].click()
+    enter(dialog.form.editors["conditions", 1, 0], "Name")
+    dialog.form.add_buttons["conditions", 1].click()
+    enter(dialog.form.editors["conditions", 1, 1], "City")
+    dialog.form.remove_buttons["conditions", 0].click()
+    enter(dialog.name, "read")
+    dialog.accept()
+    assert dialog.notice.text() == "Two nodes are named 'read'."
+    enter(dialog.name, "twins")
+    dialog.accept()
+    assert studio.job.node("twins").settings == {"conditions": [["Name", "City"]]}
+    assert studio.job.node("write").inputs == {"in": "twins"}
+    assert studio.document.undo_stack.count() == 1
+
+
+def test_browse_and_suggest(studio, monkeypatch):
+    source = studio.folder / "export.txt"
+    source.write_text("Customer export\n\nName;Cost ${usd}\nOren;1\nAda;2\n")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(source), ""))
+    studio.open([node("read", "text_input")])
+    dialog = studio.configure("read")
+    dialog.suggest.click()
+    wait_until(lambda: dialog.settled)
+    assert dialog.notice.text().startswith("Cannot suggest")
+    dialog.form.editors["path",].browse.click()
+    dialog.suggest.click()
+    wait_until(lambda: dialog.settled)
+    dialog.accept()
+    settings = studio.job.node("read").settings
+    assert (settings["path"], settings["separator"], settings["header_row"]) == ("export.txt", ";", 3)
+    assert studio.preview("read").names == ["Name", "Cost ${usd}"]
+
+
+def test_the_variables_editor_offers_those_that_are_missing(studio):
+    studio.open([node("read", "text_input", path="${input}")], variables={"kept": ""})
+    assert studio.status("read").state == "invalid"
+    dialog = studio.window.edit_variables()
+    dialog.table.item(1, 0).setText("kept")
+    dialog.accept()
+    assert dialog.error.text() == "Two variables are named 'kept'."
+    dialog.table.item(1, 0).setText("input")
+    dialog.table.item(1, 1).setText("people.csv")
+    dialog.accept()
+    studio.settle()
+    assert studio.job.variables == {"kept": "", "input": "people.csv"}
+    assert studio.status("read").state == "ready"
