@@ -8,7 +8,7 @@ from typing import Any
 
 from qkb.definition import Definition
 from qkb.errors import KnowledgeError
-from qkb.layers import Layers
+from qkb.layers import Layers, read_toml
 from qkb.placeholders import read_placeholders
 
 # Their tables reach parses and codes, so their versions are part of ours.
@@ -19,7 +19,11 @@ class KnowledgeBase:
     def __init__(self, locale: str) -> None:
         self.locale = locale
         self._layers = Layers.of_locale(locale)
-        self._classes: dict[str, str] = self._layers.settings["definitions"]
+        self._classes: dict[str, str] = {
+            path.stem: read_toml(path)["class"]
+            for folder in self._layers.folders
+            for path in sorted(folder.glob("definitions/*.toml"))
+        }
         self._loaded: dict[str, Definition[Any]] = {}
         self.definitions: tuple[str, ...] = tuple(self._classes)
 
