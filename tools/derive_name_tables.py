@@ -14,7 +14,7 @@ from collections.abc import Iterable, Sequence
 from importlib.metadata import distribution
 from pathlib import Path
 
-TARGET = Path(__file__).parent.parent / "qkb" / "data" / "en_US" / "reference"
+TARGET = Path(__file__).parent.parent / "qkb" / "data" / "en" / "reference"
 FIRST_BIRTH_YEAR = 1925
 FEWEST_BIRTHS = 150
 # What the births list holds where no name was recorded.
