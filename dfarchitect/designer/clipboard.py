@@ -7,14 +7,13 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from dfarchitect.designer.document import Document
-from dfarchitect.designer.layout import laid_out
+from dfarchitect.designer.layout import ROW_STEP, covers, laid_out
 from dfarchitect.errors import JobError
 from dfarchitect.job import edits, file
 from dfarchitect.job.relocation import relocate
 from dfarchitect.job.variables import references
 
 _FOLDER_MIME = "application/x-dfarchitect-folder"
-_OFFSET = 36
 
 
 def copy_nodes(document: Document, ids: list[str]) -> None:
@@ -36,9 +35,9 @@ def paste_nodes(document: Document) -> list[str]:
         raise JobError("The clipboard holds no nodes.") from error
     if folder := bytes(clipboard.mimeData().data(_FOLDER_MIME).data()):
         fragment = relocate(fragment, Path(os.fsdecode(folder)), document.folder)
-    taken, offset = set(document.job.layout.values()), 0
-    while any((x + offset, y + offset) in taken for x, y in fragment.layout.values()):
-        offset += _OFFSET
-    job, ids = edits.paste(document.job, fragment, (offset, offset))
+    taken, down = document.job.layout.values(), 0
+    while any(covers((x, y + down), other) for x, y in fragment.layout.values() for other in taken):
+        down += ROW_STEP
+    job, ids = edits.paste(document.job, fragment, (0, down))
     document.edit("Paste", job)
     return ids

@@ -31,7 +31,11 @@ def laid_out(job: Job) -> Job:
 def free_position(wanted: Position, taken: Collection[Position]) -> Position:
     """`wanted`, or the first place below it where a node would cover no other."""
     x, y = wanted
-    for other_y in sorted(other_y for other_x, other_y in taken if abs(other_x - x) < COLUMN_STEP * 0.85):
-        if abs(other_y - y) < ROW_STEP * 0.85:
-            y = other_y + ROW_STEP
+    for other in sorted(taken, key=lambda position: position[1]):
+        if covers((x, y), other):
+            y = other[1] + ROW_STEP
     return x, y
+
+
+def covers(one: Position, other: Position) -> bool:
+    return abs(one[0] - other[0]) < COLUMN_STEP * 0.85 and abs(one[1] - other[1]) < ROW_STEP * 0.85

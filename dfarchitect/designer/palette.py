@@ -119,3 +119,4 @@ class Palette(QWidget):
         for entry in self.tree.selectedItems():
             self.chosen.emit(entry.data(0, _TYPE_NAME))
             self.search.clear()
+            self.tree.clearSelection()

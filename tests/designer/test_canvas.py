@@ -62,7 +62,7 @@ def test_copy_cut_and_paste(studio):
     studio.press(Key.Key_V, CTRL)
     assert studio.canvas.selected_nodes() == ["codes_2", "groups_2"]
     assert studio.job.node("groups_2").inputs == {"in": "codes_2"}
-    assert len(set(studio.job.layout.values())) == 6
+    assert studio.job.layout["codes_2"] == (200, 100)
     studio.press(Key.Key_X, CTRL)
     assert len(studio.job.nodes) == 4
     QApplication.clipboard().setText("a shopping list")
