@@ -106,9 +106,9 @@ class Executor:
         except RunError:
             raise
         except (Exception, KeyboardInterrupt) as error:
-            # An interrupted query surfaces as one of several kinds of error, and DuckDB wraps Ctrl-C.
+            # DuckDB turns Ctrl-C into a plain RuntimeError.
             asked = self.options.cancellation and self.options.cancellation.asked
-            if asked or KeyboardInterrupt in (type(error), type(error.__cause__)):
+            if asked or isinstance(error, KeyboardInterrupt) or "Query interrupted" in str(error):
                 self.report.status = "cancelled"
             raise self.failure(self._explain(error, node_id)) from error
 

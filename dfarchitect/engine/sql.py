@@ -37,8 +37,10 @@ def says_something(column: Column) -> str:
     """Whether a cell is neither missing, nor blank, nor a placeholder such as `n/a`."""
     if column.type != TEXT:
         return f"({identifier(column.name)} IS NOT NULL)"
-    nothing = ", ".join(map(literal, ["", *sorted(qkb.load("en_US").placeholders)]))
-    return f"coalesce(lower({trimmed(identifier(column.name))}) NOT IN ({nothing}), false)"
+    # One pattern gives up at a value's first letters, so it is several times as fast as trim, lower and IN.
+    texts = "|".join(rf"\Q{text}\E" for text in sorted(qkb.load("en_US").placeholders))
+    nothing = literal(rf"(?i)[\s\xa0]*(?:{texts})?[\s\xa0]*")
+    return f"coalesce(NOT regexp_full_match({identifier(column.name)}, {nothing}), false)"
 
 
 def select_extended(alias: str, existing: Columns, added: Mapping[Column, str]) -> str:

@@ -10,11 +10,12 @@ FREQUENCY_COLUMNS = (Column("column"), Column("value"), Column("count", INTEGER)
 
 def value_counts(steps: Steps, table: Table, columns: Columns) -> Table:
     """`position` (of the column among `columns`), `value` as text, and `n`. It has no row ids."""
-    counts = (
-        f"SELECT {position} AS position, {as_text(column)} AS value, count(*) AS n FROM t GROUP BY 2"
-        for position, column in enumerate(columns)
+    cells = (
+        f"unnest(range({len(columns)})) AS position, unnest([{', '.join(map(as_text, columns))}]) AS value"
     )
-    partial = steps.step(" UNION ALL ".join(counts), t=Anyhow(table))
+    partial = steps.step(
+        f"SELECT position, value, count(*) AS n FROM (SELECT {cells} FROM t) GROUP BY ALL", t=Anyhow(table)
+    )
     return steps.step(
         "SELECT position, value, CAST(sum(n) AS BIGINT) AS n FROM t GROUP BY ALL",
         t=ByKey(partial, ["position", "value"]),

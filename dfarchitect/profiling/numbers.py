@@ -6,10 +6,11 @@ _UNUSUAL, _USUAL = "０１２３４５６７８９．，−–\xa0\u202f’", "0
 
 
 def tidied_number(text: str) -> str:
-    """A text expression with its sign in front, and without a currency symbol or unusual characters."""
+    """The text with its sign in front and no currency symbol; NULL for most that is plainly no number."""
     plain = f"translate({text}, {literal(_UNUSUAL)}, {literal(_USUAL)})"
     bare = rf"regexp_replace({plain}, '\s*\p{{Sc}}\s*', '')"
-    return rf"regexp_replace({bare}, '^\((.*)\)$|^(.*\d)-$', '-\1\2')"
+    signed = rf"regexp_replace({bare}, '^\((.*)\)$|^(.*\d)-$', '-\1\2')"
+    return rf"CASE WHEN NOT regexp_matches({text}, '[a-df-zA-DF-Z]|\d-\d') THEN {signed} END"
 
 
 def number_from(tidied: str, decimal_mark: str) -> str:
