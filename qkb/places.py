@@ -45,8 +45,8 @@ class Places:
         self._city_words = WordTable(layers, "city").entries
         self._aliases = WordTable(layers, "city_aliases").entries
         self._postal_code = re.compile(layers.settings["postal_code"])
-        self._source: str = layers.settings["gazetteer"]
-        self.home_country: str = layers.settings["country"]
+        self._source: str = layers.settings.get("gazetteer", "zipcodes")
+        self.home_country = "United States"
 
     @cached_property
     def gazetteer(self) -> Gazetteer:

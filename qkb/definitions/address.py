@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from qkb.address_key import LOOSENING_STEPS, AddressKey, address_key, direction
+from qkb.casing import proper_case
 from qkb.folding import key_of
 from qkb.last_line import mark_last_line
 from qkb.pattern_definition import PatternDefinition
@@ -128,6 +129,13 @@ class Address(PatternDefinition[AddressKey]):
             places.standard_country(found["country"]).upper(),
         ]
         return ", ".join(filter(None, lines))
+
+    def standardize_proper(self, value: str | None) -> str | None:
+        standard = self.standardize(value)
+        return standard and " ".join(
+            w if len(w) == 2 and w in self._places.states.entries else proper_case(w)
+            for w in standard.split()
+        )
 
     def _standard_street_name(self, words: list[Word]) -> str:
         """Words of a name are not abbreviated, and those of a numbered road are spelled out."""
