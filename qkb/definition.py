@@ -4,16 +4,20 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
-from typing import ClassVar, Generic, TypeVar
+from typing import Generic, TypeVar
 
+from qkb.aliases import Aliases, aliases_of, as_typed
 from qkb.errors import KnowledgeError
 from qkb.folding import join_pieces, key_of, pieces_of
 from qkb.layers import Layers
+from qkb.overrides import ValueKey, roles_of, value_key, value_overrides
+from qkb.own.entries import Alias, PatternOverride, ValueOverride, names_in
 from qkb.placeholders import read_placeholders
 from qkb.sensitivity import DEFAULT_SENSITIVITY, SENSITIVITIES
+from qkb.word_classes import read_legend
 
 Tokens = dict[str, str | None]
 Key = TypeVar("Key", bound=tuple[str, ...])
@@ -22,9 +26,10 @@ Key = TypeVar("Key", bound=tuple[str, ...])
 LONGEST_VALUE = 300
 _MOST_PASSES = 4
 _HYPHEN_BEFORE_NUMBER = re.compile(r"(?<=[^\W\d]{2})[-‐‑–_](?=\d)")
+_ASCII_SIGNS = bytes(point for point in range(128) if not chr(point).isalnum())
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Analysis:
     """A parse, with the grounds for it."""
 
@@ -36,24 +41,45 @@ class Analysis:
     """Words that no rule placed. They are in the definition's catch-all token too."""
     reason: str | None = None
     """Why the parse is doubtful, as a code that can be counted."""
+    override: str | None = None
+    """Which of the user's entries applied, such as `value: Lee Ann`, `pattern: FFL` or `alias: SLO`."""
+
+
+@dataclass(frozen=True)
+class WordReading:
+    text: str
+    kind: str = ""
+    meaning: str = ""
+    """Of its class."""
+    standard: str = ""
+    token: str = ""
 
 
 class Definition(ABC, Generic[Key]):
     """A kind of value. Its methods accept any text, and never raise on it."""
 
-    title: ClassVar[str]
-    tokens: ClassVar[tuple[str, ...]]
-    catch_all: ClassVar[str]
+    title: str
+    tokens: tuple[str, ...]
+    catch_all: str
     """The token that keeps the words which belong nowhere else."""
 
     def __init__(self, name: str, layers: Layers) -> None:
         self.name = name
         self._layers = layers
         self._no_tokens: Tokens = dict.fromkeys(self.tokens)
+        self._overrides = value_overrides(layers.own.entries(ValueOverride), name)
+        aliases = aliases_of(layers.own.entries(Alias), name, self.tokens)
+        self._aliases = Aliases(aliases, self._parse, self._standardize) if aliases else None
+        self._amended = bool(aliases or self._overrides)
+
+    @property
+    def classes(self) -> Mapping[str, str]:
+        """The meaning of each class in its patterns."""
+        return read_legend(self._layers.files(f"patterns/{self.name}.toml"))
 
     def parse(self, value: str | None) -> Tokens:
         """Every token, in the input's own words; None where absent."""
-        if value and len(value) <= LONGEST_VALUE:
+        if value and len(value) <= LONGEST_VALUE and not self._amended:
             return self._parse(value)
         return self.analyze(value).tokens
 
@@ -65,10 +91,37 @@ class Definition(ABC, Generic[Key]):
             if len(tidy := " ".join(words)) > LONGEST_VALUE:
                 return Analysis(self._no_tokens | {self.catch_all: tidy}, "", 0.0, (*words,), "too_long")
             value = tidy
+        if self._amended:
+            return self._analyze_amended(value)
         analysis = self._analyze(value)
         if self._is_placeholder(value):
             return Analysis(analysis.tokens, analysis.pattern, reason="placeholder")
         return analysis
+
+    def split(self, value: str) -> list[str]:
+        """The words and commas to which an override of this value gives tokens."""
+        return self._split(value)
+
+    def read_words(self, value: str) -> list[WordReading]:
+        """Each word as the definition sees it, after aliases."""
+        tokens = self.parse(value).items()
+        return [
+            WordReading(word, token=next((name for name, text in tokens if word in (text or "").split()), ""))
+            for word in self._split(value)
+        ]
+
+    def assemble(self, tokens: Mapping[str, str | None]) -> str:
+        """One text that reads back as these tokens, so that its code compares with those of whole values."""
+        return " ".join(" ".join(tokens.get(token) or "" for token in self.tokens).split())
+
+    def amend(self, value: str) -> str:
+        """What is standardized and coded in place of the value, given the user's aliases and overrides."""
+        if not self._amended or len(value) > LONGEST_VALUE:
+            return value
+        if override := self._override_of(value):
+            return override.standard or self._in_given_roles(value, override)
+        text = self._aliases.expand(value)[0] if self._aliases else value
+        return text if len(text) <= LONGEST_VALUE else value
 
     def standardize(self, value: str | None) -> str | None:
         """The standard form, which keeps any word it does not understand."""
@@ -78,13 +131,11 @@ class Definition(ABC, Generic[Key]):
         # Only a form that standardizes to itself is given out, so twice always equals once.
         current = tidy
         for _ in range(_MOST_PASSES):
-            if len(current) > LONGEST_VALUE or self._is_placeholder(current):
-                return current
-            standard = self._standardize(current) or current
+            standard = self._standardize_once(current)
             if standard == current:
                 return current
             current = standard
-        return tidy
+        return self._break_cycle(tidy, current)
 
     def match_key(self, value: str | None, sensitivity: int = DEFAULT_SENSITIVITY) -> tuple[str, ...] | None:
         """What the match code is a digest of: it shows why two values do or do not match."""
@@ -95,9 +146,13 @@ class Definition(ABC, Generic[Key]):
         if len(tidy) > LONGEST_VALUE:
             whole = join_pieces(pieces_of(tidy))
             return (whole,) if whole else None
+        if self._amended:
+            tidy = self.amend(tidy)
         if not tidy or self._is_placeholder(tidy):
             return None
-        key = self._strictest_key(_HYPHEN_BEFORE_NUMBER.sub(" ", unicodedata.normalize("NFC", tidy)))
+        tidy = unicodedata.normalize("NFC", tidy)
+        spaced = _HYPHEN_BEFORE_NUMBER.sub(" ", tidy)
+        key = self._strictest_key(tidy if spaced == tidy or self._is_overridden(tidy) else spaced)
         if key is None:
             return None
         # A step sees only the key of the level above, so a lower level can merge but never split.
@@ -113,10 +168,92 @@ class Definition(ABC, Generic[Key]):
         # The letter keeps a spreadsheet from reading a digest such as 12E4... as a number.
         return "M" + blake2b("|".join(key).encode(), digest_size=10).hexdigest().upper()
 
+    def _standardize_once(self, value: str) -> str:
+        if len(value) > LONGEST_VALUE:
+            return value
+        if self._amended:
+            if self._overrides and (settled := self._settled_forms.get(value_key(value))):
+                return settled
+            value = self.amend(value)
+        return value if self._is_placeholder(value) else self._standardize(value) or value
+
+    def _break_cycle(self, value: str, form: str) -> str:
+        """Of forms that lead to one another, as when a rule swaps words, the one that reads as the value."""
+        cycle = [form]
+        while len(cycle) <= _MOST_PASSES and (form := self._standardize_once(form)) != cycle[0]:
+            cycle.append(form)
+        if len(cycle) > _MOST_PASSES:
+            return value
+        key = self.match_key(value, max(SENSITIVITIES))
+        return min((form for form in cycle if self.match_key(form, max(SENSITIVITIES)) == key), default=value)
+
+    def _override_of(self, value: str) -> ValueOverride | None:
+        return self._overrides.get(value_key(value)) if self._overrides else None
+
+    def _is_overridden(self, value: str) -> bool:
+        return self._may_be_overridden and bool(self._override_of(value) or self._analyze(value).override)
+
+    @cached_property
+    def _may_be_overridden(self) -> bool:
+        return bool(self._overrides or self._layers.own.entries(PatternOverride))
+
+    @cached_property
+    def _settled_forms(self) -> dict[ValueKey, str]:
+        """The standard form of each overridden value, also as the form of itself, which no rule may undo."""
+        forms = {
+            key: entry.standard or self._standardize(self._in_given_roles(entry.value, entry)) or entry.value
+            for key, entry in self._overrides.items()
+        }
+        return {value_key(form): form for form in forms.values()} | forms
+
+    def _tokens_in_given_roles(self, value: str, override: ValueOverride) -> Tokens | None:
+        words = self._split(value)
+        if (roles := roles_of(words, names_in(override.tokens))) is None:
+            return None
+        tokens = self._no_tokens.copy()
+        for word, role in zip(words, roles, strict=True):
+            if role:
+                token = role if role in tokens else self.catch_all
+                tokens[token] = f"{tokens[token] or ''} {word}".replace(" ,", ",").strip()
+        return tokens
+
+    def _in_given_roles(self, value: str, override: ValueOverride) -> str:
+        tokens = self._tokens_in_given_roles(value, override)
+        return self.assemble(tokens) if tokens else value
+
+    def _analyze_amended(self, value: str) -> Analysis:
+        if override := self._override_of(value):
+            plain, label = self._analyze(value), f"value: {override.value}"
+            tokens = self._tokens_in_given_roles(value, override)
+            if tokens and plain.override != label:
+                return Analysis(tokens, plain.pattern, 1.0, override=label)
+            return replace(plain, override=label)
+        text, replacements = self._aliases.expand(value) if self._aliases else (value, [])
+        if len(text) > LONGEST_VALUE:
+            text, replacements = value, []
+        analysis = self._analyze(text)
+        if replacements:
+            tokens = as_typed(analysis.tokens, text, replacements, value)
+            analysis = replace(analysis, tokens=tokens) if tokens else self._analyze(value)
+            labels = [analysis.override, *(f"alias: {replacement.typed}" for replacement in replacements)]
+            analysis.override = "; ".join(filter(None, labels))
+        if self._is_placeholder(text):
+            return Analysis(
+                analysis.tokens, analysis.pattern, reason="placeholder", override=analysis.override
+            )
+        return analysis
+
     def _is_placeholder(self, value: str) -> bool:
-        key = key_of(value)
+        # The same key either way. This runs for every value, and bytes are several times as quick.
+        key = (
+            value.encode().translate(None, _ASCII_SIGNS).decode().upper()
+            if value.isascii()
+            else key_of(value)
+        )
         if key not in self._placeholders:
-            return len(key) > 3 and not key.strip("X")
+            return len(key) > 3 and not key.strip("X") and not self._override_of(value)
+        if self._override_of(value):
+            return False
         # Without its punctuation a short placeholder may be a real value: n/a, but Na; (blank), but Blank.
         return len(key) > 5 or not key or value.lower().strip() in self._placeholders[key]
 
@@ -134,6 +271,9 @@ class Definition(ABC, Generic[Key]):
             sensitivity: [steps[level] for level in sorted(steps, reverse=True) if level >= sensitivity]
             for sensitivity in SENSITIVITIES
         }
+
+    def _split(self, value: str) -> list[str]:
+        return value.replace(",", " , ").split()
 
     def _parse(self, value: str) -> Tokens:
         return self._analyze(value).tokens

@@ -1,61 +1,122 @@
-"""A locale's definitions, and the version of the knowledge behind them."""
+"""A locale's definitions and schemes, with the user's own on top."""
 
-import hashlib
+from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from qkb.built_in import BUILT_IN, read_csv, read_toml
 from qkb.definition import Definition
-from qkb.errors import KnowledgeError
-from qkb.layers import Layers, read_toml
+from qkb.errors import KnowledgeError, Problem, unknown
+from qkb.layers import Layers
+from qkb.own.contents import Contents
+from qkb.own.entries import SchemeEntry
+from qkb.own.folder import DEFINITION
+from qkb.own.recipe import Recipe, read_recipe
 from qkb.placeholders import read_placeholders
-
-# Their tables reach parses and codes, so their versions are part of ours.
-DATA_PACKAGES = ("anyascii", "phonenumbers", "zipcodes")
+from qkb.schemes import Scheme
 
 
 class KnowledgeBase:
-    def __init__(self, locale: str) -> None:
+    """Get one from `qkb.load`, which also checks the user's folder."""
+
+    def __init__(self, locale: str, own: Contents | None = None) -> None:
         self.locale = locale
-        self._layers = Layers.of_locale(locale)
+        self.layers = Layers.of_locale(locale, own)
         self._classes: dict[str, str] = {
             path.stem: read_toml(path)["class"]
-            for folder in self._layers.folders
+            for folder in self.layers.folders
             for path in sorted(folder.glob("definitions/*.toml"))
         }
+        self._recipes: dict[str, Recipe] = {}
+        self.definition_problems: list[Problem] = []
+        self._read_recipes()
         self._loaded: dict[str, Definition[Any]] = {}
-        self.definitions: tuple[str, ...] = tuple(self._classes)
+        self._schemes: dict[str, Scheme] = {}
+        self.own_definitions: tuple[str, ...] = tuple(self._recipes)
+        self.definitions: tuple[str, ...] = (*self._classes, *self._recipes)
+
+    def _read_recipes(self) -> None:
+        for document in self.layers.own.documents:
+            path, name, _ = document.place
+            if path != DEFINITION:
+                continue
+            if name in self._classes or any((f / f"words/{name}.csv").exists() for f in BUILT_IN.iterdir()):
+                message = f"The name {name} is that of a built-in definition or word table. Choose another."
+                self.definition_problems.append(Problem(document.file, 0, message))
+                continue
+            try:
+                self._recipes[name] = read_recipe(document)
+            except KnowledgeError as error:
+                self.definition_problems += error.problems
 
     def __getitem__(self, name: str) -> Definition[Any]:
         if name not in self._loaded:
-            if name not in self._classes:
+            if name in self._recipes:
+                from qkb.data_definition import DataDefinition
+
+                self._loaded[name] = DataDefinition(name, self.layers, self._recipes[name])
+            elif name in self._classes:
+                # Only built-in files name a class, and only one of this package.
+                definition = resolve_name(f"qkb.definitions.{self._classes[name]}")
+                self._loaded[name] = definition(name, self.layers)
+            else:
                 choices = ", ".join(self.definitions)
                 raise KnowledgeError(f"{self.locale} has no definition {name!r}. Choose from: {choices}.")
-            # Only classes of this package can be named, so a knowledge file never runs other code.
-            definition = resolve_name(f"qkb.definitions.{self._classes[name]}")
-            self._loaded[name] = definition(name, self._layers)
         return self._loaded[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._classes
+        return name in self.definitions
+
+    def identify(self, value: str | None) -> str:
+        """What kind of value this is: one of `qkb.identification.KINDS`."""
+        return self._identify(value)
+
+    def gender(self, value: str | None) -> str:
+        """F or M for a person's name, and U when unsure."""
+        return self._gender(value)
+
+    @cached_property
+    def _identify(self) -> Callable[[str | None], str]:
+        from qkb.identification import Identifier
+
+        return Identifier(self).identify
+
+    @cached_property
+    def _gender(self) -> Callable[[str | None], str]:
+        from qkb.gender import GenderGuesser
+
+        return GenderGuesser(self).gender
 
     @cached_property
     def placeholders(self) -> frozenset[str]:
         """Lower-case texts that mean "no value" in a column of any kind."""
-        return read_placeholders(self._layers)
+        return read_placeholders(self.layers)
+
+    @cached_property
+    def schemes(self) -> tuple[str, ...]:
+        names = {path.stem for folder in self.layers.folders for path in folder.glob(SchemeEntry.path)}
+        names |= {table.place.name for table in self.layers.own.tables if table.place.kind is SchemeEntry}
+        return tuple(sorted(names))
+
+    def scheme(self, name: str) -> Scheme:
+        """The entries of every layer's file of this name; a later layer's replace an earlier one's."""
+        if name not in self._schemes:
+            if name not in self.schemes:
+                raise KnowledgeError(unknown("scheme", name, self.schemes))
+            entries: list[Any] = []
+            for header, *rows in map(read_csv, self.layers.files(SchemeEntry.file(name))):
+                entries += [SchemeEntry.of(dict(zip(header, row, strict=False))) for row in rows]
+            for table in self.layers.own.tables:
+                if table.place[:2] == (SchemeEntry.path, name):
+                    entries += [entry for _, entry in table.entries]
+            latest = {entry.subject(): (entry.value, entry.standard) for entry in entries}
+            self._schemes[name] = Scheme(latest.values())
+        return self._schemes[name]
 
     @cached_property
     def version(self) -> str:
-        """A fingerprint of every table and rule. Codes made under one version are comparable."""
-        from importlib.metadata import version
+        """The locale, the declared version and a digest of the tables. Codes of one version compare."""
+        from qkb.version import version_of
 
-        digest = hashlib.sha256(" ".join(map(version, DATA_PACKAGES)).encode())
-        sources = [(Path(__file__).parent, ["*.py"])]
-        sources += [(folder, ["*.csv", "*.toml"]) for folder in self._layers.folders]
-        for folder, globs in sources:
-            paths = {p.relative_to(folder).as_posix(): p for glob in globs for p in folder.rglob(glob)}
-            for name, path in sorted(paths.items()):
-                # A checkout on Windows may change line ends, but not the knowledge.
-                digest.update(name.encode() + b"\0" + path.read_bytes().replace(b"\r", b""))
-        return f"{self.locale}-{digest.hexdigest()[:12]}"
+        return version_of(self.locale, self.layers)

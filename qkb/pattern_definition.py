@@ -2,10 +2,12 @@
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property, lru_cache
 
-from qkb.definition import Analysis, Definition, Key, Tokens
+from qkb.definition import Analysis, Definition, Key, Tokens, WordReading
+from qkb.overrides import roles_of
+from qkb.own.entries import ValueOverride, names_in
 from qkb.patterns import PatternRules, Plan
 from qkb.words import WORD_CACHE_SIZE, Word
 
@@ -16,14 +18,29 @@ class PatternDefinition(Definition[Key]):
         return lru_cache(maxsize=WORD_CACHE_SIZE)(self._classify)
 
     @cached_property
+    def _rules(self) -> PatternRules:
+        return PatternRules(self._layers, self.name, self.tokens, self.catch_all)
+
+    @cached_property
     def _plan(self) -> Callable[[str], Plan]:
-        return PatternRules(self._layers, self.name, self.tokens, self.catch_all).plan
+        return self._rules.plan
+
+    def check_rules(self, classes: Collection[str]) -> None:
+        """Raises KnowledgeError for the user's rules that are broken or name other classes than these."""
+        self._rules.check(classes)
+
+    def read_words(self, value: str) -> list[WordReading]:
+        override = self._override_of(value)
+        words, plan = self._read(value if override else self.amend(value))
+        token_at = {at: token for token, positions in plan.positions.items() for at in positions}
+        classes = self.classes
+        return [
+            WordReading(word.text, kind, classes.get(kind, ""), word.standard, token_at.get(at, ""))
+            for at, (word, kind) in enumerate(zip(words, plan.pattern, strict=False))
+        ]
 
     @abstractmethod
     def _classify(self, text: str) -> Word: ...
-
-    def _split(self, value: str) -> list[str]:
-        return value.replace(",", " , ").split()
 
     def _pattern(self, words: list[Word]) -> str:
         """A class per word. A definition may refine this where a class depends on the neighbours."""
@@ -32,6 +49,9 @@ class PatternDefinition(Definition[Key]):
     def _parse(self, value: str) -> Tokens:
         texts = self._split(value)
         plan = self._plan(self._pattern(list(map(self._word, texts))))
+        return self._tokens(texts, self._overridden(value, texts, plan) if self._overrides else plan)
+
+    def _tokens(self, texts: list[str], plan: Plan) -> Tokens:
         tokens = self._no_tokens.copy()
         for token, index in plan.single_words:
             tokens[token] = texts[index]
@@ -40,13 +60,29 @@ class PatternDefinition(Definition[Key]):
         return tokens
 
     def _analyze(self, value: str) -> Analysis:
-        words, plan = self._read(value)
-        unhandled = tuple(words[index].text for index in plan.unhandled)
-        return Analysis(self._parse(value), plan.pattern, plan.confidence, unhandled, plan.reason)
+        texts = self._split(value)
+        plan = self._plan(self._pattern(list(map(self._word, texts))))
+        if self._overrides:
+            plan = self._overridden(value, texts, plan)
+        parses_plainly = type(self)._parse is PatternDefinition._parse
+        tokens = self._tokens(texts, plan) if parses_plainly else self._parse(value)
+        unhandled = tuple([texts[index] for index in plan.unhandled]) if plan.unhandled else ()
+        return Analysis(tokens, plan.pattern, plan.confidence, unhandled, plan.reason, plan.override)
 
     def _read(self, value: str) -> tuple[list[Word], Plan]:
-        words = list(map(self._word, self._split(value)))
-        return words, self._plan(self._pattern(words))
+        texts = self._split(value)
+        words = list(map(self._word, texts))
+        plan = self._plan(self._pattern(words))
+        return words, self._overridden(value, texts, plan) if self._overrides else plan
+
+    def _overridden(self, value: str, texts: list[str], plan: Plan) -> Plan:
+        if (override := self._override_of(value)) and (roles := roles_of(texts, names_in(override.tokens))):
+            return self._rules.plan_of_roles(plan.pattern, roles, override=f"value: {override.value}")
+        return plan
+
+    def _in_given_roles(self, value: str, override: ValueOverride) -> str:
+        """The value itself, since its plan gives the words their roles."""
+        return value
 
     def _words_by_token(self, value: str) -> defaultdict[str, list[Word]]:
         words, plan = self._read(value)

@@ -1,0 +1,58 @@
+"""Everything that a definition makes of one value, for a person to look at."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from qkb.definition import LONGEST_VALUE, Analysis, Definition, WordReading
+from qkb.pattern_definition import PatternDefinition
+from qkb.sensitivity import SENSITIVITIES
+
+
+class Code(NamedTuple):
+    sensitivity: int
+    code: str | None
+    made_from: str
+
+
+@dataclass(frozen=True)
+class Examination:
+    value: str
+    words: list[WordReading]
+    """After aliases."""
+    typed_words: list[WordReading]
+    """Those to which an override of the value gives tokens."""
+    analysis: Analysis
+    standard: str | None
+    codes: list[Code]
+    """The strictest first."""
+    by_pattern: bool
+    """Whether its pattern can be overridden."""
+
+
+def examine(definition: Definition[Any], value: str) -> Examination:
+    value = " ".join(value.split())
+    analysis = definition.analyze(value)
+    parsed = 0 < len(value) <= LONGEST_VALUE
+    words = definition.read_words(value) if parsed else []
+    typed = definition.split(value) if parsed else []
+    return Examination(
+        value,
+        words,
+        words
+        if [word.text for word in words] == typed
+        else Definition.read_words(definition, value)
+        if parsed
+        else [],
+        analysis,
+        definition.standardize(value),
+        [
+            Code(level, definition.match_code(value, level), _in_words(definition.match_key(value, level)))
+            for level in reversed(SENSITIVITIES)
+        ],
+        isinstance(definition, PatternDefinition) and bool(analysis.pattern),
+    )
+
+
+def _in_words(key: tuple[str, ...] | None) -> str:
+    names = [f"{name}: " for name in getattr(key, "_fields", ())] or [""] * len(key or ())
+    return "; ".join(f"{name}{part}" for name, part in zip(names, key or (), strict=True) if part)

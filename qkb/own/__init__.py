@@ -1,0 +1,1 @@
+"""The user's own knowledge: a folder of plain files, layered over the built-in base."""

@@ -1,0 +1,134 @@
+"""Read and change a knowledge folder, for the editor and for scripts.
+
+draft = Draft(folder)
+draft.put(Alias("SLO", "San Luis Obispo", "city"))
+draft.save()
+"""
+
+from pathlib import Path
+from typing import TypeVar
+
+from qkb.errors import KnowledgeError, Problem
+from qkb.own.checking import problems_in
+from qkb.own.contents import Contents, check_format
+from qkb.own.entries import Entry
+from qkb.own.folder import FORMAT, FORMAT_FILE, Files, place_of, read_files, write_files
+from qkb.own.recipe import NAME, NAME_RULE, TEMPLATE
+from qkb.sheets import NOTE, Sheet, decode
+
+Kind = TypeVar("Kind", bound=Entry)
+
+_FORMAT_TEXT = f"# A DF Architect knowledge folder.\nformat = {FORMAT}\n".encode()
+
+
+def create_folder(folder: str | Path) -> None:
+    """Makes a knowledge folder, unless there is one."""
+    if not (Path(folder) / FORMAT_FILE).exists():
+        write_files(Path(folder), {FORMAT_FILE: _FORMAT_TEXT})
+
+
+class Draft:
+    """A folder's files with changes that are not yet saved. Rows that no change touches keep their bytes."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        self._saved = read_files(self.folder)
+        check_format(self._saved)
+        self._files = dict(self._saved)
+        self._sheets: dict[str, Sheet] = {}
+        self._as_read: Files = {}
+
+    def names(self) -> list[str]:
+        """The paths of its files."""
+        return sorted(self.files())
+
+    def sheet(self, file: str) -> Sheet:
+        """A table to change in place. It becomes a file once it has a row."""
+        if file not in self._sheets:
+            place = place_of(file)
+            if not place or not place.kind:
+                raise KnowledgeError(f"{file} is no name for a table of a knowledge folder.")
+            self._sheets[file] = Sheet.read(file, self._files.get(file, b""), place.kind.columns)
+            self._as_read[file] = self._sheets[file].to_bytes()
+        return self._sheets[file]
+
+    def entries(self, kind: type[Kind], name: str = "", locale: str = "") -> list[Kind]:
+        """`name` is that of the word table or scheme. Without a locale, the file for all locales."""
+        sheet = self.sheet(kind.file(name, locale))
+        found = (sheet.values(row) for row in sheet.filled_rows())
+        return [kind.of(values) for values in found if any(map(values.get, kind.columns.names))]
+
+    def put(self, entry: Entry, name: str = "", locale: str = "", note: str | None = None) -> None:
+        """Adds the entry, or replaces the one about the same word, alias, value or pattern."""
+        sheet = self.sheet(entry.file(name, locale))
+        values = entry.values() | ({} if note is None else {NOTE: note})
+        same = [
+            row for row in sheet.filled_rows() if entry.of(sheet.values(row)).subject() == entry.subject()
+        ]
+        sheet.update(same[0] if same else sheet.append({}), values)
+        for row in same[1:]:
+            sheet.remove(row)
+
+    def remove(self, entry: Entry, name: str = "", locale: str = "") -> None:
+        sheet = self.sheet(entry.file(name, locale))
+        for row in sheet.filled_rows():
+            if entry.of(sheet.values(row)).subject() == entry.subject():
+                sheet.remove(row)
+
+    def text(self, file: str) -> str:
+        """Of a definition's file or a file of rules."""
+        return decode(file, self._files.get(file, b"")).removeprefix("\ufeff").replace("\r\n", "\n")
+
+    def set_text(self, file: str, text: str) -> None:
+        place = place_of(file)
+        if not place or place.kind:
+            raise KnowledgeError(f"{file} is no name for a definition or a file of rules.")
+        saved = self._saved.get(file, b"")
+        data = text.replace("\n", "\r\n" if b"\r\n" in saved else "\n").encode(errors="replace")
+        self._files[file] = saved if saved.removeprefix(b"\xef\xbb\xbf") == data else data
+
+    def start_definition(self, name: str) -> str:
+        """Adds a working example to be edited, and gives its file."""
+        file = f"definitions/{name}.toml"
+        if not NAME.fullmatch(name):
+            raise KnowledgeError(f"A definition's name is made of {NAME_RULE}.")
+        text = TEMPLATE.format(name=name, title=name.replace("_", " ").capitalize())
+        if file in self._files or problems_in(Contents.read({file: text.encode()}), "en_US"):
+            raise KnowledgeError(f"The name {name} is taken.")
+        self.set_text(file, text)
+        return file
+
+    def files(self) -> Files:
+        """What the folder would hold if saved."""
+        written = {file: sheet.to_bytes() for file, sheet in self._sheets.items()}
+        return self._files | {file: data for file, data in written.items() if data != self._as_read[file]}
+
+    def changes(self) -> Files:
+        return {file: data for file, data in self.files().items() if data != self._saved.get(file)}
+
+    def problems(self, locale: str = "en_US") -> list[Problem]:
+        return problems_in(Contents.read(self.files()), locale)
+
+    def save(self) -> None:
+        """Replaces the changed files whole. Refuses if someone else has changed one of them meanwhile."""
+        changes, now = self.changes(), read_files(self.folder)
+        if clashes := [
+            file for file in changes if now.get(file) not in (self._saved.get(file), changes[file])
+        ]:
+            raise KnowledgeError(
+                f"{', '.join(clashes)} changed on disk after it was read. Nothing was saved."
+            )
+        write_files(self.folder, changes | ({} if FORMAT_FILE in now else {FORMAT_FILE: _FORMAT_TEXT}))
+        self._saved |= changes
+        self._files |= changes
+        self._as_read |= {file: changes[file] for file in self._sheets if file in changes}
+
+
+def add_entry(folder: str | Path, entry: Entry, name: str = "", locale: str = "") -> None:
+    """Puts one entry and saves, unless that would give the folder a problem that it did not have."""
+    draft = Draft(folder)
+    before = {(problem.file, problem.message) for problem in draft.problems(locale or "en_US")}
+    draft.put(entry, name, locale)
+    if new := [p for p in draft.problems(locale or "en_US") if (p.file, p.message) not in before]:
+        raise KnowledgeError.of(new)
+    draft.save()

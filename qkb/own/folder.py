@@ -1,0 +1,117 @@
+"""Which files a knowledge folder may hold, and reading and replacing them whole."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from qkb.built_in import built_in_locales
+from qkb.errors import KnowledgeError, Problem
+from qkb.own.entries import KINDS, Entry
+
+FORMAT = 1
+FORMAT_FILE = "knowledge.toml"
+DEFINITION, PATTERNS = "definitions/*.toml", "patterns/*.toml"
+KIND_OF_PATH = {kind.path: kind for kind in KINDS}
+PATHS = (*KIND_OF_PATH, DEFINITION, PATTERNS)
+_SUBFOLDERS = {path.partition("/")[0] for path in PATHS if "/" in path}
+# Notes for people, and what editors, Excel, Windows and version control leave about.
+_NOT_KNOWLEDGE = re.compile(
+    r"\..*|~\$.*|.*(?:~|\.md|\.bak|\.tmp|\.swp)|(?:readme|licen[cs]e|notes)(?:\.txt)?|thumbs\.db|desktop\.ini",
+    re.IGNORECASE,
+)
+
+Files = dict[str, bytes]
+"""The content of each file, by its path within the folder. A stray folder's path ends in a slash."""
+
+
+class Place(NamedTuple):
+    """What a file's path says about it."""
+
+    path: str
+    """One of PATHS."""
+    name: str
+    locale: str
+
+    @property
+    def kind(self) -> type[Entry] | None:
+        return KIND_OF_PATH.get(self.path)
+
+
+def place_of(file: str) -> Place | None:
+    first, _, rest = file.partition("/")
+    locale, inner = (first, rest) if first in built_in_locales() else ("", file)
+    for path in PATHS:
+        if match := re.fullmatch(re.escape(path).replace(r"\*", r'([^/\\:*?"<>|.~][^/\\:*?"<>|]*)'), inner):
+            return Place(path, "".join(match.groups()), locale)
+    return None
+
+
+def _walk(folder: Path, inside: str = "") -> Iterator[str]:
+    """Enters only folders that can hold knowledge, so a wrongly chosen home folder is not searched."""
+    may_enter = set(_SUBFOLDERS) if inside.rstrip("/") in ("", *built_in_locales()) else set()
+    may_enter |= set() if inside else set(built_in_locales())
+    for entry in sorted(os.scandir(folder / inside), key=lambda entry: entry.name):
+        if _NOT_KNOWLEDGE.fullmatch(entry.name):
+            continue
+        if not entry.is_dir():
+            yield inside + entry.name
+        elif entry.name in may_enter:
+            yield from _walk(folder, f"{inside}{entry.name}/")
+        else:
+            yield f"{inside}{entry.name}/"
+
+
+def _unreadable(folder: Path, error: OSError) -> KnowledgeError:
+    if not folder.is_dir():
+        state = "is a file, not a folder" if folder.exists() else "does not exist"
+        return KnowledgeError(f"The knowledge folder {folder} {state}.")
+    return KnowledgeError.of([Problem(str(error.filename), 0, f"It cannot be read: {error.strerror}.")])
+
+
+def stamp(folder: Path) -> tuple[object, ...]:
+    """Differs once any file has changed, come or gone."""
+    try:
+        states = [(file, (folder / file).stat()) for file in _walk(folder)]
+    except OSError as error:
+        raise _unreadable(folder, error) from error
+    return tuple((file, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for file, s in states)
+
+
+def read_files(folder: Path) -> Files:
+    """Files that do not belong are listed too, without content, so that they can be reported."""
+    try:
+        return {
+            file: (folder / file).read_bytes() if file == FORMAT_FILE or place_of(file) else b""
+            for file in _walk(folder)
+        }
+    except OSError as error:
+        raise _unreadable(folder, error) from error
+
+
+def write_files(folder: Path, files: Files) -> None:
+    """Writes them all beside their places first, so a full disk changes nothing."""
+    staged: dict[Path, Path] = {}
+    target = folder
+    try:
+        for file, data in files.items():
+            target = (folder / file).resolve()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            staged[target] = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+            with staged[target].open("wb") as stream:
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                # Fails now, not halfway through, if the file is read-only or open in Excel.
+                target.open("ab").close()
+                shutil.copymode(target, staged[target])
+        for target, temporary in staged.items():
+            temporary.replace(target)
+    except OSError as error:
+        raise KnowledgeError(f"{target} cannot be written: {error.strerror}.") from error
+    finally:
+        for temporary in staged.values():
+            temporary.unlink(missing_ok=True)
