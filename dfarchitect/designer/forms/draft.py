@@ -29,7 +29,8 @@ class Draft:
         if (default := _look_up(self.shown(place[:-1]), place[-1:])) is not ABSENT:
             return default
         spec = spec_at(self.spec, place)
-        if spec.default is None and spec.required and spec.item:
+        leads_new_node = not self._original and spec is self.spec.members[0]
+        if spec.item and not spec.default and (spec.required or leads_new_node):
             return blank(spec)  # So that the form starts with a row to fill in.
         return ABSENT if spec.default is None else spec.default
 

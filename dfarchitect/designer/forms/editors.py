@@ -73,8 +73,10 @@ class ChoiceEditor(QComboBox):
         self.editTextChanged.connect(self._on_text)
 
     def offer_columns(self, names: Sequence[str]) -> None:
-        options = [(literal(name), name) for name in names]
-        if options != [option for option in self._options if option[0] is not ABSENT]:
+        self.offer([(literal(name), name) for name in names])
+
+    def offer(self, options: Sequence[tuple[Any, str]]) -> None:
+        if list(options) != [option for option in self._options if option[0] is not ABSENT]:
             self._fill(options)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -33,6 +33,7 @@ from dfarchitect.designer.forms.editors import (
 from dfarchitect.designer.plain_text import label, tooltip
 from dfarchitect.designer.wording import explained, prose
 from dfarchitect.errors import Problem, SettingPath
+from dfarchitect.node.settings import OWN_OUTPUT
 from dfarchitect.node.spec import SettingSpec, spec_at
 
 LABEL_WIDTH = 110
@@ -46,6 +47,9 @@ class Form(QScrollArea):
         super().__init__()
         self._draft, self._folder = draft, folder
         self._columns: Mapping[str, Sequence[str]] = {}
+        self._options: Mapping[str, Sequence[tuple[Any, str]]] = {}
+        self._unfolded = any(member.shared and member.name in draft.values for member in draft.spec.members)
+        self.more: QToolButton | None = None
         self.editors: dict[SettingPath, QWidget] = {}
         self.errors: dict[SettingPath, QLabel] = {}
         self.add_buttons: dict[SettingPath, QAbstractButton] = {}
@@ -62,7 +66,7 @@ class Form(QScrollArea):
         page = self._group(self._draft.spec, ())
         page.setContentsMargins(0, 0, 6, 0)
         self.setWidget(page)
-        self.offer_columns(self._columns)
+        self.offer(self._columns, self._options)
         self.verticalScrollBar().setValue(scrolled)
         if focus is not None:
             self.focus_on(focus)
@@ -73,11 +77,19 @@ class Form(QScrollArea):
             editor.setFocus()
             QTimer.singleShot(0, editor, lambda: self.ensureWidgetVisible(editor))
 
-    def offer_columns(self, columns: Mapping[str, Sequence[str]]) -> None:
-        self._columns = columns
+    def offer(
+        self, columns: Mapping[str, Sequence[str]], options: Mapping[str, Sequence[tuple[Any, str]]]
+    ) -> None:
+        """Columns by port, and other choices by the name of their setting."""
+        # A half-filled row makes the node's own columns unknown just when they are wanted.
+        own = columns.get(OWN_OUTPUT) or self._columns.get(OWN_OUTPUT) or columns.get("in", ())
+        self._columns, self._options = {**columns, OWN_OUTPUT: own}, options
         for place, editor in self.editors.items():
-            if isinstance(editor, ChoiceEditor) and (source := spec_at(self._draft.spec, place).column_of):
-                editor.offer_columns(columns.get(source.port, ()))
+            spec = spec_at(self._draft.spec, place)
+            if isinstance(editor, ChoiceEditor) and spec.column_of:
+                editor.offer_columns(self._columns.get(spec.column_of.port, ()))
+            elif isinstance(editor, ChoiceEditor) and options.get(spec.name):
+                editor.offer(options[spec.name])
 
     def show_problems(self, problems: Iterable[Problem]) -> list[Problem]:
         """Write each beside its field, and return those that belong to none."""
@@ -87,6 +99,8 @@ class Form(QScrollArea):
             place = problem.setting
             while place and place not in self.errors:
                 place = place[:-1]
+            if place and self.more and not self._unfolded and spec_at(self._draft.spec, place[:1]).shared:
+                self.more.click()
             if place:
                 lines.setdefault(place, []).append(
                     explained(Problem(problem.message, None, problem.setting[len(place) :]))
@@ -134,7 +148,12 @@ class Form(QScrollArea):
             caption.setMinimumWidth(0 if place else LABEL_WIDTH)
             layout.addRow(caption, _stacked(*parts))
 
+        folded: list[int] = []
         for member in spec.members:
+            if member.shared and not place:
+                if not folded:
+                    layout.addRow(self._more_button(layout, folded))
+                folded.append(layout.rowCount())
             at = (*place, member.name)
             editor = self._editor(member, at)
             helps = [label(prose(member.help), "help", wrap=True)] if member.help else []
@@ -146,9 +165,27 @@ class Form(QScrollArea):
                 add_row(
                     "" if isinstance(editor, FlagEditor) else member.label, editor, self._error(at), *helps
                 )
+        for row in folded:
+            layout.setRowVisible(row, self._unfolded)
         for name in self._unknown(spec, place):
             add_row(name, self._kept((*place, name)), self._error((*place, name)))
         return group
+
+    def _more_button(self, layout: QFormLayout, rows: Sequence[int]) -> QToolButton:
+        button = self.more = QToolButton()
+        button.setText("More options")
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setAutoRaise(True)
+
+        def show(unfolded: bool) -> None:
+            self._unfolded = unfolded
+            button.setArrowType(Qt.ArrowType.DownArrow if unfolded else Qt.ArrowType.RightArrow)
+            for row in rows:
+                layout.setRowVisible(row, unfolded)
+
+        show(self._unfolded)
+        button.clicked.connect(lambda: show(not self._unfolded))
+        return button
 
     def _list(self, spec: SettingSpec, place: SettingPath, entries: Sequence[Any]) -> QWidget:
         item = spec.item

@@ -14,6 +14,7 @@ from dfarchitect.designer.forms.form import LABEL_GAP, LABEL_WIDTH, Form
 from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.wording import explained, prose
 from dfarchitect.designer.worker.client import Ticket, Worker
+from dfarchitect.designer.worker.computing import Illustrate
 from dfarchitect.designer.worker.planning import Check, NodeOutline, Outline, Suggest, Suggestion
 from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.errors import JobError
@@ -48,6 +49,10 @@ class NodeDialog(QDialog):
         self.name.setAccessibleName("Node name")
         self.notice = label(role="warning", wrap=True)
         self.notice.hide()
+        self.illustration = label(role="card", wrap=True)
+        self.illustration.setMargin(8)
+        self.illustration.hide()
+        self._illustrating: Illustrate | None = None
         self.buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
         )
@@ -65,14 +70,14 @@ class NodeDialog(QDialog):
         self._pause.timeout.connect(self._ask_for_check)
         self.form.edited.connect(self._on_edit)
         if outline:
-            self.form.offer_columns(outline.columns)
+            self.form.offer(outline.columns, outline.options)
         self.form.focus_on(())
         self._ask_for_check()
 
     @property
     def settled(self) -> bool:
         """Whether the errors on show are those of the present settings."""
-        return not (self._check or self._suggesting or self._pause.isActive())
+        return not (self._check or self._suggesting or self._illustrating or self._pause.isActive())
 
     def accept(self) -> None:
         name = self._node_id if self.name.text() == self._node_id else self.name.text().strip()
@@ -109,6 +114,7 @@ class NodeDialog(QDialog):
         naming.addRow(caption, self.name)
         layout.addLayout(naming)
         layout.addWidget(self.form, 1)
+        layout.addWidget(self.illustration)
         layout.addWidget(self.notice)
         layout.addWidget(self.buttons)
         has_lists = any(member.item for member in self.draft.spec.members)
@@ -131,13 +137,29 @@ class NodeDialog(QDialog):
             return
         if isinstance(message, Outline):
             outline = message.nodes[self._node_id]
-            self.form.offer_columns(outline.columns)
+            self.form.offer(outline.columns, outline.options)
             lines = [explained(problem) for problem in self.form.show_problems(outline.problems)]
             if not lines and outline.inputs and not outline.columns:
                 lines = ["No columns to offer yet: a node before this one is not set up."]
             self._notify(*lines)
+            self._illustrating = (
+                Illustrate(request.job, request.path, self._node_id) if outline.can_illustrate else None
+            )
+            if self._illustrating:
+                self._worker.submit(self._illustrating, partial(self._on_illustration, self._illustrating))
+            else:
+                self.illustration.hide()
         elif isinstance(message, Ended):
             self._check = None
+
+    def _on_illustration(self, request: Illustrate, message: object) -> None:
+        if not self._open or request is not self._illustrating:
+            return
+        if isinstance(message, str):
+            self.illustration.setText(message)
+            self.illustration.show()
+        elif isinstance(message, Ended):
+            self._illustrating = None
 
     def _ask_for_suggestion(self) -> None:
         self.suggest.setEnabled(False)

@@ -71,6 +71,25 @@ class ComputePreview(Request):
 
 
 @dataclass(frozen=True)
+class Illustrate(Request):
+    """Tells the text in which a node shows what it makes of its first rows."""
+
+    job: Job
+    path: Path | None
+    node: str
+
+    def perform(self, task: Task) -> None:
+        from dfarchitect.engine.executor import Options
+        from dfarchitect.engine.preview import previews
+
+        plan = make_plan(self.job, self.path)
+        planned = plan.nodes[self.node]
+        if planned.node and planned.output_columns:
+            first = next(previews(plan, *planned.sources["in"][0], Options(), sample_first=True))
+            task.tell(planned.node.illustrate(first.rows.slice(0, 50).to_pylist()))
+
+
+@dataclass(frozen=True)
 class Run(Request):
     """Tells an Outline, Progress, and the RunReport of a run that succeeds."""
 

@@ -1,18 +1,22 @@
 """Requests that read no more than a file's layout: checking a job, and Suggest."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import JsonValue
 
 from dfarchitect.columns import names
 from dfarchitect.designer.worker.protocol import Request, Task
-from dfarchitect.errors import JobError, Problem
+from dfarchitect.errors import JobError, Problem, SettingError
 from dfarchitect.job.model import Job
 from dfarchitect.job.plan import Plan, PlannedNode, make_plan
+from dfarchitect.job.variables import substitute
 from dfarchitect.node.ports import InputPort, OutputPort
+from dfarchitect.node.settings import OWN_OUTPUT
+from dfarchitect.node.spec import all_specs, describe
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,9 @@ class NodeOutline:
     problems: tuple[Problem, ...]
     file_stamps: tuple[tuple[int, int], ...]
     """The time and size of each file that the node reads."""
+    options: dict[str, Sequence[tuple[Any, str]]]
+    """By the name of a setting, the choices that depend on the node's other settings."""
+    can_illustrate: bool
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,7 @@ class Outline:
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
-        return cls({node.id: _outline(node) for node in plan.nodes.values()})
+        return cls({node.id: _outline(node, plan) for node in plan.nodes.values()})
 
 
 @dataclass(frozen=True)
@@ -69,15 +76,34 @@ class Suggest(Request):
         task.tell(Suggestion(planned.node.suggest()))
 
 
-def _outline(node: PlannedNode) -> NodeOutline:
+def _outline(node: PlannedNode, plan: Plan) -> NodeOutline:
     columns = {
         port: list(dict.fromkeys(name for wire in wires for name in names(wire or ())))
         for port, wires in node.input_columns.items()
         if any(wire is not None for wire in wires)
     }
+    if own := node.output_columns.get("out"):
+        columns[OWN_OUTPUT] = names(own)
     stamps = []
     for path in node.reads.values():
         with suppress(OSError):
             status = path.stat()
             stamps.append((status.st_mtime_ns, status.st_size))
-    return NodeOutline(node.inputs, node.outputs, columns, tuple(node.problems), tuple(stamps))
+    can_illustrate = bool(node.node and node.output_columns and node.node.can_illustrate())
+    facts = (columns, tuple(node.problems), tuple(stamps), _options(node, plan), can_illustrate)
+    return NodeOutline(node.inputs, node.outputs, *facts)
+
+
+def _options(node: PlannedNode, plan: Plan) -> dict[str, Sequence[tuple[Any, str]]]:
+    if node.node_class is None:
+        return {}
+    settings: Any = plan.job.node(node.id).settings
+    with suppress(SettingError):
+        settings = substitute(settings, plan.variables)
+    folder = plan.path.parent if plan.path else Path.cwd()
+    specs = all_specs(describe(node.node_class.settings_model))
+    return {
+        s.name: s.choices.for_settings(settings, folder)
+        for s in specs
+        if s.choices and s.choices.for_settings
+    }
