@@ -50,6 +50,16 @@ def key_of(text: str) -> str:
     return fold(text).replace(" ", "")
 
 
+def latin_key(text: str) -> str:
+    """`key_of` with Cyrillic and Greek spelled in Latin letters. For look-ups, never for match codes."""
+    key = key_of(text)
+    if key.isascii() or not all("\u0370" <= letter <= "\u052f" for letter in key):
+        return key
+    from anyascii import anyascii
+
+    return key_of(anyascii(text))
+
+
 def pieces_of(text: str) -> list[str]:
     """Folded runs of letters and of digits: `Depot-12b` gives DEPOT, 12, B."""
     return _PIECE.findall(fold(text))

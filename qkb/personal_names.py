@@ -1,119 +1,141 @@
-"""What public counts say about a word as a given name or a family name."""
+"""What public counts say about a word as a given name or a family name. Words are folded keys."""
 
-from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
+from qkb.folding import key_of
 from qkb.layers import Layers
+from qkb.reference_tables import word_counts, word_set
 from qkb.spelling import same_sound, similar_sound
-from qkb.words import UNKNOWN, WORD_CACHE_SIZE, Entry, WordTable
+from qkb.typos import TypoCorrector
+from qkb.words import WORD_CACHE_SIZE, WordTable
 
-GIVEN, FAMILY, EITHER = "F", "L", "A"
-# Per million people: what an unlisted family name is taken to have, and the least that a name needs
-# to be the correction of an unlisted word, or of a rare name.
+# Per million people: what a name of the long list of rare family names is taken to have, and the
+# least that a name needs to be the correction of an unlisted word, or of a rare name.
 _RARE_FAMILY_NAME = 2
 _COMMON = 10
 _VERY_COMMON = 500
-_CLEAR_LEAD = 5
-# The class of a name that would otherwise meet a different one: Joann and Joan, Marie and Mary.
-_SPELLING_COUNTS = "="
-_VOWELS = "AEIOUY"
+# Classes of words/nicknames.csv: a nickname; another spelling, which is a formal name itself; and
+# a name that would otherwise meet a different one (Joann and Joan, Marie and Mary).
+_NICKNAME, _OTHER_SPELLING, _SPELLING_COUNTS = "F", "~", "="
 
 
-class TypoCorrector:
-    """Finds the common name that is one typing error from an unlisted word, if clearly one is."""
+@cache
+def _given_typos() -> TypoCorrector:
+    return TypoCorrector(word_counts("given_names", 1, 3), _COMMON)
 
-    def __init__(self, frequencies: Mapping[str, int]) -> None:
-        self._frequencies = frequencies
-        self._candidates: dict[tuple[str, int], list[str]] = {}
-        for name, frequency in frequencies.items():
-            if frequency >= _COMMON:
-                for length in range(len(name) - 1, len(name) + 2):
-                    self._candidates.setdefault((name[0], length), []).append(name)
 
-    def correct(self, word: str) -> str:
-        from rapidfuzz import process
-        from rapidfuzz.distance import OSA
-
-        candidates = self._candidates.get((word[:1], len(word)), [])
-        near = process.extract(word, candidates, scorer=OSA.distance, score_cutoff=1, limit=None)
-        ranked = sorted((self._frequencies[name], name) for name, _, _ in near)
-        if not ranked or (len(ranked) > 1 and ranked[-1][0] < _CLEAR_LEAD * ranked[-2][0]):
-            return word
-        name = ranked[-1][1]
-        if sorted(name) == sorted(word):
-            return name
-        # Short names lie too close together, and a last vowel often tells a woman from a man.
-        if len(word) < 5 or (name[-1] != word[-1] and (name[-1] in _VOWELS or word[-1] in _VOWELS)):
-            return word
-        return name
+@cache
+def _family_typos() -> TypoCorrector:
+    return TypoCorrector(word_counts("family_names"), _COMMON)
 
 
 class PersonalNames:
     def __init__(self, layers: Layers) -> None:
         self._layers = layers
-        self._given: dict[str, int] = {}
-        self._mostly_male: set[str] = set()
-        for name, per_million, percent_female in layers.rows("reference/given_names.csv", 3):
-            self._given[name] = int(per_million)
-            if int(percent_female) < 50:
-                self._mostly_male.add(name)
-        self._family = {name: int(count) for name, count in layers.rows("reference/family_names.csv", 2)}
+        self._given = word_counts("given_names", 1, 3)
+        self._family = word_counts("family_names")
+        self._nicknames = WordTable(layers, "nicknames")
         self.given_key = lru_cache(maxsize=WORD_CACHE_SIZE)(self._given_key)
         self.family_key = lru_cache(maxsize=WORD_CACHE_SIZE)(self._family_key)
 
-    def kind(self, key: str) -> str:
-        given, family = self._given.get(key, 0), self._family.get(key, 0)
-        if given > 10 * (family or _RARE_FAMILY_NAME):
-            return GIVEN
-        if family > 10 * given:
-            return FAMILY
-        if given:
-            return EITHER
-        return FAMILY if key in self._rare_family else UNKNOWN
+    def is_given_name(self, key: str) -> bool:
+        """Whether it is more often a given name than a family name, or nearly spells such a name."""
+        if key in self._given:
+            return self._given[key] > self._family.get(key, 0)
+        if key in self._family:
+            return False
+        if key in self._nicknames.entries:
+            return True
+        corrected = self.corrected_given(key)
+        return corrected != key and self._given.get(corrected, 1) > self._family.get(corrected, 0)
+
+    def is_family_name(self, key: str) -> bool:
+        return key in self._family or key in word_set("rare_family_names")
 
     def is_common_family_name(self, key: str) -> bool:
         return key in self._family
 
-    def formal(self, key: str) -> str:
-        """WILLIAM for BILL. A nickname of several names, such as CHRIS, stays as it is."""
-        return self._nicknames[key].standard.upper() if key in self._nicknames else key
+    def is_spanish_family_name(self, key: str) -> bool:
+        return key in word_set("spanish_family_names")
+
+    def is_mostly_male(self, key: str) -> bool:
+        return word_counts("given_names", 2, 3).get(key, 50) < 50
+
+    def given_frequency(self, key: str) -> float:
+        """Per million people. Outside the US births, the number of lists that have it stands for a count."""
+        sources = word_counts("world_given_names", 1, 3).get(key, 0)
+        return max(self._given.get(key, 0), 0.2 * 1.26**sources if sources else 0)
+
+    def family_frequency(self, key: str) -> float:
+        """Per million people."""
+        return self._family.get(key) or _RARE_FAMILY_NAME * self.is_family_name(key)
+
+    def corrected_given(self, key: str) -> str:
+        """WILLIAM for WILLAIM. A word that is listed as any kind of name stays as it is."""
+        if key in self._given or key in self._nicknames.entries or self.is_family_name(key):
+            return key
+        if entry := self._nicknames.find(key):
+            return key_of(entry.standard)
+        return _given_typos().correct(key)
+
+    def formal_name(self, key: str) -> str | None:
+        """William for BILL or WILLAIM; None for a formal name, or a nickname of several (CHRIS)."""
+        corrected = self.corrected_given(key)
+        # A name that several countries list is someone's real name, however near to a common one.
+        if corrected != key and self.given_frequency(key) > 0.7 and sorted(key) != sorted(corrected):
+            return None
+        entry = self._nicknames.entries.get(corrected)
+        if entry and entry.kind == _NICKNAME and key_of(entry.standard) != key:
+            return entry.standard
+        return corrected.capitalize() if corrected != key else None
+
+    def root(self, key: str) -> str:
+        """The one name under which its sure nicknames and spellings meet: STEPHEN for STEVE and STEVEN."""
+        entry = self._nicknames.entries.get(key)
+        return key_of(entry.standard) if entry else key
+
+    def formal_names(self, key: str) -> frozenset[str]:
+        """Every name that it may stand for, itself included: PAT gives PAT, PATRICK, PATRICIA and more.
+
+        Two given names may be one person's if their sets meet. Match codes use the cautious `root`.
+        """
+        return self._formal_names.get(key) or frozenset((key,))
+
+    @cached_property
+    def _formal_names(self) -> dict[str, frozenset[str]]:
+        from nicknames import NickNamer
+
+        pairs = [(short, name) for name, shorts in NickNamer().nickname_lookup.items() for short in shorts]
+        for table in ("nicknames", "short_names"):
+            for name, _, shorts, _ in self._layers.rows(f"words/{table}.csv", 4):
+                pairs += [(short, name) for short in shorts.split()]
+        found: dict[str, set[str]] = {}
+        for short, name in pairs:
+            found.setdefault(key_of(short), {key_of(short)}).add(key_of(name))
+        return {
+            short: frozenset(names | set(map(self._usual_spelling, names))) for short, names in found.items()
+        }
+
+    def _usual_spelling(self, key: str) -> str:
+        entry = self._nicknames.entries.get(key)
+        return key_of(entry.standard) if entry and entry.kind == _OTHER_SPELLING else key
 
     def _given_key(self, key: str) -> str:
-        if key not in self._given and key not in self._nicknames and not self._is_family_name(key):
-            key = self.formal(self._given_typos.correct(key))
-        if key in self._nicknames and self._nicknames[key].kind == _SPELLING_COUNTS:
+        if (corrected := self.corrected_given(key)) != key:
+            key = self.root(corrected)
+        entry = self._nicknames.entries.get(key)
+        if entry and entry.kind == _SPELLING_COUNTS:
             return f"{key}."
         sound = same_sound(key)
         # Tony and Toni sound alike, but are seldom one person.
-        return sound + "Y" if sound.endswith("I") and key in self._mostly_male else sound
+        return sound + "Y" if sound.endswith("I") and self.is_mostly_male(key) else sound
 
     def _family_key(self, key: str) -> str:
-        if key in self._rare_family or 0 < self._family.get(key, 0) <= _COMMON:
+        if 0 < self.family_frequency(key) <= _COMMON:
             # A census has typing errors too: SMTIH is in it.
             swaps = (key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(1, len(key) - 1))
             common = (name for name in swaps if len(name) > 4 and self._family.get(name, 0) >= _VERY_COMMON)
             key = next(common, key)
         elif key not in self._family and key not in self._given:
-            key = self._family_typos.correct(key)
+            key = _family_typos().correct(key)
         return similar_sound(key)
-
-    def _is_family_name(self, key: str) -> bool:
-        return key in self._family or key in self._rare_family
-
-    @cached_property
-    def _rare_family(self) -> frozenset[str]:
-        # Too long a list to take through the CSV reader on every start.
-        paths = self._layers.files("reference/rare_family_names.csv")
-        return frozenset(name for path in paths for name in path.read_text(encoding="utf-8").split()[1:])
-
-    @cached_property
-    def _nicknames(self) -> dict[str, Entry]:
-        return WordTable(self._layers, "nicknames").entries
-
-    @cached_property
-    def _given_typos(self) -> TypoCorrector:
-        return TypoCorrector(self._given)
-
-    @cached_property
-    def _family_typos(self) -> TypoCorrector:
-        return TypoCorrector(self._family)

@@ -2,23 +2,28 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from qkb.casing import is_mixed_case, proper_case
-from qkb.definition import Tokens
+from qkb.definition import LONGEST_VALUE, Tokens
 from qkb.folding import key_of, pieces_of
+from qkb.joint_names import split_people, write_family_first
+from qkb.name_order import FAMILY, GIVEN, NameOrder
 from qkb.pattern_definition import PatternDefinition
-from qkb.personal_names import FAMILY, PersonalNames
+from qkb.patterns import Plan
+from qkb.personal_names import PersonalNames
 from qkb.spelling import shorten, skeleton
 from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Word, WordTable, join_words
 
 INITIAL, NICKNAME, NUMBER, PARTICLE, CONJUNCTION = "I", "N", "9", "Y", "&"
 GENERATIONS = "GgV"
 _CLOSERS = {"(": ")", '"': '"', "“": "”", "'": "'", "‘": "’", "[": "]"}
-_NEEDS_CARE = re.compile(r'[("“]|\.\w\w| [Aa][Tt] ')
+_NEEDS_CARE = re.compile(r'[("“&]|\.\w\w| [Aa][Tt] ')
 _WORD_OR_PHRASE = re.compile(
-    r'\([^()]*\)|"[^"]*"|“[^“”]*”|(?:mrs?|ms|dr|prof|rev)\.(?=\w\w)|att\w+\.? at law\b\.?|,|[^\s,(]+|\(',
+    r'\([^()]*\)|"[^"]*"|“[^“”]*”|(?:mrs?|ms|mme|dr|prof|rev)\.(?=\w\w)|att\w+\.? at law\b\.?'
+    r"|[^\s,(&]+|[,(&]",
     re.IGNORECASE,
 )
 _TWO_CONSONANTS = re.compile("[B-DF-HJ-NP-TV-XZ]{2}|[b-df-hj-np-tv-xz]{2}")
@@ -41,12 +46,47 @@ class Name(PatternDefinition[NameKey]):
     tokens = ("prefix", "given", "middle", "family", "suffix", "nickname")
     catch_all = "family"
 
+    def formal(self, value: str | None) -> str | None:
+        """The standard form with the formal given name: William Vask for BILL VASK."""
+        standard = self.standardize(value)
+        if not standard or len(standard) > LONGEST_VALUE or self._is_placeholder(standard):
+            return standard
+        words, plan = self._read(standard)
+        texts = [word.text for word in words]
+        given = plan.positions.get("given", ())
+        for at in given:
+            word = words[at]
+            # Each half of a joint name has a given name of its own.
+            if at == given[0] or words[at - 1].kind == CONJUNCTION:
+                listed = word.standard if word.kind == GIVEN else None
+                texts[at] = listed or (word.text.isalpha() and self.names.formal_name(word.key)) or word.text
+        return join_words(texts)
+
+    def people(self, value: str | None) -> list[str]:
+        """The one name, or the two of a joint name, in the input's own words. Empty for no value."""
+        tidy = " ".join(value.split()) if value else ""
+        if len(tidy) > LONGEST_VALUE or not tidy or self._is_placeholder(tidy):
+            return [tidy] if tidy else []
+        return split_people(tidy, lambda text: self._read(text)[0], self.parse) or [tidy]
+
+    def assemble(self, tokens: Mapping[str, str | None]) -> str:
+        """Family name first, since the comma shows where it ends."""
+        return write_family_first(self._present(tokens))
+
+    def _present(self, tokens: Mapping[str, str | None]) -> dict[str, str]:
+        texts = {token: " ".join((tokens.get(token) or "").split()) for token in self.tokens}
+        return {token: text for token, text in texts.items() if text and not self._is_placeholder(text)}
+
+    @cached_property
+    def _order(self) -> NameOrder:
+        return NameOrder(self.names)
+
     @cached_property
     def _table(self) -> WordTable:
         return WordTable(self._layers, "name")
 
     @cached_property
-    def _names(self) -> PersonalNames:
+    def names(self) -> PersonalNames:
         return PersonalNames(self._layers)
 
     @cached_property
@@ -74,23 +114,31 @@ class Name(PatternDefinition[NameKey]):
         if len(key) == 1:
             return Word(text, key, INITIAL if text.upper() != text.lower() else UNKNOWN)
         if "-" in text:
+            return Word(text, key, self._hyphenated_kind(text))
+        return Word(text, key, GIVEN if self.names.is_given_name(key) else UNKNOWN)
+
+    def _hyphenated_kind(self, text: str) -> str:
+        keys = [key_of(piece) for piece in text.split("-")]
+        first, last = self._table.entries.get(keys[0]), self._table.entries.get(keys[-1])
+        if last and last.kind == PARTICLE:
             # In Vask-de Quillon, the family name goes on after the hyphen.
-            last = self._table.entries.get(key_of(text.rpartition("-")[2]))
-            if last and last.kind == PARTICLE:
-                return Word(text, key, "y")
-        return Word(text, key, self._names.kind(key))
+            return "y"
+        if first and first.kind == "S" and len(keys[0]) > 2:
+            return "S"
+        return GIVEN if all(map(self.names.is_given_name, keys)) else UNKNOWN
 
     def _pattern(self, words: list[Word]) -> str:
-        pattern = "".join([word.kind for word in words])
-        if INITIAL in pattern:
-            for at in range(len(words) - 1):
-                if words[at].text in ("O", "o") and at and self._lost_apostrophe(words[at + 1].key):
-                    return pattern[:at] + PARTICLE + pattern[at + 1 :]
-        return pattern
+        return self._order.refine("".join([word.kind for word in words]), words)
 
-    def _lost_apostrophe(self, after_o: str) -> bool:
-        """Whether an O before this word is that of O'Brien rather than an initial."""
-        return self._names.is_common_family_name("O" + after_o)
+    @cached_property
+    def _plan(self) -> Callable[[str], Plan]:
+        @lru_cache(maxsize=1 << 13)
+        def plan(pattern: str) -> Plan:
+            # Users see, and so override, the pattern without its L.
+            shown = self._rules.plan(pattern.replace(FAMILY, UNKNOWN))
+            return shown if shown.override else replace(self._rules.plan(pattern), pattern=shown.pattern)
+
+        return plan
 
     def _parse(self, value: str) -> Tokens:
         tokens = super()._parse(value)
@@ -112,17 +160,16 @@ class Name(PatternDefinition[NameKey]):
         ]
         return join_words(texts)
 
-    @staticmethod
-    def _standard_name(word: Word, mixed_case: bool) -> str:
+    def _standard_name(self, word: Word, mixed_case: bool) -> str:
         if word.kind == CONJUNCTION:
             return word.text.lower()
         if word.kind in "GS":
             return word.standard
-        if word.kind == PARTICLE and mixed_case and word.text.islower():
+        if (word.kind == PARTICLE or word.text == "y") and mixed_case and word.text.islower():
             return word.text
         # Initials run together (JD, TJ), unless the word is a known name (Ng) or particle (St).
-        if _TWO_CONSONANTS.fullmatch(word.text) and word.kind not in (FAMILY, PARTICLE):
-            return word.text.upper()
+        if _TWO_CONSONANTS.fullmatch(word.text) and word.kind != PARTICLE:
+            return proper_case(word.text) if self.names.is_common_family_name(word.key) else word.text.upper()
         return " ".join(map(proper_case, word.text.split()))
 
     def _strictest_key(self, value: str) -> NameKey | None:
@@ -154,16 +201,20 @@ class Name(PatternDefinition[NameKey]):
             names.append(particles)
         if not names:
             return None
-        if len(names) > 2 and names[-2] == "O" and self._lost_apostrophe(names[-1]):
+        if len(names) > 2 and names[-2] == "O" and self._order.lost_apostrophe(names[-1]):
             names[-2:] = ["O" + names[-1]]
         if len(names) == 1:
             # With no given name, the title is all that tells Mr. Vask from Mrs. Vask.
             marks += [word.standard for word in found["prefix"] if word.standard in ("Mr.", "Mrs.")]
             return NameKey("", "", names[0], " ".join(marks))
+        titles = [word.standard for word in found["prefix"]]
+        if titles == ["Mrs."] and self.names.is_mostly_male(names[0]):
+            # Mrs. John Vask is not John Vask.
+            marks += titles
         return NameKey(names[0], " ".join(names[1:-1]), names[-1], " ".join(marks))
 
     def _loosening_steps(self) -> Mapping[int, Callable[[NameKey], NameKey]]:
-        names = self._names
+        names = self.names
 
         def ignore_spelling(key: NameKey) -> NameKey:
             # Jon A. Vask may be Jon Abel Vask, but J. Abel Vask is known by his middle name.
@@ -176,7 +227,7 @@ class Name(PatternDefinition[NameKey]):
             )
 
         return {
-            90: lambda key: NameKey(names.formal(key.given), key.middle, key.family, key.generation),
+            90: lambda key: NameKey(names.root(key.given), key.middle, key.family, key.generation),
             85: ignore_spelling,
             80: lambda key: key._replace(middle=""),
             75: lambda key: key._replace(generation=""),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from qkb.casing import is_mixed_case, proper_case
+from qkb.casing import fixed_form, is_mixed_case, proper_case
 from qkb.folding import key_of, pieces_of
 from qkb.pattern_definition import PatternDefinition
 from qkb.spelling import same_sound, shorten, skeleton
@@ -13,7 +13,7 @@ from qkb.words import COMMA, PUNCTUATION, UNKNOWN, WORD_CACHE_SIZE, Word, WordTa
 
 LEGAL_FORMS, COMPANY = "Ll", "K"
 _SYMBOLS = {COMMA: COMMA, "&": "&", "+": "&", "#": "#"}
-_LONGEST_LEGAL_FORM = 4
+_LONGEST_LEGAL_FORM = 6
 _PLURAL = re.compile(r"(?<!S)S$")
 _WEAK_VOWEL = re.compile(r"(?<=[^AEIOU])[AO](?=[LNR]$)")
 _UNPRONOUNCEABLE = re.compile(r"[^AEIOUY]+|[^AEIOUYS][^AEIOUYHLRW][AEIOU]|[AEIOU][^AEIOUYLNRS][^AEIOUYST]")
@@ -40,9 +40,24 @@ class Organization(PatternDefinition[OrganizationKey]):
     tokens = ("name", "legal_form", "branch")
     catch_all = "name"
 
+    def assemble(self, tokens: Mapping[str, str | None]) -> str:
+        """A branch that would not be recognised as one follows a dash."""
+        name, legal_form, branch = (" ".join((tokens.get(token) or "").split()) for token in self.tokens)
+        if self._is_placeholder(legal_form):
+            legal_form = ""
+        text = f"{name} {legal_form}".strip()
+        if not branch or self._is_placeholder(branch):
+            return text
+        plain = f"{text} {branch}".strip()
+        return plain if not text or self.parse(plain)["branch"] == branch else f"{text} - {branch}"
+
     @cached_property
     def _table(self) -> WordTable:
         return WordTable(self._layers, "organization", "legal_forms")
+
+    @cached_property
+    def _leading_forms(self) -> frozenset[str]:
+        return frozenset(WordTable(self._layers, "leading_legal_forms").entries)
 
     def _classify(self, text: str) -> Word:
         key = key_of(text)
@@ -53,15 +68,24 @@ class Organization(PatternDefinition[OrganizationKey]):
         if key[0].isdigit():
             return Word(text, key, "9")
         if entry := self._table.find(key):
+            if entry.kind == "l" and self._is_plain_word(text, entry.standard):
+                return Word(text, key, UNKNOWN)
             return Word(text, key, entry.kind, entry.standard)
         return Word(text, key, "I" if len(key) == 1 else UNKNOWN)
+
+    @staticmethod
+    def _is_plain_word(text: str, legal_form: str) -> bool:
+        """The Spa of Day Spa is no S.p.A."""
+        return text.upper() == "SPA" and text != legal_form
 
     def _pattern(self, words: list[Word]) -> str:
         """Marks a closing legal form of several words, such as Limited Partnership or L. L. C."""
         pattern = "".join([word.kind for word in words])
+        if len(words) > 1 and words[0].key in self._leading_forms and pattern[-1] not in LEGAL_FORMS:
+            return "P" + pattern[1:]
         for start in range(max(1, len(words) - _LONGEST_LEGAL_FORM), len(words) - 1):
-            entry = self._table.entries.get("".join([word.key or " " for word in words[start:]]))
-            if entry and entry.kind in LEGAL_FORMS:
+            entry = self._table.entries.get("".join([word.key for word in words[start:]]))
+            if entry and entry.kind in LEGAL_FORMS and words[start].key and words[-1].key:
                 return pattern[:start] + "L" * (len(words) - start)
         return pattern
 
@@ -91,6 +115,8 @@ class Organization(PatternDefinition[OrganizationKey]):
             return word.standard
         if trust_case and not word.text.islower():
             return word.text
+        if fixed := fixed_form(word.text):
+            return fixed
         if word.kind != "a" and (
             _UNPRONOUNCEABLE.fullmatch(word.key) and word.key.isascii() and word.key.isalpha()
         ):
