@@ -57,11 +57,12 @@ def _built_in(locale: str) -> "KnowledgeBase":
 @lru_cache(maxsize=8)
 def _layered(locale: str, folder: Path, stamp: object) -> "KnowledgeBase":
     from qkb.knowledge import KnowledgeBase
-    from qkb.own.checking import problems_in
     from qkb.own.contents import Contents
     from qkb.own.folder import read_files
 
-    contents = Contents.read(read_files(folder))
-    if problems := problems_in(contents, locale):
-        raise KnowledgeError.of(problems, f"The knowledge folder {folder} cannot be used.")
-    return KnowledgeBase(locale, contents)
+    kb = KnowledgeBase(locale, Contents.read(read_files(folder)))
+    try:
+        kb.check()
+    except KnowledgeError as error:
+        raise KnowledgeError.of(error.problems, f"The knowledge folder {folder} cannot be used.") from None
+    return kb

@@ -23,6 +23,7 @@ class Examination:
     """Those to which an override of the value gives tokens."""
     analysis: Analysis
     standard: str | None
+    standard_is_overridden: bool
     codes: list[Code]
     """The strictest first."""
     by_pattern: bool
@@ -34,17 +35,15 @@ def examine(definition: Definition[Any], value: str) -> Examination:
     analysis = definition.analyze(value)
     parsed = 0 < len(value) <= LONGEST_VALUE
     words = definition.read_words(value) if parsed else []
-    typed = definition.split(value) if parsed else []
+    as_typed = not parsed or [word.text for word in words] == definition.split(value)
+    override = definition.override_of(value)
     return Examination(
         value,
         words,
-        words
-        if [word.text for word in words] == typed
-        else Definition.read_words(definition, value)
-        if parsed
-        else [],
+        words if as_typed else Definition.read_words(definition, value),
         analysis,
         definition.standardize(value),
+        bool(override and override.standard),
         [
             Code(level, definition.match_code(value, level), _in_words(definition.match_key(value, level)))
             for level in reversed(SENSITIVITIES)

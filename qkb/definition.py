@@ -118,7 +118,7 @@ class Definition(ABC, Generic[Key]):
         """What is standardized and coded in place of the value, given the user's aliases and overrides."""
         if not self._amended or len(value) > LONGEST_VALUE:
             return value
-        if override := self._override_of(value):
+        if override := self.override_of(value):
             return override.standard or self._in_given_roles(value, override)
         text = self._aliases.expand(value)[0] if self._aliases else value
         return text if len(text) <= LONGEST_VALUE else value
@@ -187,11 +187,11 @@ class Definition(ABC, Generic[Key]):
         key = self.match_key(value, max(SENSITIVITIES))
         return min((form for form in cycle if self.match_key(form, max(SENSITIVITIES)) == key), default=value)
 
-    def _override_of(self, value: str) -> ValueOverride | None:
+    def override_of(self, value: str) -> ValueOverride | None:
         return self._overrides.get(value_key(value)) if self._overrides else None
 
     def _is_overridden(self, value: str) -> bool:
-        return self._may_be_overridden and bool(self._override_of(value) or self._analyze(value).override)
+        return self._may_be_overridden and bool(self.override_of(value) or self._analyze(value).override)
 
     @cached_property
     def _may_be_overridden(self) -> bool:
@@ -222,7 +222,7 @@ class Definition(ABC, Generic[Key]):
         return self.assemble(tokens) if tokens else value
 
     def _analyze_amended(self, value: str) -> Analysis:
-        if override := self._override_of(value):
+        if override := self.override_of(value):
             plain, label = self._analyze(value), f"value: {override.value}"
             tokens = self._tokens_in_given_roles(value, override)
             if tokens and plain.override != label:
@@ -251,8 +251,8 @@ class Definition(ABC, Generic[Key]):
             else key_of(value)
         )
         if key not in self._placeholders:
-            return len(key) > 3 and not key.strip("X") and not self._override_of(value)
-        if self._override_of(value):
+            return len(key) > 3 and not key.strip("X") and not self.override_of(value)
+        if self.override_of(value):
             return False
         # Without its punctuation a short placeholder may be a real value: n/a, but Na; (blank), but Blank.
         return len(key) > 5 or not key or value.lower().strip() in self._placeholders[key]

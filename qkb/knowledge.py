@@ -23,6 +23,7 @@ class KnowledgeBase:
     def __init__(self, locale: str, own: Contents | None = None) -> None:
         self.locale = locale
         self.layers = Layers.of_locale(locale, own)
+        self._own = own
         self._classes: dict[str, str] = {
             path.stem: read_toml(path)["class"]
             for folder in self.layers.folders
@@ -67,6 +68,17 @@ class KnowledgeBase:
 
     def __contains__(self, name: object) -> bool:
         return name in self.definitions
+
+    def check(self) -> None:
+        """Raises KnowledgeError, with all its `problems`, if the user's folder is broken."""
+        if self._problems:
+            raise KnowledgeError.of(self._problems)
+
+    @cached_property
+    def _problems(self) -> list[Problem]:
+        from qkb.own.checking import problems_in
+
+        return problems_in(self._own, self.locale) if self._own else []
 
     def identify(self, value: str | None) -> str:
         """What kind of value this is: one of `qkb.identification.KINDS`."""

@@ -30,7 +30,7 @@ class PatternDefinition(Definition[Key]):
         self._rules.check(classes)
 
     def read_words(self, value: str) -> list[WordReading]:
-        override = self._override_of(value)
+        override = self.override_of(value)
         words, plan = self._read(value if override else self.amend(value))
         token_at = {at: token for token, positions in plan.positions.items() for at in positions}
         classes = self.classes
@@ -76,7 +76,7 @@ class PatternDefinition(Definition[Key]):
         return words, self._overridden(value, texts, plan) if self._overrides else plan
 
     def _overridden(self, value: str, texts: list[str], plan: Plan) -> Plan:
-        if (override := self._override_of(value)) and (roles := roles_of(texts, names_in(override.tokens))):
+        if (override := self.override_of(value)) and (roles := roles_of(texts, names_in(override.tokens))):
             return self._rules.plan_of_roles(plan.pattern, roles, override=f"value: {override.value}")
         return plan
 

@@ -13,7 +13,8 @@ NOTE = "note"
 _BYTE_ORDER_MARK = "\ufeff"
 _DELIMITERS = ",;\t|"
 _DELIMITER_HINT = re.compile(r"sep=.\s*", re.IGNORECASE)
-_PADDING = re.compile(r"^[\s\ufeff\u200b\x1a]+|[\s\ufeff\u200b\x1a]+$")
+# Spaces, and the invisible characters that pasting and joining files leave.
+_PADDING = " \t\r\n\xa0\u202f\u3000\u200b\ufeff\x1a"
 
 
 class Columns(NamedTuple):
@@ -51,7 +52,7 @@ def _split_rows(file: str, lines: list[str], delimiter: str) -> list[Row]:
             text = "".join(lines[start : reader.line_num])
             if text.count('"') % 2 and any("\n" in cell or "\r" in cell for cell in cells):
                 raise csv.Error("a quotation mark is not closed")
-            rows.append(Row([_PADDING.sub("", cell) for cell in cells], start + 1, text))
+            rows.append(Row([cell.strip(_PADDING) for cell in cells], start + 1, text))
             start = reader.line_num
     except csv.Error as error:
         raise KnowledgeError.of([Problem(file, start + 1, f"This is not CSV: {error}.")]) from error
@@ -76,7 +77,7 @@ class Sheet:
         filled = (
             at
             for at, line in enumerate(lines)
-            if _PADDING.sub("", line).strip(_DELIMITERS + '" ') and not _DELIMITER_HINT.fullmatch(line)
+            if line.strip(_PADDING + _DELIMITERS + '"') and not _DELIMITER_HINT.fullmatch(line)
         )
         if (top := next(filled, None)) is None:
             return cls(file, Row([*columns.names, NOTE]))

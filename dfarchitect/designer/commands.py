@@ -106,6 +106,7 @@ class Commands(QObject):
         self.stop = self._add(menu, "&Stop", window.stop, "Shift+F9", "stop")
         menu.addSeparator()
         self.variables = self._add(menu, "&Variables…", window.edit_variables, "Ctrl+E", "variables")
+        self.knowledge = self._add(menu, "&Knowledge Base…", window.knowledge.open, "Ctrl+K")
         self.clear_cache = self._add(menu, "&Clear Cache", window.clear_cache)
 
     def _tool_bar(self, *groups: list[QAction]) -> None:

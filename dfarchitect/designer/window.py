@@ -13,6 +13,7 @@ from dfarchitect.designer.document import Document
 from dfarchitect.designer.forms.node_dialog import NodeDialog
 from dfarchitect.designer.forms.variables_dialog import VariablesDialog
 from dfarchitect.designer.job_files import JobFiles
+from dfarchitect.designer.knowledge.job_link import KnowledgeLink
 from dfarchitect.designer.palette import Palette
 from dfarchitect.designer.plain_text import Button, ask, tooltip
 from dfarchitect.designer.preview.panel import PreviewPanel
@@ -43,6 +44,7 @@ class MainWindow(QMainWindow):
         self.previewer = Previewer(self.document, self.checker, self.statuses, self.engine_worker)
         self.runner = Runner(self.document, self.checker, self.statuses, self.engine_worker)
         self.files = JobFiles(self, self.document, self._preferences, self._may_interrupt)
+        self.knowledge = KnowledgeLink(self, self.document, self.checker)
         self.canvas = Canvas(self.document, self.checker, self.statuses)
         self.node_palette = Palette()
         self.preview_panel = PreviewPanel(self.previewer, self.checker)
@@ -125,7 +127,7 @@ class MainWindow(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_close():
+        if not (self.knowledge.may_close() and self.files.may_close()):
             event.ignore()
             return
         self._preferences.setValue("geometry", self.saveGeometry())
@@ -138,6 +140,7 @@ class MainWindow(QMainWindow):
         self._auto_preview.stop()
         self.document.undo_stack.blockSignals(True)  # It signals as it is destroyed, after our widgets.
         self.preview_panel.view.show_rows(None)
+        self.knowledge.shut_down()
         self.engine_worker.close()
         self.planning_worker.close()
 

@@ -129,6 +129,15 @@ class Contents:
             unreadable_definitions=self.unreadable_definitions,
         )
 
+    def without(self, problems: list[Problem]) -> "Contents":
+        """The rows that have no problem, so that unfinished work can be tried out."""
+        faulty = {(problem.file, problem.line) for problem in problems}
+        tables = [
+            table._replace(entries=[item for item in table.entries if (table.file, item[0]) not in faulty])
+            for table in self.tables
+        ]
+        return Contents(tables, self.documents)
+
     def entries(self, kind: type[Kind]) -> list[Kind]:
         tables = [table for table in self.tables if table.place.kind is kind]
         return [entry for table in tables for _, entry in table.entries if isinstance(entry, kind)]

@@ -14,7 +14,7 @@ from qkb.own.contents import Contents, check_format
 from qkb.own.entries import Entry
 from qkb.own.folder import FORMAT, FORMAT_FILE, Files, place_of, read_files, write_files
 from qkb.own.recipe import NAME, NAME_RULE, TEMPLATE
-from qkb.sheets import NOTE, Sheet, decode
+from qkb.sheets import NOTE, Row, Sheet, decode
 
 Kind = TypeVar("Kind", bound=Entry)
 
@@ -30,17 +30,18 @@ def create_folder(folder: str | Path) -> None:
 class Draft:
     """A folder's files with changes that are not yet saved. Rows that no change touches keep their bytes."""
 
-    def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder)
-        self._saved = read_files(self.folder)
+    def __init__(self, folder: str | Path | None = None) -> None:
+        self.folder = Path(folder).absolute() if folder else None
+        """May be given later, for work that began without one."""
+        self._saved = read_files(self.folder) if self.folder else {}
         check_format(self._saved)
         self._files = dict(self._saved)
         self._sheets: dict[str, Sheet] = {}
         self._as_read: Files = {}
 
     def names(self) -> list[str]:
-        """The paths of its files."""
-        return sorted(self.files())
+        """The paths of its files, and of tables that have no row yet."""
+        return sorted({*self._files, *self._sheets})
 
     def sheet(self, file: str) -> Sheet:
         """A table to change in place. It becomes a file once it has a row."""
@@ -58,16 +59,18 @@ class Draft:
         found = (sheet.values(row) for row in sheet.filled_rows())
         return [kind.of(values) for values in found if any(map(values.get, kind.columns.names))]
 
-    def put(self, entry: Entry, name: str = "", locale: str = "", note: str | None = None) -> None:
+    def put(self, entry: Entry, name: str = "", locale: str = "", note: str | None = None) -> Row:
         """Adds the entry, or replaces the one about the same word, alias, value or pattern."""
         sheet = self.sheet(entry.file(name, locale))
         values = entry.values() | ({} if note is None else {NOTE: note})
         same = [
             row for row in sheet.filled_rows() if entry.of(sheet.values(row)).subject() == entry.subject()
         ]
-        sheet.update(same[0] if same else sheet.append({}), values)
+        first = same[0] if same else sheet.append({})
+        sheet.update(first, values)
         for row in same[1:]:
             sheet.remove(row)
+        return first
 
     def remove(self, entry: Entry, name: str = "", locale: str = "") -> None:
         sheet = self.sheet(entry.file(name, locale))
@@ -98,30 +101,41 @@ class Draft:
         self.set_text(file, text)
         return file
 
+    def delete(self, file: str) -> None:
+        self._files.pop(file, None)
+        self._sheets.pop(file, None)
+
     def files(self) -> Files:
         """What the folder would hold if saved."""
         written = {file: sheet.to_bytes() for file, sheet in self._sheets.items()}
         return self._files | {file: data for file, data in written.items() if data != self._as_read[file]}
 
-    def changes(self) -> Files:
-        return {file: data for file, data in self.files().items() if data != self._saved.get(file)}
+    @property
+    def modified(self) -> bool:
+        return self.files() != self._saved
+
+    def is_outdated(self) -> bool:
+        """Whether the folder has changed since it was read or saved."""
+        return self.folder is not None and read_files(self.folder) != self._saved
 
     def problems(self, locale: str = "en_US") -> list[Problem]:
         return problems_in(Contents.read(self.files()), locale)
 
     def save(self) -> None:
         """Replaces the changed files whole. Refuses if someone else has changed one of them meanwhile."""
-        changes, now = self.changes(), read_files(self.folder)
-        if clashes := [
-            file for file in changes if now.get(file) not in (self._saved.get(file), changes[file])
-        ]:
+        if not self.folder:
+            raise KnowledgeError("The knowledge has no folder yet.")
+        files, now = self.files(), read_files(self.folder)
+        changed = sorted(file for file in {*files, *self._saved} if files.get(file) != self._saved.get(file))
+        if clashes := [f for f in changed if now.get(f) not in (self._saved.get(f), files.get(f))]:
             raise KnowledgeError(
                 f"{', '.join(clashes)} changed on disk after it was read. Nothing was saved."
             )
-        write_files(self.folder, changes | ({} if FORMAT_FILE in now else {FORMAT_FILE: _FORMAT_TEXT}))
-        self._saved |= changes
-        self._files |= changes
-        self._as_read |= {file: changes[file] for file in self._sheets if file in changes}
+        marker = {} if FORMAT_FILE in now else {FORMAT_FILE: _FORMAT_TEXT}
+        written = {file: files[file] for file in changed if file in files} | marker
+        write_files(self.folder, written, [file for file in changed if file not in files])
+        self._saved, self._files = files | marker, files | marker
+        self._as_read |= {file: files[file] for file in self._sheets if file in files}
 
 
 def add_entry(folder: str | Path, entry: Entry, name: str = "", locale: str = "") -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from qkb.folding import key_of
@@ -33,11 +33,11 @@ class Entry:
         return f"{locale}/{cls.path.replace('*', name)}".lstrip("/")
 
     def values(self) -> dict[str, str]:
-        return dict(zip(self.columns.names, astuple(self), strict=True))
+        return dict(zip(self.columns.names, vars(self).values(), strict=True))
 
     def subject(self) -> tuple[str, ...]:
         """What the entry is about. Putting an entry replaces one with the same subject."""
-        return tuple(map(caseless, astuple(self)))
+        return tuple(map(caseless, vars(self).values()))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,7 +91,7 @@ def read_files(folder: Path) -> Files:
         raise _unreadable(folder, error) from error
 
 
-def write_files(folder: Path, files: Files) -> None:
+def write_files(folder: Path, files: Files, deleted: Iterable[str] = ()) -> None:
     """Writes them all beside their places first, so a full disk changes nothing."""
     staged: dict[Path, Path] = {}
     target = folder
@@ -110,6 +110,8 @@ def write_files(folder: Path, files: Files) -> None:
                 shutil.copymode(target, staged[target])
         for target, temporary in staged.items():
             temporary.replace(target)
+        for target in [folder / file for file in deleted]:
+            target.unlink(missing_ok=True)
     except OSError as error:
         raise KnowledgeError(f"{target} cannot be written: {error.strerror}.") from error
     finally:

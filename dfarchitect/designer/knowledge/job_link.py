@@ -1,0 +1,101 @@
+"""Opens the editor for the main window, and ties the folder that it saves to the job."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from dfarchitect.designer.checker import Checker
+from dfarchitect.designer.document import Document
+from dfarchitect.designer.plain_text import Button, ask
+from dfarchitect.designer.wording import counted
+from dfarchitect.errors import SettingError
+from dfarchitect.job import edits
+from dfarchitect.job.model import Job
+from dfarchitect.job.relocation import path_from
+from dfarchitect.job.variables import substitute
+from dfarchitect.node.registry import node_types
+
+if TYPE_CHECKING:
+    from dfarchitect.designer.knowledge.window import KnowledgeWindow
+
+_SETTING = "knowledge"
+
+
+def knowledge_folders(job: Job, start: Path) -> dict[str, Path | None]:
+    """For each node that has a knowledge setting, the folder that it names."""
+    folders: dict[str, Path | None] = {}
+    for node in job.nodes:
+        node_class = node_types().get(node.type)
+        if node_class and _SETTING in node_class.settings_model.model_fields:
+            folders[node.id] = None
+            with suppress(SettingError, RuntimeError, ValueError):
+                named = substitute(node.settings.get(_SETTING), job.variables)
+                if isinstance(named, str) and named.strip():
+                    folders[node.id] = (start / Path(named).expanduser()).resolve()
+    return folders
+
+
+class KnowledgeLink(QObject):
+    def __init__(self, parent: QWidget, document: Document, checker: Checker) -> None:
+        super().__init__(parent)
+        self.editor: KnowledgeWindow | None = None
+        self._parent, self._document, self._checker = parent, document, checker
+        self._declined: set[Path] = set()
+        document.replaced.connect(self._forget_answers)
+
+    def open(self) -> "KnowledgeWindow":
+        from dfarchitect.designer.knowledge.window import KnowledgeWindow
+
+        if not self.editor:
+            self.editor = KnowledgeWindow(self._parent, lambda: self._document.folder)
+            self.editor.saved.connect(self._on_save)
+            self.editor.closed.connect(self.shut_down)
+        editor = self.editor
+        editor.showNormal() if editor.isMinimized() else editor.show()
+        editor.raise_()
+        editor.activateWindow()
+        named = [folder for folder in self._folders().values() if folder]
+        current = editor.folder and editor.folder.resolve()
+        if named and current not in named and not editor.session.draft.modified:
+            editor.open(max(named, key=named.count))
+        return editor
+
+    def may_close(self) -> bool:
+        return not self.editor or self.editor.close()
+
+    def shut_down(self) -> None:
+        if self.editor:
+            self.editor.session.close()
+            self.editor.deleteLater()
+            self.editor = None
+
+    def _folders(self) -> dict[str, Path | None]:
+        return knowledge_folders(self._document.job, self._document.folder)
+
+    def _forget_answers(self) -> None:
+        self._declined.clear()
+
+    def _on_save(self, folder: Path) -> None:
+        job, folders = self._document.job, self._folders()
+        if readers := {node for node, named in folders.items() if named == folder.resolve()}:
+            self._checker.outdated.emit({node for node in job.ids if job.upstream(node) & readers})
+            self._checker.check()
+        elif folders and folder not in self._declined:
+            self._offer(folder, folders)
+
+    def _offer(self, folder: Path, folders: dict[str, Path | None]) -> None:
+        others = sum(named is not None for named in folders.values())
+        question = (
+            f"{self._document.name} does not use this knowledge yet. "
+            f"Set it on the {counted(len(folders), 'node')} that can use it?"
+        ) + (f" That replaces the folder of {counted(others, 'node')}." if others else "")
+        if ask(self.editor, question, Button.Yes | Button.No) != Button.Yes:
+            self._declined.add(folder)
+            return
+        job, text = self._document.job, path_from(self._document.folder, folder).replace("${", "$${")
+        for node in folders:
+            job = edits.set_settings(job, node, job.node(node).settings | {_SETTING: text})
+        self._document.edit("Use Knowledge Folder", job)

@@ -1,0 +1,245 @@
+"""The editor's window: the folder's commands, a tab for each kind of entry, the problems and the bench."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QColor, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QListWidget,
+    QListWidgetItem,
+    QMainWindow,
+    QSplitter,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+import qkb
+from dfarchitect.designer import theme
+from dfarchitect.designer.knowledge.bench import Bench
+from dfarchitect.designer.knowledge.definitions_page import DefinitionsPage
+from dfarchitect.designer.knowledge.session import Session
+from dfarchitect.designer.knowledge.table_page import TablePage
+from dfarchitect.designer.plain_text import Button, ask, label
+from dfarchitect.designer.wording import counted
+from qkb.own.editing import Draft, create_folder
+from qkb.own.entries import KINDS, Entry
+from qkb.own.folder import place_of
+
+_WINDOW_FRAME = QSize(8, 40)
+_MESSAGE_MS = 10_000
+_MOST_PROBLEMS = 200
+
+
+class KnowledgeWindow(QMainWindow):
+    saved = Signal(Path)
+    closed = Signal()
+
+    def __init__(self, parent: QWidget, start: Callable[[], Path]) -> None:
+        """`start` gives the folder at which file dialogs open."""
+        super().__init__(parent)
+        self._start = start
+        self.session = Session(self)
+        self.pages = {kind: TablePage(self.session, kind) for kind in KINDS}
+        self.definitions = DefinitionsPage(self.session)
+        self.bench = Bench(self.session)
+        self.tabs, self.problems = QTabWidget(), QListWidget()
+        self._problems_heading, self._version = label(role="title"), label(role="help")
+        self._add_commands()
+        self._lay_out()
+        self.session.edited.connect(self._show_state)
+        self.session.surveyed.connect(self._show_survey)
+        self.session.failed.connect(self._say)
+        self.bench.override_wanted.connect(self._add_override)
+        for chosen in (self.problems.itemClicked, self.problems.itemActivated):
+            chosen.connect(self._go_to_problem)
+        self.session.note_edit()
+        self._show_survey()
+
+    @property
+    def folder(self) -> Path | None:
+        return self.session.draft.folder
+
+    def new(self) -> None:
+        if self.may_close() and (folder := self._create()):
+            self._load(folder)
+
+    def choose_and_open(self) -> None:
+        start = str(self.folder or self._start())
+        if picked := QFileDialog.getExistingDirectory(self, "Open Knowledge Folder", start):
+            self.open(Path(picked))
+
+    def open(self, folder: Path) -> None:
+        if self.may_close():
+            self._load(folder)
+
+    def revert(self) -> None:
+        self._end_cell_edit()
+        question = "Discard the changes to the knowledge?"
+        if (
+            not self.session.draft.modified
+            or ask(self, question, Button.Discard | Button.Cancel) == Button.Discard
+        ):
+            self._load(self.folder)
+
+    def save(self) -> bool:
+        self._end_cell_edit()
+        draft = self.session.draft
+        draft.folder = draft.folder or self._create()
+        if not draft.folder:
+            return False
+        try:
+            draft.save()
+        except qkb.KnowledgeError as error:
+            ask(self, str(error))
+            return False
+        self._show_state()
+        self._say(f"Saved {draft.folder}.")
+        self.saved.emit(draft.folder)
+        return True
+
+    def may_close(self) -> bool:
+        self._end_cell_edit()
+        if not self.session.draft.modified:
+            return True
+        question = f"Save the changes to the knowledge{f' in {self.folder.name}' if self.folder else ''}?"
+        answer = ask(self, question, Button.Save | Button.Discard | Button.Cancel)
+        return answer == Button.Discard or (answer == Button.Save and self.save())
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self._notice_outside_changes()
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.may_close():
+            self.closed.emit()
+        else:
+            event.ignore()
+
+    def _add_commands(self) -> None:
+        menu, bar = self.menuBar().addMenu("F&older"), self.addToolBar("Commands")
+        bar.setMovable(False)
+        bar.toggleViewAction().setVisible(False)
+        bar.setIconSize(QSize(18, 18))
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        commands: list[tuple[str, Callable[[], object], str, str]] = [
+            ("&New Folder…", self.new, "Ctrl+N", "new"),
+            ("&Open Folder…", self.choose_and_open, "Ctrl+O", "open"),
+            ("&Save", self.save, "Ctrl+S", "save"),
+            ("&Revert", self.revert, "", "undo"),
+            ("&Test a Value", self.bench.value.setFocus, "Ctrl+T", ""),
+            ("&Close", self.close, "Ctrl+W", ""),
+        ]
+        for text, perform, keys, icon in commands:
+            action = menu.addAction(text)
+            action.triggered.connect(lambda _=False, perform=perform: perform())
+            action.setShortcut(QKeySequence(keys))
+            if icon:
+                action.setIcon(theme.icon(icon))
+                bar.addAction(action)
+
+    def _lay_out(self) -> None:
+        for kind, page in self.pages.items():
+            self.tabs.addTab(page, kind.title)
+        self.tabs.addTab(self.definitions, "Definitions")
+        self.problems.setAccessibleName("Problems")
+        self.problems.setWordWrap(True)
+        self.problems.setFixedHeight(5 * self.fontMetrics().height())
+        left, below = QWidget(), QVBoxLayout()
+        below.setContentsMargins(9, 0, 9, 9)
+        below.addWidget(self._problems_heading)
+        below.addWidget(self.problems)
+        layout = QVBoxLayout(left)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addWidget(self.tabs, 1)
+        layout.addLayout(below)
+        whole = QSplitter()
+        whole.setChildrenCollapsible(False)
+        whole.setHandleWidth(1)
+        whole.addWidget(left)
+        whole.addWidget(self.bench)
+        whole.setSizes([760, 560])
+        self.setCentralWidget(whole)
+        self.statusBar().addPermanentWidget(self._version)
+        self.resize((self.screen().availableSize() - _WINDOW_FRAME).boundedTo(QSize(1400, 860)))
+        self.bench.value.setFocus()
+
+    def _say(self, text: str) -> None:
+        self.statusBar().showMessage(text, _MESSAGE_MS)
+
+    def _show_state(self) -> None:
+        name = str(self.folder or "Untitled").replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – Knowledge Base")
+        self.setWindowModified(self.session.draft.modified)
+
+    def _show_survey(self) -> None:
+        problems, version = self.session.survey.problems, self.session.survey.version
+        self.problems.clear()
+        for problem in problems[:_MOST_PROBLEMS]:
+            QListWidgetItem(str(problem), self.problems).setForeground(QColor(theme.BAD))
+        self.problems.setVisible(bool(problems))
+        self._problems_heading.setVisible(bool(problems))
+        self._problems_heading.setText(
+            f"{counted(len(problems), 'problem')}. Jobs refuse a folder that has any."
+        )
+        self._version.setText(f"Version {version}" if version and not problems else "")
+
+    def _go_to_problem(self, item: QListWidgetItem) -> None:
+        file, line, _ = self.session.survey.problems[self.problems.row(item)]
+        if not (place := place_of(file)):
+            self._say(f"Mend, rename or remove {file} in another program.")
+        elif place.kind:
+            self.tabs.setCurrentWidget(self.pages[place.kind])
+            self.pages[place.kind].go_to(place, line)
+        else:
+            self.tabs.setCurrentWidget(self.definitions)
+            self.definitions.go_to(file, line)
+
+    def _add_override(self, entry: Entry) -> None:
+        self.tabs.setCurrentWidget(page := self.pages[type(entry)])
+        try:
+            page.put(entry)
+        except qkb.KnowledgeError as error:
+            ask(self, str(error))
+
+    def _end_cell_edit(self) -> None:
+        focused = QApplication.focusWidget()
+        for page in self.pages.values():
+            if focused and page.grid.viewport().isAncestorOf(focused):
+                page.grid.setFocus()
+
+    def _create(self) -> Path | None:
+        picked, _ = QFileDialog.getSaveFileName(self, "Name the New Folder", str(self._start() / "knowledge"))
+        if not picked:
+            return None
+        try:
+            if Path(picked).is_dir() and any(Path(picked).iterdir()):
+                raise qkb.KnowledgeError(f"{picked} is not empty. Give the new folder a name of its own.")
+            create_folder(picked)
+        except (qkb.KnowledgeError, OSError) as error:
+            ask(self, str(error))
+            return None
+        return Path(picked)
+
+    def _load(self, folder: Path | None) -> None:
+        try:
+            self.session.replace(Draft(folder))
+        except qkb.KnowledgeError as error:
+            ask(self, str(error))
+
+    def _notice_outside_changes(self) -> None:
+        """Stewards also edit the files in a spreadsheet."""
+        try:
+            if not self.session.draft.is_outdated():
+                return
+            if self.session.draft.modified:
+                self._say("Another program has changed the folder. Revert reads it again.")
+            else:
+                self.session.replace(Draft(self.folder))
+        except qkb.KnowledgeError as error:
+            self._say(str(error))
