@@ -83,7 +83,7 @@ class Aliases:
         for start, end, meaning in self._phrases.find(value):
             if not meaning:
                 continue
-            before, typed, after = value[:start], value[start:end], value[end:]
+            before, typed, after = value[:start], " ".join(value[start:end].split()), value[end:]
             standard = _in_case_of(before + after, meaning.standard)
             lead = self._lead_into(meaning.token, before, typed, standard, after) if meaning.token else ""
             if lead is not None:

@@ -1,6 +1,7 @@
 import pytest
 
 import qkb
+from tests.qkb.own_folder import write_folder
 
 
 @pytest.fixture(scope="session")
@@ -24,3 +25,9 @@ def count_codes(kb):
         return len(codes)
 
     return count
+
+
+@pytest.fixture
+def own(tmp_path):
+    """Loads a knowledge folder that has these files, by their paths."""
+    return lambda files, locale="en_US": qkb.load(locale, write_folder(tmp_path / "knowledge", files))

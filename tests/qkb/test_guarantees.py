@@ -10,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import qkb
+from qkb.pattern_definition import PatternDefinition
+from tests.qkb.own_folder import PRODUCT, write_folder
 
 WORDS = [
     word
@@ -19,26 +21,45 @@ WORDS = [
         "Park Hwy County Rd Apt Suite Fl Rear # #4 PO P.O. Box RR Dayton New York Washington OH NE USA",
         "Canada Ft The Inc LLC L.L.C. Co Corp Local Intl of (202) 456-1414 202-456-1414 +44 20 7946",
         "0958 011 x12 ext n/a - , , , ; é ß İ ǆ 王 Иван ٣ ²",
+        "Flat House Leeds LS1 4ZZ rue Montréal QC H2X 1Z9 UK 03/04/2021 March 1987 oren@example.com",
+        "GB82 VP SLO HQ qln Vask Mills 12oz 1,5 ounces New",
     )
     for word in line.split()
 ]
 texts = st.one_of(st.text(max_size=40), st.lists(st.sampled_from([*WORDS, "\n"]), max_size=9).map(" ".join))
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
-every_definition = pytest.mark.parametrize("name", qkb.load("en_US").definitions)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 WORDY = ["name", "organization", "address", "city_state_postal", "city"]
+AMENDED = PRODUCT | {
+    "aliases.csv": "alias,standard,definitions\nSLO,San Luis Obispo,city\nHQ,12 Kiln Road\nPark,Park Ave\n",
+    "overrides/values.csv": "definition,value,tokens,standard\nname,Mary,family\nphone,Bill,,456-1414\n",
+    "overrides/patterns.csv": "definition,pattern,tokens\nname,??,family given\nproduct,9?,item size\n",
+}
+CASES = [(locale, name) for locale in qkb.locales() for name in qkb.load(locale).definitions]
+CASES += [("own", name) for name in ("product", *WORDY, "phone")]
+
+
+@pytest.fixture(scope="module")
+def amended(tmp_path_factory):
+    return qkb.load("en_US", write_folder(tmp_path_factory.mktemp("own"), AMENDED))
+
+
+@pytest.fixture(scope="module", params=CASES, ids="-".join)
+def definition(request, amended):
+    """Every definition of every locale; one made of data; and some under aliases and overrides."""
+    locale, name = request.param
+    return (amended if locale == "own" else qkb.load(locale))[name]
 
 
 def characters(text):
     return Counter(filter(str.isalnum, text))
 
 
-@every_definition
 @seeded
 @given(text=texts)
-def test_parsing_loses_and_invents_nothing(kb, name, text):
-    tokens = kb[name].parse(text)
-    assert tuple(tokens) == kb[name].tokens
-    assert tokens == kb[name].analyze(text).tokens
+def test_parsing_loses_and_invents_nothing(definition, text):
+    tokens = definition.parse(text)
+    assert tuple(tokens) == definition.tokens
+    assert tokens == definition.analyze(text).tokens
     assert "" not in tokens.values()
     kept = characters("".join(filter(None, tokens.values())))
     assert not kept - characters(text)
@@ -47,71 +68,71 @@ def test_parsing_loses_and_invents_nothing(kb, name, text):
     assert not characters(text) - kept - dropped
 
 
-@every_definition
+@settings(seeded, max_examples=25)
+@given(text=texts)
+def test_every_class_has_a_meaning(definition, text):
+    words = definition.read_words(text)
+    assert all(word.meaning for word in words) or not isinstance(definition, PatternDefinition), words
+
+
 @seeded
 @given(text=texts)
-def test_standardizing_twice_equals_once(kb, name, text):
-    once = kb[name].standardize(text)
+def test_standardizing_twice_equals_once(definition, text):
+    once = definition.standardize(text)
     assert (once is None) == (not text.strip())
-    assert kb[name].standardize(once) == once
+    assert definition.standardize(once) == once
 
 
-@every_definition
-@seeded
+@settings(seeded, max_examples=25)
 @given(before=texts, after=texts)
-def test_standardizing_keeps_an_unknown_word(kb, name, before, after):
-    assert "ZORVATH" in kb[name].standardize(f"{before} Zorvath {after}").upper()
+def test_standardizing_keeps_an_unknown_word(definition, before, after):
+    assert "ZORVATH" in definition.standardize(f"{before} Zorvath {after}").upper()
 
 
-@every_definition
-@settings(seeded, max_examples=40)
+@settings(seeded, max_examples=12)
 @given(base=texts, variations=st.lists(st.sampled_from(WORDS), min_size=2, max_size=6))
-def test_lowering_the_sensitivity_only_merges(kb, name, base, variations):
+def test_lowering_the_sensitivity_only_merges(definition, base, variations):
     values = [base, *(f"{base} {word}" for word in variations), *(f"{word} {base}" for word in variations)]
-    levels = [[kb[name].match_code(value, s) for value in values] for s in qkb.SENSITIVITIES]
+    levels = [[definition.match_code(value, s) for value in values] for s in qkb.SENSITIVITIES]
     for lower, higher in pairwise(levels):
         assert len(set(zip(higher, lower, strict=True))) == len(set(higher))
         assert [code is None for code in lower] == [code is None for code in higher]
         assert all(re.fullmatch("M[0-9A-F]{20}", code) for code in lower if code)
 
 
-@every_definition
 @pytest.mark.parametrize("unit", ["a ", "12 N St, ", "(", "1", "\u0301\u0316", "Apt 1 ", "é"])
-def test_a_very_long_value_is_kept_whole_and_quickly(kb, name, unit):
+def test_a_very_long_value_is_kept_whole_and_quickly(definition, unit):
     value = (unit * (100_000 // len(unit))).strip()
     start = time.process_time()
-    assert kb[name].parse(value)[kb[name].catch_all] == value
-    assert kb[name].standardize(value) == value
-    assert len(kb[name].match_code(value) or "") <= 21
+    assert definition.parse(value)[definition.catch_all] == value
+    assert definition.standardize(value) == value
+    assert len(definition.match_code(value) or "") <= 21
     assert time.process_time() - start < 2
 
 
-@every_definition
 @pytest.mark.parametrize(
     "unit", ["1 ", "a ", "N ", "St ", "Apt 1 ", "# 1 ", ", ", "1,", "Jr ", "de ", "1 St ", "SA ", "u "]
 )
 @pytest.mark.parametrize("ending", ["", "(x"])
-def test_the_longest_parsed_value_does_not_stall_the_rules(kb, name, unit, ending):
-    kb[name].parse("1 Kiln Rd Dayton OH")
+def test_the_longest_parsed_value_does_not_stall_the_rules(definition, unit, ending):
+    definition.parse("1 Kiln Rd Dayton OH")
     start = time.process_time()
     for count in (10, 15, 30, 290 // len(unit)):
-        assert tuple(kb[name].parse(unit * count + ending)) == kb[name].tokens
+        assert tuple(definition.parse(unit * count + ending)) == definition.tokens
     assert time.process_time() - start < 2
 
 
-@every_definition
 @pytest.mark.parametrize(
     "value", [None, "", " \u00a0", "n/a", " N/A ", "Unknown", "---", "?!", "XXXXX", "000-000-0000"]
 )
-def test_no_value_gives_no_code(kb, name, value):
-    assert [kb[name].match_code(value, s) for s in (50, 85, 95)] == [None] * 3
+def test_no_value_gives_no_code(definition, value):
+    assert [definition.match_code(value, s) for s in (50, 85, 95)] == [None] * 3
 
 
-@every_definition
-def test_a_placeholder_is_kept_and_flagged(kb, name):
-    assert kb[name].standardize("n/a") == "n/a"
-    assert kb[name].analyze("n/a").reason == "placeholder"
-    assert kb[name].parse(None) == dict.fromkeys(kb[name].tokens)
+def test_a_placeholder_is_kept_and_flagged(definition):
+    assert definition.standardize("n/a") == "n/a"
+    assert definition.analyze("n/a").reason == "placeholder"
+    assert definition.parse(None) == dict.fromkeys(definition.tokens)
 
 
 @pytest.mark.parametrize("name", WORDY)

@@ -6,9 +6,8 @@ import pytest
 
 import qkb
 from qkb import layers
-from qkb.definitions.name import Name
+from qkb.definition import Definition
 from qkb.knowledge import KnowledgeBase
-from qkb.layers import Layers
 
 
 def test_a_locale_is_loaded_once(kb):
@@ -54,42 +53,18 @@ print([m for m in ("zipcodes", "phonenumbers", "rapidfuzz", "anyascii", "dfarchi
     assert result.stdout.split() == ["[]", "[]"]
 
 
-def test_the_version_follows_the_tables_but_not_their_place(kb, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("file", "addition", "changes"),
+    [("patterns/name.toml", "# A remark\n", False), ("words/nicknames.csv", "Orenthal,F,oren\n", True)],
+)
+def test_the_version_follows_the_tables_but_not_comments(kb, tmp_path, monkeypatch, file, addition, changes):
     version = kb.version
     monkeypatch.setattr(layers, "BUILT_IN", shutil.copytree(layers.BUILT_IN, tmp_path / "data"))
-    assert KnowledgeBase("en_US").version == version
-    with (tmp_path / "data/en/words/nicknames.csv").open("a") as file:
-        file.write("Orenthal,F,oren\n")
-    assert KnowledgeBase("en_US").version != version
+    with (tmp_path / "data/en" / file).open("a") as stream:
+        stream.write(addition)
+    assert (KnowledgeBase("en_US").version != version) == changes
 
 
-def name_with_layer(folder, path, text):
-    (folder / path).parent.mkdir()
-    (folder / path).write_text(text)
-    return Name("name", Layers([*Layers.of_locale("en_US").folders, folder]))
-
-
-def test_a_later_layer_adds_words(tmp_path):
-    name = name_with_layer(tmp_path, "words/name.csv", "standard,class,spellings\nCdre.,P,commodore\n")
-    assert name.standardize("COMMODORE OREN VASK") == "Cdre. Oren Vask"
-    assert name.standardize("DOCTOR OREN VASK") == "Dr. Oren Vask"
-
-
-def test_the_rules_of_a_later_layer_come_first(tmp_path):
-    name = name_with_layer(tmp_path, "patterns/name.toml", "[[rules]]\nmatch = '{family: .} {given: .}'")
-    assert name.parse("Mary Smith")["given"] == "Smith"
-    assert name.parse("Mary J Smith")["family"] == "Smith"
-
-
-@pytest.mark.parametrize(
-    ("path", "text", "message"),
-    [
-        ("words/name.csv", "standard,class\nA,P\na,b,c,d,e\n", r"name\.csv, line 3"),
-        ("patterns/name.toml", "[[rules]]\nmatch = '{surname: .}'", r"name\.toml.*surname"),
-        ("patterns/name.toml", "[[rules]]\nmatch = '{given: [}'", r"name\.toml.*regular expression"),
-        ("patterns/name.toml", "[[rules]\n", r"name\.toml.*line 1"),
-    ],
-)
-def test_a_broken_file_is_named(tmp_path, path, text, message):
-    with pytest.raises(qkb.KnowledgeError, match=message):
-        name_with_layer(tmp_path, path, text).parse("Oren Vask")
+def test_the_default_assembly_joins_the_tokens_in_order(kb):
+    tokens = {"legal_form": "LLC", "name": " Quillon  Tools", "branch": None}
+    assert Definition.assemble(kb["organization"], tokens) == "Quillon Tools LLC"
