@@ -157,9 +157,8 @@ def _iso_time(clock: re.Match[str]) -> str | None:
 
 def split_date(value: str, words: Mapping[str, Entry]) -> WrittenDate | None:
     """None if the text holds signs that no date has."""
-    clock = None
-    if len(value) > 10:
-        clock = _COMPACT_CLOCK.search(value) or _CLOCK.search(value)
+    may_have_clock = len(value) > 10 or " " in value
+    clock = _COMPACT_CLOCK.search(value) or _CLOCK.search(value) if may_have_clock else None
     if clock:
         value = f"{value[: clock.start()]} {value[clock.end() :]}"
     if not value.isascii():

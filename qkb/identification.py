@@ -33,7 +33,7 @@ KINDS = (
 )
 _UNKNOWN = "unknown"
 _DIGIT = re.compile(r"\d")
-_WORD = re.compile(r"[^\W\d_]{2}|[\u2e80-\ud7ff]")
+_LETTER = re.compile(r"[^\W\d_]")
 _URL = re.compile(
     r"(?:(?:https?|ftp)://|www\.)\S+|[a-z\d-]+(?:\.[a-z\d-]+)*\.(?:com|org|net|edu|gov|io|info|biz|uk|ca|de|fr|eu)"
     r"(?:/\S*)?",
@@ -49,8 +49,8 @@ _NOT_A_PHONE = re.compile(
 )
 _TAX_NUMBER = re.compile(r"\d{3}-\d\d-\d{4}|\d\d-\d{7}|[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]")
 _PREFIXED_NUMBER = re.compile(r"[A-Za-z]{2,3}[ -]?\d[\w .-]{6,}")
-_REFERENCE = re.compile(r"\S*\d\S*\d\S*\d\S*|\S*\d\S*[^\W\d]\S*\d\S*|[^\W\d]\d+")
-_MOST_WORDS_IN_A_NAME = 16
+_REFERENCE = re.compile(r"\S*\d\S*\d\S*\d\S*|\S*\d\S*[^\W\d]\S*\d\S*|[^\W\d]\d+|\w{1,4}[-_/]\d+")
+_MOST_WORDS_IN_A_NAME = 20
 # How clearly the words must be a person's to outweigh a town of the same name, such as Glen Allen.
 _CLEARLY_A_PERSON = -6.5
 
@@ -78,17 +78,25 @@ class Identifier:
             return "url"
         if _DIGIT.search(text) and (kind := self._with_digits(text)):
             return kind
-        if not _WORD.search(text) or text.count(" ") >= _MOST_WORDS_IN_A_NAME:
+        if len(_LETTER.findall(text)) < 2 or text.count(" ") >= _MOST_WORDS_IN_A_NAME:
             return "organization" if self._odds.has_sure_sign(text) and key_of(text) else _UNKNOWN
         return self._of_words(text)
+
+    def possible_kinds(self, value: str | None) -> frozenset[str]:
+        """Also the kinds that lost: Dayton may be a person or a city. Votes over a column settle which."""
+        kind = self.identify(value)
+        if not value or kind not in ("person", "organization", "city", "state", "country"):
+            return frozenset((kind,))
+        return frozenset((kind, *self._places.kinds_of_words(" ".join(value.split()))))
 
     def _is_valid(self, definition: str, text: str) -> bool:
         return self._kb[definition].analyze(text).reason is None
 
     def _with_digits(self, text: str) -> str | None:
         date = self._kb["date"].analyze(text)
+        is_date = date.confidence > 0.5 or date.reason == "ambiguous" or date.tokens["time"]
         # Four or six bare digits are more often a count or a code than a date.
-        if (date.confidence > 0.5 or date.reason == "ambiguous") and not (text.isdigit() and len(text) < 8):
+        if is_date and not (text.isdigit() and len(text) < 8):
             return "date"
         if self._places.is_postal_code(text):
             return "postal_code"
@@ -102,7 +110,9 @@ class Identifier:
                     return definition
         if _REFERENCE.fullmatch(text):
             return _UNKNOWN
-        return None if self._odds.has_legal_form(text) else self._places.with_digits(text)
+        if self._odds.has_legal_form(text) or self._odds.is_brand(text):
+            return "organization"
+        return self._places.with_digits(text, like_a_firm=self._odds.has_sure_sign(text))
 
     @staticmethod
     def _is_phone(number: str) -> bool:
@@ -115,12 +125,14 @@ class Identifier:
     def _of_words(self, text: str) -> str:
         odds, one_word = self._odds, " " not in text and "," not in text
         if one_word and odds.is_common_name(text) and not self._places.is_state_code(text):
-            return "person"
+            # France and Nevada are names of people, but far more often of places.
+            place = None if odds.is_frequent_name(text) else self._places.of_words(text)
+            return place if place in ("country", "state") else "person"
         if self._is_business_title(text):
             return "business_title"
         place = self._places.of_words(text)
-        if place and (place != "city" or one_word or odds.log_odds(text) > _CLEARLY_A_PERSON):
-            return "organization" if place == "city" and odds.is_brand(text) else place
+        if place and (place != "city" or one_word or "," in text or odds.log_odds(text) > _CLEARLY_A_PERSON):
+            return "organization" if place == "city" and odds.has_firm_shape(text) else place
         if one_word:
             if odds.is_personal_name(text):
                 return "person"

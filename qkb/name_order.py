@@ -10,7 +10,11 @@ from qkb.words import UNKNOWN, WORD_CACHE_SIZE, Word
 GIVEN, FAMILY = "F", "L"
 _TITLES, _SUFFIXES = "[PM]*", "(?:,?[GSMsgV])*,?"
 _MAYBE_REVERSED = re.compile(rf"{_TITLES}(\?)F[FI]?{_SUFFIXES}")
+_MAYBE_DOUBLE_FIRST = re.compile(rf"{_TITLES}(\?)\?F[FI]?{_SUFFIXES}")
 _MAYBE_DOUBLE = re.compile(rf"(?:{_TITLES}[F?I][F?IN]*?|P+)(\?)(I|Y*)[?F]{_SUFFIXES}")
+# A title or a degree just where the family name should be: Tom Alderman; Herr, Ada; Chidi Mba.
+_MAYBE_NO_TITLE = re.compile(rf"{_TITLES}(?:[F?I][FI]*([PS]){_SUFFIXES}|([PS]),[F?I].*)")
+_ALWAYS_TITLES = ("MISS", "SIR", "HON", "MD")
 # How many times likelier the reversed order must be, as far fewer names are written that way.
 _REVERSAL_ODDS = 5000
 _UNLISTED = 0.1
@@ -44,6 +48,12 @@ class NameOrder:
             return f"{pattern[:at]}Y{pattern[at + 1 :]}"
         return None
 
+    def _no_title(self, pattern: str, words: list[Word], at: int) -> str | None:
+        word = words[at]
+        if "." in word.text or word.key in _ALWAYS_TITLES or not self._names.is_family_name(word.key):
+            return None
+        return f"{pattern[:at]}{UNKNOWN}{pattern[at + 1 :]}"
+
     def _reversed(self, pattern: str, words: list[Word], at: int) -> str | None:
         first, second = words[at].key, words[at + 1].key
         # Two given names in a row are far likelier than a middle name and a family name that look so.
@@ -52,6 +62,16 @@ class NameOrder:
             odds *= self._given_odds(words[at + 2].key)
         if odds > _REVERSAL_ODDS and self._given_odds(first) <= 1 and self._given_odds(second) > 10:
             return f"{pattern[:at]}{FAMILY}{pattern[at + 1 :]}"
+        return None
+
+    def _double_first(self, pattern: str, words: list[Word], at: int) -> str | None:
+        keys = [word.key for word in words[at : at + 2]]
+        if all(self._names.is_spanish_family_name(key) and self._given_odds(key) < 1 for key in keys):
+            return (
+                f"{pattern[:at]}{FAMILY * 2}{pattern[at + 2 :]}"
+                if self._given_odds(words[at + 2].key) > 10
+                else None
+            )
         return None
 
     def _double(self, pattern: str, words: list[Word], at: int) -> str | None:
@@ -74,7 +94,11 @@ def _checks(pattern: str) -> tuple[tuple[_Check, int], ...]:
     checks: list[tuple[_Check, int]] = []
     if match := _MAYBE_REVERSED.fullmatch(pattern):
         checks.append((NameOrder._reversed, match.start(1)))
+    if match := _MAYBE_DOUBLE_FIRST.fullmatch(pattern):
+        checks.append((NameOrder._double_first, match.start(1)))
     if match := _MAYBE_DOUBLE.fullmatch(pattern):
         checks.append((NameOrder._double, match.start(1)))
+    if match := _MAYBE_NO_TITLE.fullmatch(pattern):
+        checks.append((NameOrder._no_title, max(match.start(1), match.start(2))))
     checks += [(NameOrder._irish_o, at) for at in range(1, len(pattern) - 1) if pattern[at] == "I"]
     return tuple(checks)

@@ -92,6 +92,8 @@ def schemes_of(kind: str, country: str) -> tuple[Scheme, ...]:
 
 def check_number(kind: str, country: str, number: str) -> Checked:
     results = [scheme(number) for scheme in schemes_of(kind, country)]
+    if " " in number and all(result.problem == BAD_FORMAT for result in results):
+        return check_number(kind, country, number.replace(" ", ""))
     valid = [result for result in results if not result.problem]
     if not valid:
         return Checked(BAD_CHECK_DIGIT if Checked(BAD_CHECK_DIGIT) in results else BAD_FORMAT)

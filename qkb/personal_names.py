@@ -105,7 +105,14 @@ class PersonalNames:
     def _formal_names(self) -> dict[str, frozenset[str]]:
         from nicknames import NickNamer
 
-        pairs = [(short, name) for name, shorts in NickNamer().nickname_lookup.items() for short in shorts]
+        # The package also lists some pairs backwards (Robert as short for Billy), which would join
+        # every Robert to every William.
+        pairs = [
+            (short, name)
+            for name, shorts in NickNamer().nickname_lookup.items()
+            for short in shorts
+            if not self._is_sure_nickname(key_of(name)) and not self._is_long_formal_name(key_of(short))
+        ]
         for table in ("nicknames", "short_names"):
             for name, _, shorts, _ in self._layers.rows(f"words/{table}.csv", 4):
                 pairs += [(short, name) for short in shorts.split()]
@@ -115,6 +122,13 @@ class PersonalNames:
         return {
             short: frozenset(names | set(map(self._usual_spelling, names))) for short, names in found.items()
         }
+
+    def _is_sure_nickname(self, key: str) -> bool:
+        entry = self._nicknames.entries.get(key)
+        return bool(entry and entry.kind == _NICKNAME and self.root(key) != key)
+
+    def _is_long_formal_name(self, key: str) -> bool:
+        return len(key) > 5 and key in self._nicknames.entries and self.root(key) == key
 
     def _usual_spelling(self, key: str) -> str:
         entry = self._nicknames.entries.get(key)

@@ -1,18 +1,22 @@
 """Whether a value of unknown kind is an address, a city, a state, a postal code or a country."""
 
 import re
+from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from qkb.countries import country_of
 from qkb.folding import key_of
 from qkb.places import Places
-from qkb.words import WordTable
+from qkb.reference_tables import word_counts
 
 if TYPE_CHECKING:
     from qkb.knowledge import KnowledgeBase
 
-_POSTAL_CODE = re.compile(r"\d{5}(?:-\d{4})?")
+_ZIP_CODE = re.compile(r"\d{5}(?:-\d{4})?")
+_USUAL_COUNTRY_CODES = ("US", "USA", "UK", "GB", "UAE")
+_DEGREES = ("MD", "PA", "MA", "MS", "DC")
+_CODES_OF_A_LARGE_CITY = 8
 _HOUSE_NUMBER_FIRST = re.compile(r"\d+[A-Za-z]?(?:[-/]\d+)?,? ")
 _FOREIGN_STREET = re.compile(
     r"(?:^|\s)(?:rue|calle|avenida|carrera|rua|via|viale|piazza|ulica|ul\.|chemin|boulevard)\s.*\w"
@@ -29,18 +33,14 @@ class PlaceKinds:
     def __init__(self, kb: "KnowledgeBase") -> None:
         self._kb = kb
         self._places = Places(kb.layers)
-
-    @cached_property
-    def _states(self) -> frozenset[str]:
-        return frozenset(WordTable(self._kb.layers, "states").entries)
+        self._states = self._places.states.entries
 
     def is_postal_code(self, text: str) -> bool:
         """The locale's own, or one whose shape gives its country away."""
         if len(text) > 10:
             return False
-        if text.isdigit():
-            return len(text) == 5
-        return bool(_POSTAL_CODE.fullmatch(text) or country_of(None, text))
+        # Of codes without letters only ZIP codes count: 555-0142 is a phone before it is Japanese.
+        return bool(_ZIP_CODE.fullmatch(text) or (any(map(str.isalpha, text)) and country_of(None, text)))
 
     def is_state_code(self, text: str) -> bool:
         return len(text) == 2 and text.isupper() and text in self._states
@@ -48,10 +48,12 @@ class PlaceKinds:
     def is_street(self, text: str) -> bool:
         return bool(_PLAIN_STREET.search(text))
 
-    def with_digits(self, text: str) -> str | None:
+    def with_digits(self, text: str, like_a_firm: bool) -> str | None:
         tokens = self._kb["address"].parse(text)
         street = tokens["street_number"] and tokens["street_name"]
         last_line = tokens["postal_code"] and (tokens["state"] or tokens["city"])
+        if like_a_firm and not (tokens["po_box"] or last_line or (street and tokens["street_type"])):
+            return None
         if tokens["po_box"] or _FOREIGN_STREET.search(text):
             return "address"
         if street and (tokens["street_type"] or tokens["pre_direction"] or tokens["unit"] or last_line):
@@ -62,23 +64,51 @@ class PlaceKinds:
             return "address"
         return "address" if street and _HOUSE_NUMBER_FIRST.match(text) else None
 
-    def of_words(self, text: str) -> str | None:
+    def kinds_of_words(self, text: str) -> list[str]:
+        """Every kind of place that has this name, the likeliest first."""
         key = key_of(text)
-        if key in self._states:
-            return "state"
-        if country_of(text) and (len(key) > 3 or key in ("US", "USA", "UK", "GB", "UAE")):
-            return "country"
-        if self._is_city(key):
-            return "city"
-        return "city" if self._is_city_and_state(text) else None
+        fits = {
+            "state": key in self._states,
+            "country": country_of(text) is not None,
+            "city": self._is_city(key) or self._is_city_and_state(text),
+        }
+        return [kind for kind, fit in fits.items() if fit]
+
+    def of_words(self, text: str) -> str | None:
+        """The likeliest kind of place, unless the name is more often used for something else."""
+        key = key_of(text)
+        for kind in self.kinds_of_words(text):
+            if kind == "country" and len(key) <= 3 and key not in _USUAL_COUNTRY_CODES:
+                continue
+            # There is a village called Pioneer, and one called Home.
+            if (
+                kind != "city"
+                or " " in text
+                or key not in word_counts("english_words")
+                or self._is_large(key)
+            ):
+                return kind
+        return None
 
     def _is_city(self, key: str) -> bool:
-        return key in self._places.gazetteer.states_of_city
+        return key in self._places.gazetteer.cities("")
+
+    def _is_large(self, key: str) -> bool:
+        return not 0 < self._postal_code_counts[key] < _CODES_OF_A_LARGE_CITY
+
+    @cached_property
+    def _postal_code_counts(self) -> Counter[str]:
+        return Counter(self._places.gazetteer.city_of(f"{number:05}", "") for number in range(100_000))
 
     def _is_city_and_state(self, text: str) -> bool:
         words = text.replace(",", " ").split()
         for count in (1, 2):
             city, state = key_of("".join(words[:-count])), key_of("".join(words[-count:]))
-            if city and state in self._states and self._is_city(city):
-                return True
+            if city and state in self._states:
+                # Fernby, OH needs no gazetteer, but Vask, Al and Ada Vask, MD are people.
+                shouted = "," in text and words[-1].isupper() and not text.isupper()
+                if city in self._places.gazetteer.cities(self._states[state]):
+                    return True
+                if shouted and len(words) == 2 and state not in _DEGREES:
+                    return True
         return False

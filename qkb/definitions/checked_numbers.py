@@ -9,8 +9,8 @@ from qkb.folding import key_of
 from qkb.number_schemes import BAD_CHECK_DIGIT, BAD_FORMAT, Checked, check_iban, check_number, schemes_of
 
 _LABEL = re.compile(
-    r"(?:(?:VAT|TVA|BTW|IVA|P\.? ?IVA|USt-?Id(?:Nr)?|UID|GST|HST|TIN|EIN|FEIN|SSN|ITIN|SIN|BN|UTR|NINO|ABN|ACN"
-    r"|NIF|CIF|NIP|SIRE[NT]|KvK|CRN|IBAN|Tax|Company|Reg|Registration|ID|No|Nr|Number)\b[ .:#]*)+",
+    r"(?:(?:VAT|TVA|BTW|IVA|P\.? ?IVA|USt-?Id(?:Nr)?|UID|GST|HST|TIN|EIN|FEIN|SSN|ITIN|SIN|BN|UTR|NINO|ABN"
+    r"|ACN|NIF|CIF|NIP|SIRE[NT]|KvK|CRN|IBAN|Tax|Company|Reg|Registration|ID|No|Nr|Number)\b[ .:#]*)+",
     re.IGNORECASE,
 )
 _PREFIX = re.compile(r"([A-Za-z]{2})[ :-]*(.*\d.*)")
@@ -59,7 +59,8 @@ class CheckedNumber(Definition[NumberKey]):
         if checked.problem:
             # In CHE-107.787.577 the country's letters are part of the number.
             whole = check_number(self._kind, country, number)
-            checked = whole if whole.problem in ("", BAD_CHECK_DIGIT) else checked
+            if whole.problem in ("", BAD_CHECK_DIGIT) and checked.problem == BAD_FORMAT and local.problem:
+                return _Reading(tokens, country, whole)
         # Some national numbers merely begin with two letters: SC123456 is a Scottish company.
         if not local.problem and (checked.problem or local.compact.startswith(country)):
             return _Reading(tokens, home, local)

@@ -2,29 +2,22 @@
 
 from collections.abc import Callable, Mapping
 
-from qkb.definitions.name import GENERATIONS, Name, NameKey
+from qkb.definitions.name import GENERATIONS, NameKey
+from qkb.definitions.name_part import NamePart
 from qkb.folding import key_of, pieces_of
 from qkb.spelling import shorten, skeleton
-from qkb.words import Word
 
 
-class GivenName(Name):
+class GivenName(NamePart):
     title = "Given name"
     tokens = ("prefix", "given", "middle", "suffix", "nickname")
     catch_all = "given"
-
-    def people(self, value: str | None) -> list[str]:
-        tidy = " ".join(value.split()) if value else ""
-        return [tidy] if tidy else []
 
     def assemble(self, tokens: Mapping[str, str | None]) -> str:
         present = self._present(tokens)
         if "nickname" in present:
             present["nickname"] = f'"{present["nickname"]}"'
         return " ".join(present.values())
-
-    def _pattern(self, words: list[Word]) -> str:
-        return "".join([word.kind for word in words])
 
     def _strictest_key(self, value: str) -> NameKey | None:
         found = self._words_by_token(value)

@@ -43,7 +43,7 @@ def _is_quoted(text: str) -> bool:
 
 class Name(PatternDefinition[NameKey]):
     title = "Name"
-    tokens = ("prefix", "given", "middle", "family", "suffix", "nickname")
+    tokens: tuple[str, ...] = ("prefix", "given", "middle", "family", "suffix", "nickname")
     catch_all = "family"
 
     def formal(self, value: str | None) -> str | None:
@@ -123,7 +123,8 @@ class Name(PatternDefinition[NameKey]):
         if last and last.kind == PARTICLE:
             # In Vask-de Quillon, the family name goes on after the hyphen.
             return "y"
-        if first and first.kind == "S" and len(keys[0]) > 2:
+        if first and first.kind in "Ss" and (len(keys[-1]) == 1 or (first.kind == "S" and len(keys[0]) > 2)):
+            # PA-C, FNP-BC
             return "S"
         return GIVEN if all(map(self.names.is_given_name, keys)) else UNKNOWN
 
@@ -140,9 +141,9 @@ class Name(PatternDefinition[NameKey]):
 
         return plan
 
-    def _parse(self, value: str) -> Tokens:
-        tokens = super()._parse(value)
-        if (nickname := tokens["nickname"]) and _is_quoted(nickname):
+    def _tokens(self, texts: list[str], plan: Plan) -> Tokens:
+        tokens = super()._tokens(texts, plan)
+        if (nickname := tokens.get("nickname")) and _is_quoted(nickname):
             tokens["nickname"] = nickname[1:-1].strip()
         return tokens
 
@@ -163,9 +164,9 @@ class Name(PatternDefinition[NameKey]):
     def _standard_name(self, word: Word, mixed_case: bool) -> str:
         if word.kind == CONJUNCTION:
             return word.text.lower()
-        if word.kind in "GS":
+        if word.kind == "G" or (word.kind == "S" and not self.names.is_family_name(word.key)):
             return word.standard
-        if (word.kind == PARTICLE or word.text == "y") and mixed_case and word.text.islower():
+        if (word.kind in "Yy" or word.text == "y") and mixed_case and word.text.islower():
             return word.text
         # Initials run together (JD, TJ), unless the word is a known name (Ng) or particle (St).
         if _TWO_CONSONANTS.fullmatch(word.text) and word.kind != PARTICLE:

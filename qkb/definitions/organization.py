@@ -90,6 +90,9 @@ class Organization(PatternDefinition[OrganizationKey]):
         return pattern
 
     def _standard_legal_form(self, words: list[Word]) -> str:
+        if len(words) == 1 and "/" in words[0].text:
+            # The Danish A/S is not the Norwegian AS.
+            return words[0].text.upper()
         entry = self._table.entries.get("".join([word.key for word in words]))
         return entry.standard if entry else " ".join(w.standard or w.text for w in words if w.kind != COMMA)
 

@@ -1,5 +1,7 @@
 import pytest
 
+import qkb
+
 
 @pytest.mark.parametrize(
     ("value", "tokens"),
@@ -21,16 +23,77 @@ import pytest
         ("Mr.Oren Vask", "Mr.|Oren||Vask||"),
         ("Linh Do", "|Linh||Do||"),
         ("Johnson Mary K", "|Mary|K|Johnson||"),
+        ("Ana Lopez Garcia", "|Ana||Lopez Garcia||"),
+        ("Ana Maria Ortega y Zorvath", "|Ana|Maria|Ortega y Zorvath||"),
+        ("GARCIA LOPEZ ANA", "|ANA||GARCIA LOPEZ||"),
+        ("Ada Hutchinson Vask", "|Ada|Hutchinson|Vask||"),
+        ("VAN DYKE MARY", "|MARY||VAN DYKE||"),
+        ("The Rt Hon Sir Oren Vask KBE", "The Rt Hon Sir|Oren||Vask|KBE|"),
+        ("Wing Commander Ada Vask", "Wing Commander|Ada||Vask||"),
+        ("M. et Mme Tremblay", "M. et Mme|||Tremblay||"),
+        ("Tom Alderman", "|Tom||Alderman||"),
+        ("Herr, Ada", "|Ada||Herr||"),
+        ("Prof. Ada Pastor Sr.", "Prof.|Ada||Pastor|Sr.|"),
+        ("Quillon III, Oren", "|Oren||Quillon|III|"),
+        ("Ada Vask PA-C", "|Ada||Vask|PA-C|"),
         ("Oren and Ada Vask", "|Oren and Ada||Vask||"),
     ],
 )
-def test_parse(kb, value, tokens):
-    assert "|".join(text or "" for text in kb["name"].parse(value).values()) == tokens
+@pytest.mark.parametrize("locale", ["en_US", "neutral"])
+def test_parse_and_assemble(locale, value, tokens):
+    name = qkb.load(locale)["name"]
+    parsed = name.parse(value)
+    assert "|".join(text or "" for text in parsed.values()) == tokens
+    assert name.parse(name.assemble(parsed)) == parsed
+    assert name.match_code(name.assemble(parsed)) == name.match_code(value)
 
 
 def test_the_pattern_shows_each_words_class(kb):
-    analysis = kb["name"].analyze("WILLIAM F. ZORVATH III")
+    analysis = kb["name"].analyze("WILLIAM F. GAINES III")
     assert (analysis.pattern, analysis.confidence, analysis.reason) == ("FI?G", 1.0, None)
+    assert [kb["name"].analyze(value).pattern for value in ("Johnson Mary", "Margraet Vask")] == ["?F", "F?"]
+
+
+@pytest.mark.parametrize(
+    ("value", "formal"),
+    [
+        ("DR BILL VASK JR", "Dr. William Vask Jr."),
+        ("Vask, Margraet", "Margaret Vask"),
+        ("Bob & Liz Vask", "Robert & Elizabeth Vask"),
+        ("Catherine Vask", "Catherine Vask"),
+        ("Chris Bill", "Chris Bill"),
+    ],
+)
+def test_formal_name(kb, value, formal):
+    assert kb["name"].formal(value) == formal
+
+
+def test_the_broad_nickname_relation(kb):
+    formal_names = kb["name"].names.formal_names
+    assert formal_names("PAT") >= {"PAT", "PATRICK", "PATRICIA"}
+    assert formal_names("CATHY") & formal_names("KATHRYN")
+    assert formal_names("ZORVATH") == {"ZORVATH"}
+    assert not formal_names("ROBERT") & formal_names("WILLIAM")
+    assert not formal_names("PATRICK") & formal_names("PATRICIA")
+
+
+@pytest.mark.parametrize(
+    ("value", "people"),
+    [
+        ("Mr. and Mrs. Oren Vask Jr.", "Mr. Oren Vask Jr.|Mrs. Vask"),
+        ("Oren & Ada Vask", "Oren Vask|Ada Vask"),
+        ("Vask, Oren and Ada", "Oren Vask|Ada Vask"),
+        ("Oren/Ada van Dyke", "Oren van Dyke|Ada van Dyke"),
+        ("Oren Vask Jr. and Ada", "Oren Vask Jr.|Ada Vask"),
+        ("Oren Vask and Ada Quillon", "Oren Vask|Ada Quillon"),
+        ("Dr. and Mrs. Oren and Ada Vask", "Dr. Oren Vask|Mrs. Ada Vask"),
+        ("Zorvath Quillon, Oren & Ada", "Zorvath Quillon, Oren|Zorvath Quillon, Ada"),
+        ("Vask & Sons", "Vask & Sons"),
+        ("VASK, OREN", "VASK, OREN"),
+    ],
+)
+def test_people(kb, value, people):
+    assert kb["name"].people(value) == people.split("|")
 
 
 @pytest.mark.parametrize(
@@ -38,6 +101,8 @@ def test_the_pattern_shows_each_words_class(kb):
     [
         ("TOVA MACHADO IV", "Tova Machado IV"),
         ("IAN MCDONALD", "Ian McDonald"),
+        ("ISLA MACLEOD", "Isla MacLeod"),
+        ("Ian Mcvask", "Ian McVask"),
         ("ANA O'NEIL", "Ana O'Neil"),
         ("lena mackey-d’arcy iii", "Lena Mackey-D’Arcy III"),
         ("VASK, OREN", "Oren Vask"),
@@ -113,7 +178,7 @@ def test_generations_and_middle_initials_stay_apart(count_codes, sensitivity):
 
 
 def test_a_couple_known_only_by_title_stay_apart(count_codes):
-    assert count_codes("name", ["Mr. Vask", "Mrs. Vask"]) == 2
+    assert count_codes("name", ["Mr. Vask", "Mrs. Vask", "Mr. John Vask", "Mrs. John Vask"]) == 4
 
 
 def test_names_that_look_like_placeholders_are_names(count_codes):

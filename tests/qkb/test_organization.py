@@ -11,11 +11,18 @@ import pytest
         ("Quillon Pty. Ltd.", ("Quillon", "Pty. Ltd.", None)),
         ("Kiln Workers Local 12", ("Kiln Workers", None, "Local 12")),
         ("Quillon Inc #42", ("Quillon", "Inc", "#42")),
+        ("Quillon GmbH & Co. KG", ("Quillon", "GmbH & Co. KG", None)),
+        ("Quillon Sp. z o.o.", ("Quillon", "Sp. z o.o.", None)),
+        ("OOO Quillon", ("Quillon", "OOO", None)),
+        ("Fernby Day Spa", ("Fernby Day Spa", None, None)),
+        ("Quillon LLC - Fernby", ("Quillon", "LLC", "- Fernby")),
         ("Limited Editions", ("Limited Editions", None, None)),
     ],
 )
 def test_parse(kb, value, tokens):
     assert tuple(kb["organization"].parse(value).values()) == tokens
+    assembled = kb["organization"].assemble(kb["organization"].parse(value))
+    assert kb["organization"].match_code(assembled, 95) == kb["organization"].match_code(value, 95)
 
 
 @pytest.mark.parametrize(
@@ -26,6 +33,8 @@ def test_parse(kb, value, tokens):
         ("THE BANK OF FERNBY", "The Bank of Fernby"),
         ("MCVASK'S BBQ", "McVask's BBQ"),
         ("QUO Fernby eTools", "QUO Fernby eTools"),
+        ("quillon s.a. de c.v.", "Quillon SA de CV"),
+        ("Quillon A/S", "Quillon A/S"),
         ("q&v ltd.", "Q&V Ltd"),
         ("LIMITED EDITIONS", "Limited Editions"),
     ],
