@@ -39,17 +39,17 @@ class CountryTable:
         self.names: dict[str, str] = {}
         """English names by ISO code."""
         self.by_name: dict[str, str] = {}
-        self._by_code: dict[str, str] = {}
+        self.by_code: dict[str, str] = {}
         for code, long_code, name, keys in layers.rows("reference/countries.csv", 4):
             self.names[code] = name
-            self._by_code[code] = self._by_code[long_code] = code
+            self.by_code[code] = self.by_code[long_code] = code
             self.by_name |= dict.fromkeys(keys.split(), code)
         for key, entry in WordTable(layers, "countries").entries.items():
             self.by_name[key] = self.code_of(entry.standard) or entry.standard
 
     def code_of(self, text: str) -> str | None:
         key = key_of(text)
-        return self.by_name.get(key) or self._by_code.get(key)
+        return self.by_name.get(key) or self.by_code.get(key)
 
     def name_of(self, code: str) -> str:
         """A country that only the user's table lists has its name for a code."""

@@ -1,126 +1,208 @@
 """Find, standardize and compare the city, state, postal code and country that end an address."""
 
 import re
-from functools import cached_property
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
 
-from qkb.casing import proper_case
+from qkb.casing import is_mixed_case, proper_case
+from qkb.countries import CountryTable
 from qkb.folding import join_pieces, key_of, pieces_of
 from qkb.gazetteer import Gazetteer, load_gazetteer
 from qkb.layers import Layers
+from qkb.postal_codes import PostalCodes
 from qkb.spelling import same_sound, similar_sound
-from qkb.words import COMMA, Entry, Word, WordTable, join_words
+from qkb.words import COMMA, WORD_CACHE_SIZE, Word, WordTable, join_words
 
 CITY, STATE, POSTAL_CODE, COUNTRY = "C", "S", "Z", "Y"
+MILITARY_CITIES = frozenset({"APO", "FPO", "DPO"})
 _LONGEST_CITY = 5
+_LINE_BREAKS = re.compile(r"[\s,]*[\n\r\v\f\x85\u2028\u2029][\s,]*")
 
 
 def phrase_key(words: list[Word]) -> str:
-    return "".join([word.key for word in words])
+    return words[0].key if len(words) == 1 else "".join([word.key for word in words])
+
+
+def as_typed(words: list[Word]) -> str:
+    return words[0].text if len(words) == 1 else join_words([word.text for word in words])
+
+
+def on_one_line(value: str) -> str:
+    """A line break separates as a comma does."""
+    return value if value.isprintable() else ", ".join(filter(None, _LINE_BREAKS.split(value.strip())))
 
 
 class PhraseTable:
-    """A word table whose entries may span several words, such as New York."""
+    """Entries that may span several words, such as New York."""
 
-    def __init__(self, layers: Layers, name: str) -> None:
-        self.entries = WordTable(layers, name).entries
+    def __init__(self, entries: Mapping[str, str]) -> None:
+        self.entries = entries
         # Lets a search from the right stop at the first word that ends no entry.
-        self._endings = {key[start:] for key in self.entries for start in range(len(key))}
+        self.endings = frozenset(key[start:] for key in entries for start in range(len(key)))
 
-    def ending_at(self, words: list[Word], end: int) -> tuple[int, Entry] | None:
-        """The longest entry that ends just before `end`, and where it starts."""
+    def ending_at(self, words: list[Word], end: int) -> tuple[int, str] | None:
+        """Where the longest entry that ends just before `end` starts, and what the table gives for it."""
         found, key = None, ""
         for start in range(end - 1, -1, -1):
-            key = words[start].key + key
-            if key not in self._endings or not words[start].key:
+            word = words[start]
+            key = word.key + key
+            if key not in self.endings or not (word.key or (word.text == "&" and key)):
                 break
-            if key in self.entries:
+            if word.key and key in self.entries:
                 found = start, self.entries[key]
         return found
 
 
 class Places:
     def __init__(self, layers: Layers) -> None:
-        self.states = PhraseTable(layers, "states")
-        self.countries = PhraseTable(layers, "countries")
+        self._layers = layers
+        states = WordTable(layers, "states").entries
+        self.states = PhraseTable({key: entry.standard for key, entry in states.items()})
+        self._country_table = CountryTable(layers)
+        self.countries = PhraseTable(self._country_table.by_name)
+        self.postal_codes = PostalCodes(layers.settings)
+        self.home_country: str = layers.settings["country"]
+        self.identity: str = layers.settings["place_identity"]
         self._city_words = WordTable(layers, "city").entries
-        self._aliases = WordTable(layers, "city_aliases").entries
-        self._postal_code = re.compile(layers.settings["postal_code"])
-        self._source: str = layers.settings.get("gazetteer", "zipcodes")
-        self.home_country = "United States"
+        self._aliases = WordTable(layers, "city_aliases")
+        self._alias_keys = frozenset(self._aliases.entries)
+        # A gazetteer may list St. Albert and Saint-Lambert, whichever way people write them.
+        self._other_forms = {key: key_of(entry.standard) for key, entry in self._city_words.items()}
+        self._other_forms |= {"SAINT": "ST", "SAINTE": "STE", "ST": "SAINT"}
+        self.standard_city = lru_cache(maxsize=WORD_CACHE_SIZE)(self._standard_city)
+        self.city_key = lru_cache(maxsize=WORD_CACHE_SIZE)(self._city_key)
 
     @cached_property
     def gazetteer(self) -> Gazetteer:
-        states = sorted({entry.standard for entry in self.states.entries.values()})
-        return load_gazetteer(self._source, tuple(states))
-
-    def is_postal_code(self, text: str) -> bool:
-        return self._postal_code.fullmatch(text.rstrip(".")) is not None
+        return load_gazetteer(self._layers, sorted(set(self.states.entries.values())))
 
     def city_starts(self, words: list[Word], end: int, state: str) -> list[int]:
-        """Where a known city that ends just before `end` may start, the longest first."""
-        states_of_city = self.gazetteer.states_of_city
-        starts, rest = [], ""
+        """Where a known city or an alias that ends just before `end` may start, the longest first."""
+        cities, other_forms, aliases = self.gazetteer.cities(state), self._other_forms, self._alias_keys
+        starts: list[int] = []
+        typed = changed = ""
         for start in range(end - 1, max(end - _LONGEST_CITY, 0) - 1, -1):
             key = words[start].key
             if not key:
                 break
-            states = states_of_city.get(key + rest, "")
-            if key in self._city_words:
-                key = self._city_words[key].standard.upper()
-                states += states_of_city.get(key + rest, "")
-            if states and state in states:
-                starts.append(start)
-            rest = key + rest
-        return starts[::-1]
+            mixed, changed, typed = key + changed, other_forms.get(key, key) + changed, key + typed
+            if typed in cities or changed in cities or mixed in cities or typed in aliases:
+                starts.insert(0, start)
+        return starts
 
-    def standard_city(self, words: list[Word]) -> str:
-        if alias := self._aliases.get(phrase_key(words)):
+    def is_alias(self, key: str) -> bool:
+        return key in self._alias_keys
+
+    def knows_city(self, words: list[Word], state: str) -> bool:
+        cities = self.gazetteer.cities(state)
+        if phrase_key(words) in cities or self.city_key(as_typed(words)) in cities:
+            return True
+        return 0 in self.city_starts(words, len(words), state)
+
+    def doubt(self, city: list[Word], state: list[Word], postal_code: list[Word]) -> str | None:
+        """The reason code for a place that the tables do not bear out."""
+        code = self.postal_codes.standard(as_typed(postal_code))
+        if code and postal_code[0].kind != "5" and not self.postal_codes.halves(code):
+            return "invalid_postal_code"
+        if not self.home_country:
+            return None
+        known_state = self._state_entry(state)
+        if state and not known_state:
+            return "unknown_state"
+        if code and known_state and not self.gazetteer.city_of(code, known_state):
+            states = self.gazetteer.states_of(code)
+            if states and known_state not in states:
+                return "postal_code_in_other_state"
+        return "unknown_city" if city and not self.knows_city(city, known_state) else None
+
+    def _standard_city(self, city: str) -> str:
+        key = key_of(city)
+        if alias := self._aliases.find(key):
             return alias.standard
-        texts = []
-        for position, word in enumerate(words):
-            entry = self._city_word(word.key, position, len(words))
-            texts.append(entry.standard if entry else proper_case(word.text))
-        return join_words(texts)
+        if key in MILITARY_CITIES:
+            return key
+        texts = city.replace(",", " , ").split()
+        return join_words(
+            self._city_word(key_of(text), position, len(texts)) or self._proper_city_word(text)
+            for position, text in enumerate(texts)
+        )
 
-    def _city_word(self, key: str, position: int, count: int) -> Entry | None:
+    def _proper_city_word(self, text: str) -> str:
+        """The small words of Stoke-on-Trent stay small."""
+        parts = proper_case(text).split("-")
+        if not is_mixed_case(text):
+            for position in range(1, len(parts) - 1):
+                entry = self._city_words.get(key_of(parts[position]))
+                if entry and entry.kind == "=":
+                    parts[position] = parts[position].lower()
+        return "-".join(parts)
+
+    def _city_word(self, key: str, position: int, count: int) -> str:
         """Class < counts only before another word, > only after one, and = only between two."""
-        entry = self._city_words.get(key)
+        if not (entry := self._city_words.get(key)):
+            return ""
         before, after = position < count - 1, position > 0
-        fits = entry and {"<": before, ">": after, "=": before and after}.get(entry.kind, count > 1)
-        return entry if fits else None
+        fits = {"<": before, ">": after, "=": before and after}.get(entry.kind, count > 1)
+        return entry.standard if fits else ""
 
-    def city_key(self, words: list[Word]) -> str:
+    def _city_key(self, city: str) -> str:
         """The city's folded words, with abbreviations spelled out."""
-        alias = self._aliases.get(phrase_key(words))
-        pieces = pieces_of(alias.standard if alias else " ".join([word.text for word in words]))
-        entries = [self._city_word(piece, position, len(pieces)) for position, piece in enumerate(pieces)]
-        return join_pieces([e.standard.upper() if e else p for e, p in zip(entries, pieces, strict=True)])
+        alias = self._aliases.find(key_of(city))
+        pieces = pieces_of(alias.standard if alias else city)
+        count = len(pieces)
+        return join_pieces(
+            [key_of(self._city_word(piece, at, count)) or piece for at, piece in enumerate(pieces)]
+        )
+
+    def _state_entry(self, words: list[Word]) -> str:
+        if state := self.states.entries.get(phrase_key(words)):
+            return state
+        found = self.states.ending_at(words, len(words))
+        return found[1] if found else ""
 
     def standard_state(self, words: list[Word]) -> str:
-        return self._standard_phrase(self.states, words)
+        """Of "Kent, England" both stay; of "Ohio, OH" one."""
+        if state := self.states.entries.get(phrase_key(words)):
+            return state
+        parts = (part.strip() for part in as_typed(words).split(","))
+        return ", ".join(dict.fromkeys(self.states.entries.get(key_of(part), part) for part in parts if part))
 
     def standard_country(self, words: list[Word]) -> str:
-        return self._standard_phrase(self.countries, words)
+        code = self._country_table.code_of(phrase_key(words))
+        return self._country_table.name_of(code) if code else as_typed(words)
 
-    @staticmethod
-    def _standard_phrase(table: PhraseTable, words: list[Word]) -> str:
-        entry = table.entries.get(phrase_key(words))
-        return entry.standard if entry else join_words(word.text for word in words)
+    def foreign_country(self, words: list[Word]) -> str:
+        """The country's code, unless it is the locale's own, which goes without saying."""
+        code = self._country_table.code_of(phrase_key(words)) or phrase_key(words)
+        return "" if code == self.home_country else code
 
-    @staticmethod
-    def standard_postal_code(words: list[Word]) -> str:
-        digits = phrase_key(words)
-        if not digits.isdigit():
-            return join_words(word.text.upper() for word in words)
-        # A spreadsheet drops the leading zero of a ZIP code.
-        digits = digits.zfill(9 if len(digits) > 5 else 5)
-        return f"{digits[:5]}-{digits[5:]}".rstrip("-")
+    def postal_code_start(self, words: list[Word], end: int) -> int:
+        """Where a postal code of one or two words that ends just before `end` starts, or `end`."""
+        if not end:
+            return end
+        last = words[end - 1]
+        if end > 1 and len(last.key) <= 4 and not words[end - 2].key.isalpha():
+            first, codes = words[end - 2], self.postal_codes
+            text = f"{first.text} {last.text}"
+            if codes.fits(text) or (first.key and not first.key.isdigit() and codes.repaired(text)):
+                return end - 2
+        return end - 1 if last.kind == "5" else end
 
 
+@lru_cache(maxsize=WORD_CACHE_SIZE)
 def city_sound(key: str) -> str:
     """Ignores spelling. Vowels count in short names, where they tell Milton from Malton."""
     key = re.sub("BURGH$", "BURG", re.sub("BOROUGH$", "BORO", key))
     return similar_sound(key) if len(key) > 7 else same_sound(key)
+
+
+def settle_place(identity: str, city: str, state: str, postal_code: str) -> tuple[str, str, str]:
+    """Drops the part of a place that the others imply, as `place_identity` in locale.toml says."""
+    if identity == "postal_code" and " " in postal_code:
+        return "", "", postal_code
+    if identity == "city_and_state" and city and state:
+        postal_code = ""
+    return city_sound(city), state, postal_code
 
 
 def skip_separators(words: list[Word], end: int) -> int:
@@ -134,4 +216,4 @@ def classify_place_word(text: str, places: Places) -> Word:
     key = key_of(text)
     if not key:
         return Word(text, key, COMMA if text == COMMA else "-")
-    return Word(text, key, "5" if places.is_postal_code(text) else "9" if key.isdigit() else "?")
+    return Word(text, key, "5" if places.postal_codes.fits(text) else "9" if key.isdigit() else "?")

@@ -1,49 +1,39 @@
-"""A street line or a whole address. Its standard form is that of USPS Publication 28."""
+"""A street line or a whole address, in the forms of the locale's postal service."""
 
-import re
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from qkb.address_key import LOOSENING_STEPS, AddressKey, address_key, direction
-from qkb.casing import proper_case
-from qkb.folding import key_of
+from qkb.address_form import STREET_TOKENS, AddressForm, Parts
+from qkb.address_key import AddressKey, address_key, loosening_steps
+from qkb.address_words import AddressWords
+from qkb.casing import is_mixed_case
+from qkb.definition import Analysis
 from qkb.last_line import mark_last_line
-from qkb.pattern_definition import PatternDefinition
-from qkb.patterns import UNHANDLED
-from qkb.places import Places, phrase_key
-from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Entry, Word, WordTable, join_words
-
-_SHAPES = re.compile(
-    r"(?P<fraction>\d/\d|[½¼¾])|(?P<ordinal>\d+(?:ST|ND|RD|TH)\.?)|(?P<hashed>#.+)"
-    r"|(?P<number>\d+(?:[-–/]\d+)*\.?)|(?P<highway>(?:I|US|SR|CR|FM|HWY|RT|RTE)-?\d+[A-Z]?)|(?P<mixed>.*\d.*)",
-    re.IGNORECASE,
-)
-_SHAPE_KINDS = {"fraction": "f", "ordinal": "O", "hashed": "h", "number": "9", "highway": "x", "mixed": "H"}
-_SYMBOLS = {COMMA: COMMA, "#": "#", "&": "&", "@": "&"}
-_NEEDS_SPACING = re.compile(r"[\n;#]|\.\w\w|\.\d|^[Rr][Rr]\d")
-# Apt.5, Ste#200 and N.Main are two words each; P.O. and 1.5 are one.
-_MISSING_SPACE = re.compile(
-    r"(?<=[^\W\d]\.)(?<![Pp]\.[Oo]\.)(?=\d|[^\W\d]{3})|(?<=\w)(?=#)|(?<=\bRR)(?=\d)", re.I
-)
-_PERIOD = re.compile(r"(?<!\d)\.|\.(?!\d)")
+from qkb.patterns import UNHANDLED, Plan
+from qkb.place_definition import PlaceDefinition
+from qkb.town_line import mark_town_line
+from qkb.words import COMMA, Word
 
 
-def _plain(word: Word) -> str:
-    return _PERIOD.sub("", word.text).upper() or word.text
+def _with_leading_type(parts: Parts, plan: Plan) -> Parts:
+    """Takes Rue out of the name Rue Dubois, to abbreviate and compare it as a type."""
+    name = plan.positions.get("street_name", ())
+    if len(name) < 2 or plan.pattern[name[0]] != "L":
+        return parts
+    words = parts["street_name"]
+    return _replaced(parts, "street_name", {"street_type": words[:1], "street_name": words[1:]})
 
 
-def _as_typed(words: list[Word]) -> str:
-    return join_words(map(_plain, words))
+def _replaced(parts: Parts, token: str, others: Parts) -> Parts:
+    """Keeps the order in which the parts were typed."""
+    return {
+        name: words
+        for key in parts
+        for name, words in (others if key == token else {key: parts[key]}).items()
+    }
 
 
-def _abbreviated(words: list[Word], kinds: str) -> str:
-    return join_words(
-        word.standard if word.standard and word.kind in kinds else _plain(word) for word in words
-    )
-
-
-class Address(PatternDefinition[AddressKey]):
+class Address(PlaceDefinition[AddressKey]):
     title = "Address"
     tokens = (
         "building",
@@ -62,130 +52,97 @@ class Address(PatternDefinition[AddressKey]):
     )
     catch_all = "building"
 
-    @cached_property
-    def _table(self) -> WordTable:
-        return WordTable(self._layers, "street_types", "address")
+    def standardize_proper(self, value: str | None) -> str | None:
+        """The standard form in proper case: 18 N Kiln Rd Apt 2B, Dayton OH 45402."""
+        standard = self.standardize(value)
+        if (
+            not value
+            or not standard
+            or standard != standard.upper()
+            or self.analyze(standard).reason in ("placeholder", "too_long")
+        ):
+            return standard
+        as_written = {text.upper(): text for text in self._split(value) if is_mixed_case(text)}
+        return self._form.proper(standard, self._parts(*self._read(standard)), as_written)
 
-    @cached_property
-    def _places(self) -> Places:
-        return Places(self._layers)
-
-    def _split(self, value: str) -> list[str]:
-        if _NEEDS_SPACING.search(value):
-            value = _MISSING_SPACE.sub(" ", value.strip().replace("\n", ",").replace(";", ","))
-        return value.replace(",", " , ").split()
-
-    def _classify(self, text: str) -> Word:
-        key = key_of(text)
-        if not key:
-            return Word(text, key, _SYMBOLS.get(text, PUNCTUATION))
-        if text[0] == "(" or text[-1] == ")":
-            return Word(text, key, "(")
-        if not key.isalpha() or text[0] == "#":
-            if self._places.is_postal_code(text):
-                return Word(text, key, "5")
-            if shape := _SHAPES.fullmatch(text):
-                return Word(text, key, _SHAPE_KINDS[shape.lastgroup or ""])
-        if entry := self._table.find(key):
-            # A direction that is spelled out is more often part of a name.
-            kind = "d" if entry.kind == "D" and len(key) > 2 else entry.kind
-            return Word(text, key, kind, entry.standard)
-        is_letter = len(key) <= 2 and key.isascii() and key[0] == key[-1]
-        return Word(text, key, "I" if is_letter else UNKNOWN)
-
-    def _pattern(self, words: list[Word]) -> str:
-        return mark_last_line(words, "".join([word.kind for word in words]), self._places)
-
-    def _words_by_token(self, value: str) -> defaultdict[str, list[Word]]:
-        """Keeps a remark that no rule placed apart from the name of a building."""
-        found = super()._words_by_token(value)
-        if found["building"] and self._read(value)[1].unhandled:
-            found[UNHANDLED] = found.pop("building")
-        return found
-
-    def _standardize(self, value: str) -> str:
-        found = self._words_by_token(value)
-        places = self._places
-        street = [
-            _as_typed(found["street_number"]),
-            direction(found["pre_direction"]),
-            self._standard_street_name(found["street_name"]),
-            _abbreviated(found["street_type"], "TAtX"),
-            direction(found["post_direction"]),
-            self._standard_unit(found["unit"]),
-            self._standard_box(found["po_box"]),
-        ]
-        last_line = [
-            places.standard_city(found["city"]).upper().replace(".", ""),
-            places.standard_state(found["state"]),
-            places.standard_postal_code(found["postal_code"]),
-        ]
+    def assemble(self, tokens: Mapping[str, str | None]) -> str:
+        text = {token: " ".join((tokens.get(token) or "").split()) for token in self.tokens}
+        street = [text[token] for token in STREET_TOKENS]
+        unit = text["unit"]
+        if unit and " " not in unit and self._word(unit).kind in "95HIDf?":
+            # Alone, 4 might be read as a house number and W as a direction.
+            unit = f"# {unit}"
+        is_remark = text["building"].startswith("(") and bool(text["street_name"] or text["po_box"])
         lines = [
-            _as_typed(found["building"]),
+            unit if self._is_british else "",
+            "" if is_remark else text["building"],
             " ".join(filter(None, street)),
-            _as_typed(found[UNHANDLED]),
-            _as_typed(found["locality"]),
-            " ".join(filter(None, last_line)),
-            places.standard_country(found["country"]).upper(),
+            "" if self._is_british else unit,
+            text["po_box"],
+            text["building"] if is_remark else "",
+            text["locality"],
+            self._last_line(text["city"], text["state"], text["postal_code"]),
+            text["country"],
         ]
         return ", ".join(filter(None, lines))
 
-    def standardize_proper(self, value: str | None) -> str | None:
-        standard = self.standardize(value)
-        return standard and " ".join(
-            w if len(w) == 2 and w in self._places.states.entries else proper_case(w)
-            for w in standard.split()
-        )
-
-    def _standard_street_name(self, words: list[Word]) -> str:
-        """Words of a name are not abbreviated, and those of a numbered road are spelled out."""
-        if len(words) > 1 and words[-1].kind in "9HI":
-            return join_words(
-                self._spelled_out[word.key].standard if word.key in self._spelled_out else _plain(word)
-                for word in words
-            )
-        return _as_typed(words)
+    @cached_property
+    def _is_british(self) -> bool:
+        return bool(self._layers.settings.get("address_order") == "british")
 
     @cached_property
-    def _spelled_out(self) -> Mapping[str, Entry]:
-        return WordTable(self._layers, "numbered_roads").entries
+    def _vocabulary(self) -> AddressWords:
+        return AddressWords(self._layers, self._places)
 
-    @staticmethod
-    def _standard_unit(words: list[Word]) -> str:
-        words = [word for word in words if word.kind != COMMA]
-        texts: list[str] = []
-        for position, word in enumerate(words):
-            named = position > 0 and words[position - 1].kind in "UF"
-            if word.kind in "#n" and position + 1 < len(words) and words[position + 1].kind in "UF":
-                continue
-            if word.kind == "F" and position and words[position - 1].kind in "Oo":
-                floor = words[position - 1]
-                texts[-1:] = [word.standard, (floor.standard or floor.key)[:-2]]
-            elif word.kind == "h":
-                texts += [_plain(word)[1:]] if named else ["#", _plain(word)[1:]]
-            elif word.kind in "#n":
-                texts += [] if named else ["#"]
-            else:
-                texts.append(word.standard if word.kind in "UFu" else _plain(word))
-        return " ".join(texts)
+    @cached_property
+    def _form(self) -> AddressForm:
+        return AddressForm(self._layers, self._places)
 
-    @staticmethod
-    def _standard_box(words: list[Word]) -> str:
-        kinds = "".join([word.kind for word in words])
-        number = re.search("[95Hh#]", kinds)
-        if not number:
-            return _as_typed(words)
-        lead = phrase_key(words[: number.start()])
-        rest = " ".join(_plain(word).lstrip("#") for word in words[number.start() :] if word.key)
-        if re.fullmatch("(?:PO|POSTOFFICE)?(?:BOX|BX|B)?", lead):
-            return f"PO BOX {rest}"
-        if re.fullmatch("RR|RFD|RURAL(?:ROUTE|RTE?)|ROUTE|RTE?", lead):
-            return f"RR {rest}"
-        return _as_typed(words)
+    @cached_property
+    def _mark_place(self) -> Callable[..., str]:
+        return mark_town_line if "address_order" in self._layers.settings else mark_last_line
+
+    def _split(self, value: str) -> list[str]:
+        return self._vocabulary.split(value)
+
+    def _classify(self, text: str) -> Word:
+        return self._vocabulary.classify(text)
+
+    def _pattern(self, words: list[Word]) -> str:
+        return self._mark_place(words, self._vocabulary.pattern(words), self._places)
+
+    def _analyze(self, value: str) -> Analysis:
+        words, plan = self._read(value)
+        return self._analysis(words, plan, with_doubts=plan.reason in (None, "no_street", "no_house_number"))
+
+    def _parts(self, words: list[Word], plan: Plan) -> Parts:
+        """Keeps a remark that no rule placed apart from the name of a building."""
+        parts = {
+            token: [words[at[0]]] if len(at) == 1 else [words[one] for one in at]
+            for token, at in plan.positions.items()
+        }
+        if plan.unhandled:
+            first, last = plan.unhandled[0], plan.unhandled[-1]
+            catch_all = plan.positions[self.catch_all]
+            rest = [words[at] for at in catch_all if not first <= at <= last and plan.pattern[at] != COMMA]
+            remark = {UNHANDLED: [words[at] for at in catch_all if first <= at <= last]}
+            parts = _replaced(parts, self.catch_all, {self.catch_all: rest} | remark if rest else remark)
+        if "L" in plan.pattern and "street_type" not in parts:
+            parts = _with_leading_type(parts, plan)
+        if "v" in plan.pattern or "q" in plan.pattern or "b" in plan.pattern:
+            for token in parts.keys() & {"unit", "po_box"}:
+                parts[token] = [half for word in parts[token] for half in self._halves(word)]
+        return parts
+
+    def _halves(self, word: Word) -> list[Word]:
+        texts = self._vocabulary.unglued(word.text) if word.kind in "vqb" else None
+        return list(map(self._word, texts)) if texts else [word]
+
+    def _standardize(self, value: str) -> str:
+        return self._form.standard(self._parts(*self._read(value)))
 
     def _strictest_key(self, value: str) -> AddressKey | None:
-        found = self._words_by_token(value)
-        return address_key(found, self._standard_box(found["po_box"]), self._places)
+        return address_key(self._parts(*self._read(value)), self._places)
 
     def _loosening_steps(self) -> Mapping[int, Callable[[AddressKey], AddressKey]]:
-        return LOOSENING_STEPS
+        return loosening_steps(self._layers.settings["place_identity"])

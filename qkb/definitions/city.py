@@ -1,33 +1,24 @@
 """A city's name."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
 
-from qkb.pattern_definition import PatternDefinition
-from qkb.places import Places, city_sound, classify_place_word
+from qkb.place_definition import PlaceDefinition
+from qkb.places import as_typed, city_sound
 from qkb.spelling import shorten, skeleton
-from qkb.words import Word
 
 CityKey = tuple[str]
 
 
-class City(PatternDefinition[CityKey]):
+class City(PlaceDefinition[CityKey]):
     title = "City"
     tokens = ("city",)
     catch_all = "city"
 
-    @cached_property
-    def _places(self) -> Places:
-        return Places(self._layers)
-
-    def _classify(self, text: str) -> Word:
-        return classify_place_word(text, self._places)
-
     def _standardize(self, value: str) -> str:
-        return self._places.standard_city(self._words_by_token(value)["city"])
+        return self._places.standard_city(as_typed(self._words_by_token(value)["city"]))
 
     def _strictest_key(self, value: str) -> CityKey | None:
-        key = self._places.city_key(self._words_by_token(value)["city"])
+        key = self._places.city_key(value)
         return (key,) if any(map(str.isalpha, key)) else None
 
     def _loosening_steps(self) -> Mapping[int, Callable[[CityKey], CityKey]]:

@@ -1,19 +1,12 @@
 """The last line of an address."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
-from qkb.pattern_definition import PatternDefinition
-from qkb.places import (
-    COUNTRY,
-    POSTAL_CODE,
-    STATE,
-    Places,
-    city_sound,
-    classify_place_word,
-    skip_separators,
-)
+from qkb.folding import key_of
+from qkb.place_definition import PlaceDefinition
+from qkb.places import COUNTRY, POSTAL_CODE, STATE, as_typed, phrase_key, settle_place, skip_separators
+from qkb.postal_codes import district_of, without_add_on
 from qkb.spelling import shorten, skeleton
 from qkb.words import Word
 
@@ -24,87 +17,123 @@ class PlaceKey(NamedTuple):
     postal_code: str
 
 
-class CityStatePostal(PatternDefinition[PlaceKey]):
+class CityStatePostal(PlaceDefinition[PlaceKey]):
     title = "City, state and postal code"
     tokens = ("city", "state", "postal_code")
     catch_all = "city"
 
-    @cached_property
-    def _places(self) -> Places:
-        return Places(self._layers)
-
-    def _classify(self, text: str) -> Word:
-        return classify_place_word(text, self._places)
+    def assemble(self, tokens: Mapping[str, str | None]) -> str:
+        return self._last_line(*(" ".join((tokens.get(token) or "").split()) for token in self.tokens))
 
     def _pattern(self, words: list[Word]) -> str:
         kinds = [word.kind for word in words]
         end = skip_separators(words, len(words))
-        if (country := self._places.countries.ending_at(words, end)) and country[0]:
+        if (country := self._places.countries.ending_at(words, end)) and self._is_country(
+            words, country[0], end
+        ):
             kinds[country[0] : end] = COUNTRY * (end - country[0])
             end = skip_separators(words, country[0])
-        last = end
-        while end and kinds[end - 1] in "59,-":
-            end -= 1
-        if state := self._places.states.ending_at(words, end):
-            start = state[0]
-            if self._is_state(words, start, end):
-                kinds[start:end] = STATE * (end - start)
-                # After a state, four digits are a ZIP code that lost its leading zero.
-                if last > end and kinds[last - 1] == "9" and len(words[last - 1].key) == 4:
-                    kinds[last - 1] = POSTAL_CODE
+        start, stop = self._postal_code_span(words, end)
+        kinds[start:stop] = POSTAL_CODE * (stop - start)
+        if stop == end:
+            end = skip_separators(words, start)
+        state = self._places.states.ending_at(words, end)
+        if state and self._is_state(words, state[0], end, phrase_key(words[start:stop])):
+            kinds[state[0] : end] = STATE * (end - state[0])
+        elif (
+            start < stop
+            and 1 < end <= start
+            and len(words[end - 1].key) == 2
+            and self._takes_any_code(words, end)
+        ):
+            kinds[end - 1] = STATE
         return "".join(kinds)
 
-    def _is_state(self, words: list[Word], start: int, end: int) -> bool:
+    def _takes_any_code(self, words: list[Word], end: int) -> bool:
+        """Whether two letters before the postal code are a state, though no table has it."""
+        return words[end - 1].key.isalpha() and (not words[end - 2].key or not self._places.home_country)
+
+    def _is_country(self, words: list[Word], start: int, end: int) -> bool:
+        places = self._places
+        state = places.states.ending_at(words, end)
+        if not start or (state and state[0] <= start and places.identity != "postal_code"):
+            return False
+        if places.postal_code_start(words, start) == 0 or any(
+            at < start for at in places.city_starts(words, end, "")
+        ):
+            return False
+        # West Jordan is a city, so a foreign country needs a comma, a state or a postal code before it.
+        return bool(
+            not words[start - 1].key.isalpha()
+            or places.states.ending_at(words, start)
+            or not places.foreign_country(words[start:end])
+            or 0 in places.city_starts(words, start, "")
+        )
+
+    def _postal_code_span(self, words: list[Word], end: int) -> tuple[int, int]:
+        places = self._places
+        for stop in range(end, 0, -1):
+            if (start := places.postal_code_start(words, stop)) < stop:
+                if stop < end and words[stop - 1].key.isalpha() and not words[stop - 1].text.isupper():
+                    continue
+                return start, stop
+        if end and places.postal_codes.is_partial(words[end - 1].text):
+            return end - 1, end
+        # After a state, digits are a postal code that lost its leading zero.
+        if end > 1 and places.postal_codes.repaired(words[end - 1].text):
+            before = skip_separators(words, end - 1)
+            if places.states.ending_at(words, before):
+                return end - 1, end
+        return end, end
+
+    def _is_state(self, words: list[Word], start: int, end: int, postal_code: str) -> bool:
         """Not if its name is the whole city (New York) or the end of one (Port Washington)."""
-        if (start and not words[start - 1].key) or sum(len(word.key) for word in words[start:end]) == 2:
+        key = phrase_key(words[start:end])
+        if (start and not words[start - 1].key) or len(key) == 2:
             return True
         if start:
             return 0 not in self._places.city_starts(words, end, "")
-        state = self._places.states.entries["".join([word.key for word in words[:end]])].standard
-        postal_code = words[-1].key[:5]
-        city = self._places.gazetteer.city_of_postal_code.get(postal_code)
-        if city:
-            return city != "".join([word.key for word in words[:end]])
-        return 0 not in self._places.city_starts(words, end, state)
+        if postal_code and (city := self._places.gazetteer.city_of(postal_code, "")):
+            return city != key
+        return 0 not in self._places.city_starts(words, end, self._places.states.entries.get(key, ""))
+
+    def _parts(self, value: str) -> tuple[list[Word], list[Word], list[Word], list[Word]]:
+        words, plan = self._read(value)
+        city, state, postal_code = (
+            [words[at] for at in plan.positions.get(token, ()) if plan.pattern[at] != COUNTRY]
+            for token in self.tokens
+        )
+        country = [word for word, kind in zip(words, plan.pattern, strict=True) if kind == COUNTRY]
+        return city[: skip_separators(city, len(city))] if country else city, state, postal_code, country
 
     def _standardize(self, value: str) -> str:
-        words, plan = self._read(value)
-        found = self._words_by_token(value)
-        country = [word for word, kind in zip(words, plan.pattern, strict=True) if kind == COUNTRY]
-        city = found["city"][: len(found["city"]) - len(country)]
-        region = [
-            self._places.standard_state(found["state"]),
-            self._places.standard_postal_code(found["postal_code"]),
-        ]
-        lines = [
-            self._places.standard_city(city[: skip_separators(city, len(city))] if country else city),
-            " ".join(filter(None, region)),
-            self._places.standard_country(country),
-        ]
-        return ", ".join(filter(None, lines))
+        places = self._places
+        city, state, postal_code, country = self._parts(value)
+        town = places.standard_city(as_typed(city))
+        if not places.home_country and city and postal_code and value.startswith(postal_code[0].text):
+            # With no country's rules to follow, a postal code that came first stays there.
+            town, postal_code = f"{places.postal_codes.standard(as_typed(postal_code))} {town}", []
+        line = self._last_line(town, places.standard_state(state), as_typed(postal_code))
+        return ", ".join(filter(None, [line, places.standard_country(country)]))
 
     def _strictest_key(self, value: str) -> PlaceKey | None:
-        words, plan = self._read(value)
-        found = self._words_by_token(value)
-        country = [word for word, kind in zip(words, plan.pattern, strict=True) if kind == COUNTRY]
-        if self._places.standard_country(country) == self._places.home_country:
-            del found["city"][-len(country) :]
+        places = self._places
+        city, state, postal_code, country = self._parts(value)
+        if places.identity == "postal_code" and postal_code:
+            state = []
         key = PlaceKey(
-            self._places.city_key(found["city"]),
-            self._places.standard_state(found["state"]),
-            self._places.standard_postal_code(found["postal_code"]),
+            places.city_key(as_typed(city)),
+            key_of(places.standard_state(state)) or (places.foreign_country(country) if country else ""),
+            places.postal_codes.key(as_typed(postal_code)),
         )
         return key if key.state or key.postal_code or any(map(str.isalpha, key.city)) else None
 
     def _loosening_steps(self) -> Mapping[int, Callable[[PlaceKey], PlaceKey]]:
-        def ignore_spelling_and_postal_code(key: PlaceKey) -> PlaceKey:
-            return PlaceKey(
-                city_sound(key.city), key.state, "" if key.city and key.state else key.postal_code
-            )
-
+        identity = self._layers.settings["place_identity"]
         return {
-            90: lambda key: key._replace(postal_code=key.postal_code[:5]),
-            85: ignore_spelling_and_postal_code,
+            90: lambda key: PlaceKey(key.city, key.state, without_add_on(key.postal_code)),
+            85: lambda key: PlaceKey(*settle_place(identity, *key)),
+            75: lambda key: key._replace(postal_code=district_of(key.postal_code)),
             70: lambda key: key._replace(city=skeleton(key.city)),
             60: lambda key: key._replace(city=shorten(key.city, 6), postal_code=key.postal_code[:3]),
             50: lambda key: key._replace(city=shorten(key.city, 4)),

@@ -25,7 +25,7 @@ def test_parse_city_state_postal(kb, value, tokens):
     [
         ("city_state_postal", "omaha, nebraska, 68102", "Omaha, NE 68102"),
         ("city_state_postal", "BOSTON MASS. 2134", "Boston, MA 02134"),
-        ("city_state_postal", "Dayton OH 454021234 United States", "Dayton, OH 45402-1234, USA"),
+        ("city_state_postal", "Dayton OH 454021234 United States", "Dayton, OH 45402-1234, United States"),
         ("city", "ST. LOUIS", "Saint Louis"),
         ("city", "n fernby hts", "North Fernby Heights"),
         ("city", "MCALLEN", "McAllen"),
