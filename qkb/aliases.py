@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from qkb.analysis import Tokens
 from qkb.folding import join_pieces, key_of, pieces_of
 from qkb.own.entries import Alias, names_in
 from qkb.phrases import Phrases
-
-Tokens = dict[str, str | None]
 
 # Definitions whose values also occur as one token of others. Their aliases go with them.
 _PLACES = ("city", "state", "postal_code", "country")

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from qkb.definition import LONGEST_VALUE, Analysis, Definition, WordReading
+from qkb.analysis import Analysis, WordReading
+from qkb.definition import LONGEST_VALUE, Definition
 from qkb.pattern_definition import PatternDefinition
 from qkb.sensitivity import SENSITIVITIES
 
@@ -17,10 +18,8 @@ class Code(NamedTuple):
 @dataclass(frozen=True)
 class Examination:
     value: str
+    """With its aliases written out: the text that the words are those of."""
     words: list[WordReading]
-    """After aliases."""
-    typed_words: list[WordReading]
-    """Those to which an override of the value gives tokens."""
     analysis: Analysis
     standard: str | None
     standard_is_overridden: bool
@@ -35,12 +34,11 @@ def examine(definition: Definition[Any], value: str) -> Examination:
     analysis = definition.analyze(value)
     parsed = 0 < len(value) <= LONGEST_VALUE
     words = definition.read_words(value) if parsed else []
-    as_typed = not parsed or [word.text for word in words] == definition.split(value)
-    override = definition.override_of(value)
+    text = definition.with_aliases(value) if parsed else value
+    override = definition.override_of(text)
     return Examination(
-        value,
+        text,
         words,
-        words if as_typed else Definition.read_words(definition, value),
         analysis,
         definition.standardize(value),
         bool(override and override.standard),

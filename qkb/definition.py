@@ -4,22 +4,24 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from hashlib import blake2b
 from typing import Generic, TypeVar
 
-from qkb.aliases import Aliases, aliases_of, as_typed
+from qkb.aliases import Aliases, Replacement, aliases_of, as_typed
+from qkb.analysis import Analysis, Tokens, WordReading
 from qkb.errors import KnowledgeError
 from qkb.folding import join_pieces, key_of, pieces_of
 from qkb.layers import Layers
-from qkb.overrides import ValueKey, roles_of, value_key, value_overrides
+from qkb.overrides import ValueKey, tokens_in_roles, value_key, value_overrides
 from qkb.own.entries import Alias, PatternOverride, ValueOverride, names_in
 from qkb.placeholders import read_placeholders
 from qkb.sensitivity import DEFAULT_SENSITIVITY, SENSITIVITIES
 from qkb.word_classes import read_legend
 
-Tokens = dict[str, str | None]
+__all__ = ["LONGEST_VALUE", "Analysis", "Definition", "Key", "Tokens"]
+
 Key = TypeVar("Key", bound=tuple[str, ...])
 
 # Longer text is no name or address. It is kept whole, which bounds the time and the caches.
@@ -27,32 +29,6 @@ LONGEST_VALUE = 300
 _MOST_PASSES = 4
 _HYPHEN_BEFORE_NUMBER = re.compile(r"(?<=[^\W\d]{2})[-‐‑–_](?=\d)")
 _ASCII_SIGNS = bytes(point for point in range(128) if not chr(point).isalnum())
-
-
-@dataclass(slots=True)
-class Analysis:
-    """A parse, with the grounds for it."""
-
-    tokens: Tokens
-    pattern: str = ""
-    confidence: float = 0.0
-    """From 0 to 1. It ranks parses for review; it is not a probability."""
-    unhandled: tuple[str, ...] = ()
-    """Words that no rule placed. They are in the definition's catch-all token too."""
-    reason: str | None = None
-    """Why the parse is doubtful, as a code that can be counted."""
-    override: str | None = None
-    """Which of the user's entries applied, such as `value: Lee Ann`, `pattern: FFL` or `alias: SLO`."""
-
-
-@dataclass(frozen=True)
-class WordReading:
-    text: str
-    kind: str = ""
-    meaning: str = ""
-    """Of its class."""
-    standard: str = ""
-    token: str = ""
 
 
 class Definition(ABC, Generic[Key]):
@@ -104,6 +80,7 @@ class Definition(ABC, Generic[Key]):
 
     def read_words(self, value: str) -> list[WordReading]:
         """Each word as the definition sees it, after aliases."""
+        value = self.with_aliases(value)
         tokens = self.parse(value).items()
         return [
             WordReading(word, token=next((name for name, text in tokens if word in (text or "").split()), ""))
@@ -114,14 +91,21 @@ class Definition(ABC, Generic[Key]):
         """One text that reads back as these tokens, so that its code compares with those of whole values."""
         return " ".join(" ".join(tokens.get(token) or "" for token in self.tokens).split())
 
-    def amend(self, value: str) -> str:
-        """What is standardized and coded in place of the value, given the user's aliases and overrides."""
-        if not self._amended or len(value) > LONGEST_VALUE:
-            return value
-        if override := self.override_of(value):
-            return override.standard or self._in_given_roles(value, override)
-        text = self._aliases.expand(value)[0] if self._aliases else value
-        return text if len(text) <= LONGEST_VALUE else value
+    def with_aliases(self, value: str) -> str:
+        """The value with the user's aliases written out."""
+        return self._expand(value)[0]
+
+    def _expand(self, value: str) -> tuple[str, list[Replacement]]:
+        if self._aliases and not self.override_of(value):
+            text, replacements = self._aliases.expand(value)
+            if len(text) <= LONGEST_VALUE:
+                return text, replacements
+        return value, []
+
+    def _as_overridden(self, value: str) -> str:
+        """What is standardized and coded in place of the value."""
+        override = self.override_of(value)
+        return override.standard or self._in_given_roles(value, override) if override else value
 
     def standardize(self, value: str | None) -> str | None:
         """The standard form, which keeps any word it does not understand."""
@@ -147,7 +131,7 @@ class Definition(ABC, Generic[Key]):
             whole = join_pieces(pieces_of(tidy))
             return (whole,) if whole else None
         if self._amended:
-            tidy = self.amend(tidy)
+            tidy = self._as_overridden(self.with_aliases(tidy))
         if not tidy or self._is_placeholder(tidy):
             return None
         tidy = unicodedata.normalize("NFC", tidy)
@@ -172,9 +156,10 @@ class Definition(ABC, Generic[Key]):
         if len(value) > LONGEST_VALUE:
             return value
         if self._amended:
-            if self._overrides and (settled := self._settled_forms.get(value_key(value))):
-                return settled
-            value = self.amend(value)
+            typed, value = value, self.with_aliases(value)
+            for text in (typed, value) if self._overrides else ():
+                if settled := self._settled_forms.get(value_key(text)):
+                    return settled
         return value if self._is_placeholder(value) else self._standardize(value) or value
 
     def _break_cycle(self, value: str, form: str) -> str:
@@ -188,14 +173,18 @@ class Definition(ABC, Generic[Key]):
         return min((form for form in cycle if self.match_key(form, max(SENSITIVITIES)) == key), default=value)
 
     def override_of(self, value: str) -> ValueOverride | None:
-        return self._overrides.get(value_key(value)) if self._overrides else None
+        if not self._overrides:
+            return None
+        # To some definitions a line break is a comma.
+        return self._overrides.get(value_key(" ".join(self._split(value)) if "\n" in value else value))
 
     def _is_overridden(self, value: str) -> bool:
         return self._may_be_overridden and bool(self.override_of(value) or self._analyze(value).override)
 
     @cached_property
     def _may_be_overridden(self) -> bool:
-        return bool(self._overrides or self._layers.own.entries(PatternOverride))
+        own = self._layers.own
+        return bool(self._overrides or own.entries(PatternOverride) or own.documents)
 
     @cached_property
     def _settled_forms(self) -> dict[ValueKey, str]:
@@ -207,36 +196,26 @@ class Definition(ABC, Generic[Key]):
         return {value_key(form): form for form in forms.values()} | forms
 
     def _tokens_in_given_roles(self, value: str, override: ValueOverride) -> Tokens | None:
-        words = self._split(value)
-        if (roles := roles_of(words, names_in(override.tokens))) is None:
-            return None
-        tokens = self._no_tokens.copy()
-        for word, role in zip(words, roles, strict=True):
-            if role:
-                token = role if role in tokens else self.catch_all
-                tokens[token] = f"{tokens[token] or ''} {word}".replace(" ,", ",").strip()
-        return tokens
+        return tokens_in_roles(self._split(value), names_in(override.tokens), self.tokens, self.catch_all)
 
     def _in_given_roles(self, value: str, override: ValueOverride) -> str:
         tokens = self._tokens_in_given_roles(value, override)
         return self.assemble(tokens) if tokens else value
 
     def _analyze_amended(self, value: str) -> Analysis:
-        if override := self.override_of(value):
-            plain, label = self._analyze(value), f"value: {override.value}"
-            tokens = self._tokens_in_given_roles(value, override)
-            if tokens and plain.override != label:
-                return Analysis(tokens, plain.pattern, 1.0, override=label)
-            return replace(plain, override=label)
-        text, replacements = self._aliases.expand(value) if self._aliases else (value, [])
-        if len(text) > LONGEST_VALUE:
-            text, replacements = value, []
+        text, replacements = self._expand(value)
         analysis = self._analyze(text)
+        if (override := self.override_of(text)) and analysis.override != (
+            label := f"value: {override.value}"
+        ):
+            tokens = self._tokens_in_given_roles(text, override)
+            analysis = Analysis(tokens, analysis.pattern, 1.0) if tokens else analysis
+            analysis = replace(analysis, override=label)
         if replacements:
+            labels = [analysis.override, *(f"alias: {replacement.typed}" for replacement in replacements)]
             tokens = as_typed(analysis.tokens, text, replacements, value)
             analysis = replace(analysis, tokens=tokens) if tokens else self._analyze(value)
-            labels = [analysis.override, *(f"alias: {replacement.typed}" for replacement in replacements)]
-            analysis.override = "; ".join(filter(None, labels))
+            analysis = replace(analysis, override="; ".join(filter(None, labels)))
         if self._is_placeholder(text):
             return Analysis(
                 analysis.tokens, analysis.pattern, reason="placeholder", override=analysis.override

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from qkb.analysis import Tokens
 from qkb.own.entries import PatternOverride, ValueOverride
 from qkb.phrases import caseless
 
@@ -32,3 +33,16 @@ def roles_of(words: Sequence[str], tokens: Sequence[str]) -> list[str | None] | 
         if roles[at] is None and roles[at - 1] == roles[at + 1]:
             roles[at] = roles[at - 1]
     return roles
+
+
+def tokens_in_roles(
+    words: Sequence[str], given: Sequence[str], tokens: Sequence[str], catch_all: str
+) -> Tokens | None:
+    if (roles := roles_of(words, given)) is None:
+        return None
+    found: Tokens = dict.fromkeys(tokens)
+    for word, role in zip(words, roles, strict=True):
+        if role:
+            token = role if role in found else catch_all
+            found[token] = f"{found[token] or ''} {word}".replace(" ,", ",").strip()
+    return found

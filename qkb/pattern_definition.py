@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from functools import cached_property, lru_cache
 
-from qkb.definition import Analysis, Definition, Key, Tokens, WordReading
+from qkb.analysis import WordReading
+from qkb.definition import Analysis, Definition, Key, Tokens
 from qkb.overrides import roles_of
 from qkb.own.entries import ValueOverride, names_in
 from qkb.patterns import PatternRules, Plan
@@ -30,8 +31,7 @@ class PatternDefinition(Definition[Key]):
         self._rules.check(classes)
 
     def read_words(self, value: str) -> list[WordReading]:
-        override = self.override_of(value)
-        words, plan = self._read(value if override else self.amend(value))
+        words, plan = self._read(self.with_aliases(value))
         token_at = {at: token for token, positions in plan.positions.items() for at in positions}
         classes = self.classes
         return [
@@ -52,6 +52,7 @@ class PatternDefinition(Definition[Key]):
         return self._tokens(texts, self._overridden(value, texts, plan) if self._overrides else plan)
 
     def _tokens(self, texts: list[str], plan: Plan) -> Tokens:
+        """Both parse and analyze end here, so this is where a definition tidies its tokens."""
         tokens = self._no_tokens.copy()
         for token, index in plan.single_words:
             tokens[token] = texts[index]
@@ -64,8 +65,7 @@ class PatternDefinition(Definition[Key]):
         plan = self._plan(self._pattern(list(map(self._word, texts))))
         if self._overrides:
             plan = self._overridden(value, texts, plan)
-        parses_plainly = type(self)._parse is PatternDefinition._parse
-        tokens = self._tokens(texts, plan) if parses_plainly else self._parse(value)
+        tokens = self._tokens(texts, plan)
         unhandled = tuple([texts[index] for index in plan.unhandled]) if plan.unhandled else ()
         return Analysis(tokens, plan.pattern, plan.confidence, unhandled, plan.reason, plan.override)
 

@@ -7,7 +7,7 @@ and `<part>` stands for a named part. The first rule that matches the whole patt
 import re
 import warnings
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any
@@ -53,6 +53,8 @@ class Rule:
     reason: str | None
     classes: frozenset[str] = frozenset()
     """Those that a user's rule names."""
+    override: str | None = None
+    """Where it stands, if it is a user's rule that goes before the built-in ones."""
 
     def spans(self, pattern: str) -> list[tuple[str, int, int]] | None:
         if isinstance(self.expression, BoundedExpression):
@@ -150,12 +152,14 @@ class PatternRules:
         parts |= own_parts
         rules = []
         for nth, rule in enumerate(listed):
+            line = document.line_of("rules", nth)
+            amends = f"rule: {document.file}, line {line}" if document.place.path == PATTERNS else None
             try:
-                rules.append(_own_rule(rule, parts, tokens))
+                rules.append(replace(_own_rule(rule, parts, tokens), override=amends))
             except KnowledgeError as error:
                 report("rules", str(error), nth)
             else:
-                self._own.append((document.file, document.line_of("rules", nth), rules[-1]))
+                self._own.append((document.file, line, rules[-1]))
         self._rules[:0] = rules
         return None
 
@@ -176,7 +180,7 @@ class PatternRules:
             if (spans := rule.spans(pattern)) is not None:
                 for group, start, end in spans:
                     roles[start:end] = [group.partition("__")[0]] * (end - start)
-                return self.plan_of_roles(pattern, roles, rule.confidence, rule.reason)
+                return self.plan_of_roles(pattern, roles, rule.confidence, rule.reason, rule.override)
         return self.plan_of_roles(pattern, [UNHANDLED] * len(pattern), 0.0, "unknown_pattern")
 
     def plan_of_roles(

@@ -12,7 +12,7 @@ from qkb.layers import Layers
 # Raise this when a change to the code changes any match code. The golden tests say when.
 KNOWLEDGE_VERSION = 1
 # Their tables reach parses and codes, so their versions are part of ours.
-DATA_PACKAGES = ("anyascii", "phonenumbers", "python-stdnum", "zipcodes")
+DATA_PACKAGES = ("anyascii", "email-validator", "nicknames", "phonenumbers", "python-stdnum", "zipcodes")
 
 
 def _canonical(content: object) -> bytes:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
 
+_SHARED = re.compile(r"classes are those of (\w+\.toml)")
 _CLASS_AND_MEANING = re.compile(r"(\S) (\S.*)")
 
 
@@ -14,6 +15,8 @@ def read_legend(paths: Iterable[Path]) -> dict[str, str]:
     for path in paths:
         lines = path.read_text(encoding="utf-8").splitlines()
         for line in takewhile(lambda line: line.startswith("#"), lines):
+            if shared := _SHARED.search(line):
+                legend |= read_legend([path.with_name(shared[1])])
             listed = (
                 line[1:].removeprefix(" Word classes:") if line.startswith(("#  ", "# Word classes:")) else ""
             )

@@ -129,6 +129,14 @@ def test_no_value_gives_no_code(definition, value):
     assert [definition.match_code(value, s) for s in (50, 85, 95)] == [None] * 3
 
 
+@pytest.mark.parametrize("name", qkb.load().definitions)
+def test_an_alias_counts_in_every_definition(own, name):
+    definition = own({"aliases.csv": "Zorvath Qwixly = 805 555 0142 Kiln\n"})[name]
+    assert definition.analyze("zorvath qwixly").override == "alias: zorvath qwixly"
+    assert definition.standardize("zorvath qwixly") == definition.standardize("805 555 0142 Kiln")
+    assert definition.match_code("zorvath qwixly") == definition.match_code("805 555 0142 Kiln")
+
+
 def test_a_placeholder_is_kept_and_flagged(definition):
     assert definition.standardize("n/a") == "n/a"
     assert definition.analyze("n/a").reason == "placeholder"

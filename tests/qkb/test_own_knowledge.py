@@ -138,6 +138,18 @@ def test_a_value_override_fixes_the_standard_form_and_the_code(own, kb, name, va
     assert definition.analyze(value).override == f"value: {value}"
 
 
+def test_an_override_also_holds_for_a_value_that_an_alias_leads_to(own):
+    files = {
+        "aliases.csv": "Mtn = Martin\n",
+        "overrides/values.csv": VALUES + "name,Martin James,family given\n",
+    }
+    name = own(files)["name"]
+    analysis = name.analyze("Mtn James")
+    assert (analysis.tokens["family"], analysis.override) == ("Mtn", "value: Martin James; alias: Mtn")
+    assert name.standardize("Mtn James") == "James Martin"
+    assert same_codes(name, "Mtn James", "Martin, James")
+
+
 def test_a_definition_without_patterns_takes_tokens_too(own):
     phone = own({"overrides/values.csv": VALUES + "phone,0142 555 805,line exchange area_code\n"})["phone"]
     assert filled(phone.parse("0142 555 805")) == {"area_code": "805", "exchange": "555", "line": "0142"}
@@ -158,6 +170,7 @@ def test_a_pattern_override_reads_every_value_of_the_pattern(own, kb):
 def test_the_users_rules_come_first(own):
     name = own({"patterns/name.toml": "[[rules]]\nmatch = '{family: .} {given: .}'"})["name"]
     assert name.parse("Mary Smith")["given"] == "Smith"
+    assert name.analyze("Mary Smith").override == "rule: patterns/name.toml, line 1"
     assert name.parse("Mary J Smith")["family"] == "Smith"
 
 

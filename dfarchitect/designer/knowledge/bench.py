@@ -1,6 +1,7 @@
 """The test bench: everything that a definition makes of one value, with the unsaved edits."""
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
@@ -23,6 +24,11 @@ from qkb.own.entries import Entry, PatternOverride, ValueOverride
 _TOKEN_COLUMN = 3
 
 
+class _TokenBox(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # The wheel scrolls the words, and must not change a token on its way.
+
+
 class Bench(QWidget):
     override_wanted = Signal(Entry)
 
@@ -33,7 +39,7 @@ class Bench(QWidget):
         self.value, self.standard = QLineEdit(), QLineEdit()
         self.locales, self.definitions = QComboBox(), QComboBox()
         self.words = TextModel(self, ("word", "class", "listed as", "token"))
-        self.codes = TextModel(self, ("sensitivity", "code", "made from"))
+        self.codes = TextModel(self, ("level", "code", "made from"))
         self.token_boxes: dict[int, QComboBox] = {}
         self.facts = {name: label(wrap=True) for name in ("Pattern", "Tokens", "Override")}
         self.override_value = QPushButton("Override This &Value")
@@ -49,6 +55,7 @@ class Bench(QWidget):
         self.override_pattern.clicked.connect(self._override_pattern)
         session.surveyed.connect(self._list_definitions)
         session.examined.connect(self._show)
+        session.not_examined.connect(self._clear)
         self._enable(None)
 
     def _lay_out(self) -> None:
@@ -109,8 +116,16 @@ class Bench(QWidget):
 
     def _enable(self, found: Examination | None) -> None:
         self.examination = found
-        self.override_value.setEnabled(bool(found and found.typed_words))
+        self.override_value.setEnabled(bool(found and found.words))
         self.override_pattern.setEnabled(bool(found and found.by_pattern))
+
+    def _clear(self) -> None:
+        self._enable(None)
+        self.token_boxes = {}
+        for model in (self.words, self.codes):
+            model.show([])
+        for widget in (*self.facts.values(), self.standard):
+            widget.clear()
 
     def _show(self, found: Examination) -> None:
         self._enable(found)
@@ -119,7 +134,7 @@ class Bench(QWidget):
         self.token_boxes = {}
         for row, word in enumerate(found.words):
             if word.text != ",":
-                self.token_boxes[row] = box = QComboBox()
+                self.token_boxes[row] = box = _TokenBox()
                 box.setAccessibleName(f"Token of {word.text}")
                 box.addItems(list(analysis.tokens))
                 box.setCurrentIndex(box.findText(word.token))
@@ -145,9 +160,7 @@ class Bench(QWidget):
     def _override_value(self) -> None:
         if not (found := self.examination):
             return
-        # Where an alias changed the words, the lists above are not those of the typed words.
-        typed = [word.token for word in found.typed_words if word.text != ","]
-        tokens = self._chosen_tokens() if found.typed_words == found.words else typed
+        tokens = self._chosen_tokens()
         standard = " ".join(self.standard.text().split())
         fixes_standard = standard != found.standard or found.standard_is_overridden or not all(tokens)
         listed = " ".join(tokens) if all(tokens) else ""

@@ -43,6 +43,8 @@ class Grid(QTableView):
         self.setTabKeyNavigation(isinstance(model, SheetModel))
 
     def fit_columns(self) -> None:
+        """Shows every cell whole, scrolling sideways if need be."""
+        self.horizontalHeader().setStretchLastSection(False)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 
     def selected_rows(self) -> list[int]:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from dfarchitect.designer.knowledge.trial import Survey, Trial
+from dfarchitect.designer.knowledge.trial import NoExamination, Survey, Trial
 from dfarchitect.designer.worker.client import Ticket, Worker
 from dfarchitect.designer.worker.protocol import Ended
 from qkb.bench import Examination
@@ -17,6 +17,7 @@ class Session(QObject):
     edited = Signal()
     surveyed = Signal()
     examined = Signal(Examination)
+    not_examined = Signal()
     failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
@@ -73,3 +74,5 @@ class Session(QObject):
             self.surveyed.emit()
         elif isinstance(message, Examination):
             self.examined.emit(message)
+        elif isinstance(message, NoExamination):
+            self.not_examined.emit()

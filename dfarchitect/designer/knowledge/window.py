@@ -29,7 +29,7 @@ from qkb.own.editing import Draft, create_folder
 from qkb.own.entries import KINDS, Entry
 from qkb.own.folder import place_of
 
-_WINDOW_FRAME = QSize(8, 40)
+_WINDOW_FRAME = QSize(24, 64)
 _MESSAGE_MS = 10_000
 _MOST_PROBLEMS = 200
 
@@ -163,7 +163,7 @@ class KnowledgeWindow(QMainWindow):
         whole.setHandleWidth(1)
         whole.addWidget(left)
         whole.addWidget(self.bench)
-        whole.setSizes([760, 560])
+        whole.setSizes([730, 610])
         self.setCentralWidget(whole)
         self.statusBar().addPermanentWidget(self._version)
         self.resize((self.screen().availableSize() - _WINDOW_FRAME).boundedTo(QSize(1400, 860)))
