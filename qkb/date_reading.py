@@ -28,7 +28,6 @@ _COMPACT_CLOCK = re.compile(
 )
 _PIECE = re.compile(r"(\d+)(?:(?:st|nd|rd|th|er|º)(?![^\W\d]))?|(?:[^\W\d_]|[\u0300-\u036f])+", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[\s,./\\'’‐‑–_°()-]*")
-_DATE_UNITS = str.maketrans("年月日년월일", "      ")
 
 
 class Part(NamedTuple):
@@ -161,8 +160,6 @@ def split_date(value: str, words: Mapping[str, Entry]) -> WrittenDate | None:
     clock = _COMPACT_CLOCK.search(value) or _CLOCK.search(value) if may_have_clock else None
     if clock:
         value = f"{value[: clock.start()]} {value[clock.end() :]}"
-    if not value.isascii():
-        value = value.translate(_DATE_UNITS)
     if not _SEPARATORS.fullmatch(_PIECE.sub("", value)):
         return None
     parts, small_words, other_words, weekday = [], [], [], ""

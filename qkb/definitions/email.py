@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from qkb.casing import change_case
 from qkb.definition import Analysis, Definition, Tokens
 from qkb.folding import key_of
 from qkb.words import WORD_CACHE_SIZE
 
-_PART = r"[^\s@<>()\[\],;:\"]"
+_PART = r"[^\s@<>()\[\],;:\"\ud800-\udfff]"
 ADDRESS = re.compile(rf"(?<!{_PART})(?P<mailbox>{_PART}+) ?@ ?(?P<domain>{_PART}*[^\W_])")
 _PLAIN_MAILBOX = re.compile(r"[\w+-]{1,30}(?:\.[\w+-]{1,30})?", re.ASCII)
 _WRAPPING = " <>()[],;:.\"'"
@@ -18,6 +19,10 @@ _WRAPPING = " <>()[],;:.\"'"
 class EmailKey(NamedTuple):
     mailbox: str
     domain: str
+
+
+def _lower(text: str | None) -> str:
+    return change_case(text, "lower") or ""
 
 
 def _is_valid(address: str) -> bool:
@@ -70,7 +75,7 @@ class Email(Definition[EmailKey]):
 
     def _analyze(self, value: str) -> Analysis:
         tokens = self._parse(value)
-        mailbox, domain = tokens["mailbox"], (tokens["domain"] or "").lower()
+        mailbox, domain = tokens["mailbox"], _lower(tokens["domain"])
         unhandled = tuple(word for word in (tokens["note"] or "").split() if word.lower() != "mailto")
         if not mailbox:
             return Analysis(tokens, "?", 0.0, unhandled, "not_an_email")
@@ -98,12 +103,12 @@ class Email(Definition[EmailKey]):
         if (tokens["note"] or "").lower() == "mailto":
             tokens["note"] = None
         if tokens["note"]:
-            return ADDRESS.sub(lambda match: f"{match['mailbox']}@{match['domain']}".lower(), value)
-        return self.assemble(tokens | {part: (tokens[part] or "").lower() for part in ("mailbox", "domain")})
+            return ADDRESS.sub(lambda match: _lower(f"{match['mailbox']}@{match['domain']}"), value)
+        return self.assemble(tokens | {part: _lower(tokens[part]) for part in ("mailbox", "domain")})
 
     def _strictest_key(self, value: str) -> EmailKey | None:
         tokens = self._parse(value)
-        mailbox, domain = (tokens["mailbox"] or "").lower(), (tokens["domain"] or "").lower()
+        mailbox, domain = _lower(tokens["mailbox"]), _lower(tokens["domain"])
         if not key_of(mailbox) or self._is_placeholder(f"{mailbox}@{domain}"):
             return None
         return EmailKey(mailbox, domain)

@@ -20,9 +20,11 @@ from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Word, WordTable, join_words
 INITIAL, NICKNAME, NUMBER, PARTICLE, CONJUNCTION = "I", "N", "9", "Y", "&"
 GENERATIONS = "GgV"
 _CLOSERS = {"(": ")", '"': '"', "“": "”", "'": "'", "‘": "’", "[": "]"}
-_NEEDS_CARE = re.compile(r'[("“&]|\.\w\w| [Aa][Tt] ')
+_NEEDS_CARE = re.compile(r'[("“&]|\.\w\w| [Aa][Tt] |[Hh]\. D')
 _WORD_OR_PHRASE = re.compile(
     r'\([^()]*\)|"[^"]*"|“[^“”]*”|(?:mrs?|ms|mme|dr|prof|rev)\.(?=\w\w)|att\w+\.? at law\b\.?'
+    # Ph. D. is one word, and J.Vask two, but M.Phil one.
+    r"|ph\. d\b\.?|(?:[^\W\d_]\.)+(?!(?:phil|eng|div|min|comm?|arch|tech|sci|pharm)\b)(?=[^\W\d_]{3})"
     r"|[^\s,(&]+|[,(&]",
     re.IGNORECASE,
 )

@@ -35,6 +35,7 @@ def test_parse(kb, value, tokens):
         ("QUO Fernby eTools", "QUO Fernby eTools"),
         ("quillon s.a. de c.v.", "Quillon SA de CV"),
         ("Quillon A/S", "Quillon A/S"),
+        ("FERNBY ARTS CENTRE", "Fernby Arts Centre"),
         ("q&v ltd.", "Q&V Ltd"),
         ("LIMITED EDITIONS", "Limited Editions"),
     ],
