@@ -123,11 +123,6 @@ def address_key(parts: Parts, places: Places) -> AddressKey | None:
     if is_block or building_follows_number(parts) or any(word.kind in "IDd9HhOowu" for word in building):
         unit, building = building + unit, []
     unit = unit + get(UNHANDLED, [])
-    # Where a postcode or town says where, the county is an afterthought.
-    has_state = "state" in parts and not (
-        places.identity == "postal_code" and (city or "postal_code" in parts)
-    )
-    state = key_of(places.standard_state(parts["state"])) if has_state else ""
     street, street_type = _street_and_type(parts, places)
     key = AddressKey(
         _key_of_words(parts["street_number"]) if "street_number" in parts else "",
@@ -139,7 +134,7 @@ def address_key(parts: Parts, places: Places) -> AddressKey | None:
         join_pieces(pieces_of(standard_box(parts["po_box"]))) if "po_box" in parts else "",
         _key_of_words(building + others) if building or others else "",
         places.city_key(as_typed(city)) if city else "",
-        state or (places.foreign_country(parts["country"]) if "country" in parts else ""),
+        places.region_key(get("state", []), get("country", []), "postal_code" in parts),
         places.postal_codes.key(as_typed(parts["postal_code"])) if "postal_code" in parts else "",
     )
     if UNHANDLED in parts and not (key.street or key.box or any(map(str.isalpha, key.unit))):

@@ -32,6 +32,8 @@ _ROUND_BRACKETS = "()"
 _SEPARATING_DASH = re.compile(r"(?<![95H?UF])-|(?<=[95H])-(?![95H])|(?<=\?)-(?!\?)")
 # On a grid, people leave the type out: N Cottage Grove is an avenue, and Central Park West no park.
 _LANDSCAPE_IN_A_NAME = re.compile(r"(?<=^[95H][Dd][?l])l(?![?lt]*[TAtX])|(?<=[?])l(?=d(?:[,U#hH9]|$))")
+# Mile 12 is a house number on a country highway; 8 Mile Road is a name.
+_MILE_IN_A_NAME = re.compile(r"(?<=[^,])m|m(?![9HI].)")
 _TWO_DIRECTIONS = re.compile(r"(?=[Dd][Dd])")
 _TYPE_AFTER_NUMBER = re.compile(r"(?:^|(?<=[95HfI,]))[TAtX](?=[?UTwR][^,TA]*(?:,|$)|[?UTwR][^,TA]*[95H])")
 # Building is a unit, except in Kiln Building, 5 High St and where there is no street: Building 607, Box 12.
@@ -44,6 +46,7 @@ _CODE_AFTER_STREET = re.compile(r"[95H][^,]+[TA]\?")
 def _settle(pattern: str) -> tuple[str, tuple[int, ...], bool, bool]:
     """What the neighbouring classes decide, and where the words themselves must be asked."""
     pattern = _LANDSCAPE_IN_A_NAME.sub(UNKNOWN, pattern).replace("l", "t")
+    pattern = _MILE_IN_A_NAME.sub(UNKNOWN, pattern)
     pattern = _SEPARATING_DASH.sub(COMMA, pattern)
     pairs = tuple(match.start() for match in _TWO_DIRECTIONS.finditer(pattern))
     return pattern, pairs, bool(_BUILDING_NAME.search(pattern)), bool(_CODE_AFTER_STREET.fullmatch(pattern))
@@ -63,7 +66,7 @@ def _settle_directions(words: list[Word], pattern: str, at: int) -> str:
     if at > 1:
         return (
             _with_kind(pattern, at + 1, "I")
-            if pattern[at + 1] == "D" and pattern[at - 1] in "TA"
+            if pattern[at + 1] == "D" and pattern[at - 1] in "TAD"
             else pattern
         )
     if pattern[at : at + 2] != "dd":
@@ -105,7 +108,7 @@ class AddressWords:
         if text[0] == "(" or text[-1] == ")":
             # (Suite 4) is a unit; other brackets hold a remark.
             inner = self.classify(text.strip(_ROUND_BRACKETS))
-            is_unit = inner.kind in ("UFuv" if text[-1] == ")" else "UF") or (
+            is_unit = inner.kind in ("UFuv" if text[-1] == ")" else "UFOog") or (
                 inner.kind in "9H" and text[0] != "("
             )
             return Word(text, key, inner.kind, inner.standard) if is_unit else Word(text, key, "(")

@@ -7,7 +7,16 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from qkb.places import CITY, COUNTRY, MILITARY_CITIES, POSTAL_CODE, STATE, Places, phrase_key, skip_separators
+from qkb.places import (
+    CITY,
+    MILITARY_CITIES,
+    POSTAL_CODE,
+    STATE,
+    Places,
+    mark_country,
+    phrase_key,
+    skip_separators,
+)
 from qkb.words import COMMA, Word
 
 # Classes are explained in data/en/patterns/address.toml.
@@ -25,7 +34,7 @@ _USUAL_END = re.compile(
     r"(?:,|[?tO][TA]|[U#][9HI]|h)(?P<city>(?:(?<=,)[Td])?[?t]{1,3}),?"
     r"(?P<state>\?|[TFRtD](?=5))(?P<postal_code>5?)$"
 )
-_HAS_A_DIRECTION = re.compile(r"[95H][Dd][^TA].*[TAX]d$|.*[TAX?]D[DI]$|.*,[Dd]$")
+_HAS_A_DIRECTION = re.compile(r"[95H][Dd][^TA].*[TAX]d$|.*[TAX?]DD?[DI]$|.*,[Dd]$")
 
 
 class _Usual(NamedTuple):
@@ -65,13 +74,7 @@ def mark_last_line(words: list[Word], pattern: str, places: Places) -> str:
 
 
 def _mark_from_the_right(words: list[Word], pattern: str, places: Places) -> str:
-    kinds = list(pattern)
-    end = skip_separators(words, len(words))
-
-    country = places.countries.ending_at(words, end)
-    if country and _is_country(words, pattern, country[0], end, places):
-        kinds[country[0] : end] = COUNTRY * (end - country[0])
-        end = skip_separators(words, country[0])
+    kinds, end = mark_country(words, pattern, places, _is_country)
 
     postal_code = ""
     if (start := _postal_code_start(words, pattern, end, places)) < end:
@@ -120,7 +123,7 @@ def _is_country(words: list[Word], pattern: str, start: int, end: int, places: P
     if start and before == start:
         return False
     # Lebanon and Peru are towns too.
-    if not places.foreign_country(words[start:end]) or (
+    if not places.is_foreign(words[start:end]) or (
         COMMA in pattern[:before] and not _ends_a_street(pattern, before)
     ):
         return True

@@ -1,7 +1,7 @@
 """Find, standardize and compare the city, state, postal code and country that end an address."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 
 from qkb.casing import is_mixed_case, proper_case
@@ -171,7 +171,22 @@ class Places:
         code = self._country_table.code_of(phrase_key(words))
         return self._country_table.name_of(code) if code else as_typed(words)
 
-    def foreign_country(self, words: list[Word]) -> str:
+    def region_key(self, state: list[Word], country: list[Word], has_postal_code: bool) -> str:
+        """The state, or else a foreign country. A British postcode makes the county an afterthought."""
+        if state and not (has_postal_code and self.identity == "postal_code"):
+            standard = self.standard_state(state)
+            if self.identity != "postal_code":
+                return key_of(standard)
+            # England says no more than United Kingdom.
+            counties = [key for key in map(key_of, standard.split(",")) if key not in self.countries.entries]
+            if counties:
+                return counties[0]
+        return self._foreign_code(country) if country else ""
+
+    def is_foreign(self, country: list[Word]) -> bool:
+        return bool(self._foreign_code(country))
+
+    def _foreign_code(self, words: list[Word]) -> str:
         """The country's code, unless it is the locale's own, which goes without saying."""
         code = self._country_table.code_of(phrase_key(words)) or phrase_key(words)
         return "" if code == self.home_country else code
@@ -200,6 +215,8 @@ def settle_place(identity: str, city: str, state: str, postal_code: str) -> tupl
     """Drops the part of a place that the others imply, as `place_identity` in locale.toml says."""
     if identity == "postal_code" and " " in postal_code:
         return "", "", postal_code
+    if identity == "both" and city and postal_code:
+        state = ""
     if identity == "city_and_state" and city and state:
         postal_code = ""
     return city_sound(city), state, postal_code
@@ -209,6 +226,21 @@ def skip_separators(words: list[Word], end: int) -> int:
     while end and not words[end - 1].key and words[end - 1].kind in (COMMA, "-"):
         end -= 1
     return end
+
+
+def mark_country(
+    words: list[Word],
+    pattern: str,
+    places: Places,
+    is_country: Callable[[list[Word], str, int, int, Places], bool],
+) -> tuple[list[str], int]:
+    """The classes with a closing country marked, and where the words before it end."""
+    kinds, end = list(pattern), skip_separators(words, len(words))
+    country = places.countries.ending_at(words, end)
+    if country and is_country(words, pattern, country[0], end, places):
+        kinds[country[0] : end] = COUNTRY * (end - country[0])
+        end = skip_separators(words, country[0])
+    return kinds, end
 
 
 def classify_place_word(text: str, places: Places) -> Word:

@@ -5,7 +5,7 @@ There the postal code may come before the town, and the state or county is usual
 
 import re
 
-from qkb.places import CITY, COUNTRY, POSTAL_CODE, STATE, Places, skip_separators
+from qkb.places import CITY, POSTAL_CODE, STATE, Places, mark_country, skip_separators
 from qkb.words import COMMA, Word
 
 # Classes are explained in data/en/patterns/address.toml.
@@ -16,12 +16,7 @@ _NUMBER = re.compile(r"[95Hfhbq]")
 
 
 def mark_town_line(words: list[Word], pattern: str, places: Places) -> str:
-    kinds = list(pattern)
-    end = skip_separators(words, len(words))
-    country = places.countries.ending_at(words, end)
-    if country and _is_country(words, pattern, country[0], end, places):
-        kinds[country[0] : end] = COUNTRY * (end - country[0])
-        end = skip_separators(words, country[0])
+    kinds, end = mark_country(words, pattern, places, _is_country)
 
     start, stop = _postal_code_span(words, pattern, end, places)
     kinds[start:stop] = POSTAL_CODE * (stop - start)

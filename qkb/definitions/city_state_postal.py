@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from qkb.folding import key_of
 from qkb.place_definition import PlaceDefinition
 from qkb.places import COUNTRY, POSTAL_CODE, STATE, as_typed, phrase_key, settle_place, skip_separators
 from qkb.postal_codes import district_of, without_add_on
@@ -23,7 +22,14 @@ class CityStatePostal(PlaceDefinition[PlaceKey]):
     catch_all = "city"
 
     def assemble(self, tokens: Mapping[str, str | None]) -> str:
-        return self._last_line(*(" ".join((tokens.get(token) or "").split()) for token in self.tokens))
+        city, state, postal_code = (" ".join((tokens.get(token) or "").split()) for token in self.tokens)
+        # For want of a token, a parse leaves the country with the city.
+        words = list(map(self._word, self._split(city)))
+        country = self._places.countries.ending_at(words, len(words))
+        if not country or not country[0] or 0 in self._places.city_starts(words, len(words), ""):
+            return self._last_line(city, state, postal_code)
+        city = as_typed(words[: skip_separators(words, country[0])])
+        return f"{self._last_line(city, state, postal_code)}, {as_typed(words[country[0] :])}"
 
     def _pattern(self, words: list[Word]) -> str:
         kinds = [word.kind for word in words]
@@ -40,6 +46,14 @@ class CityStatePostal(PlaceDefinition[PlaceKey]):
         state = self._places.states.ending_at(words, end)
         if state and self._is_state(words, state[0], end, phrase_key(words[start:stop])):
             kinds[state[0] : end] = STATE * (end - state[0])
+            before = skip_separators(words, state[0])
+            county = (
+                self._places.states.ending_at(words, before)
+                if self._places.identity == "postal_code"
+                else None
+            )
+            if county and county[0]:  # Kent, England
+                kinds[county[0] : before] = STATE * (before - county[0])
         elif (
             start < stop
             and 1 < end <= start
@@ -56,7 +70,7 @@ class CityStatePostal(PlaceDefinition[PlaceKey]):
     def _is_country(self, words: list[Word], start: int, end: int) -> bool:
         places = self._places
         state = places.states.ending_at(words, end)
-        if not start or (state and state[0] <= start and places.identity != "postal_code"):
+        if not start or (state and state[0] <= start):
             return False
         if places.postal_code_start(words, start) == 0 or any(
             at < start for at in places.city_starts(words, end, "")
@@ -66,7 +80,7 @@ class CityStatePostal(PlaceDefinition[PlaceKey]):
         return bool(
             not words[start - 1].key.isalpha()
             or places.states.ending_at(words, start)
-            or not places.foreign_country(words[start:end])
+            or not places.is_foreign(words[start:end])
             or 0 in places.city_starts(words, start, "")
         )
 
@@ -119,11 +133,9 @@ class CityStatePostal(PlaceDefinition[PlaceKey]):
     def _strictest_key(self, value: str) -> PlaceKey | None:
         places = self._places
         city, state, postal_code, country = self._parts(value)
-        if places.identity == "postal_code" and postal_code:
-            state = []
         key = PlaceKey(
             places.city_key(as_typed(city)),
-            key_of(places.standard_state(state)) or (places.foreign_country(country) if country else ""),
+            places.region_key(state, country, bool(postal_code)),
             places.postal_codes.key(as_typed(postal_code)),
         )
         return key if key.state or key.postal_code or any(map(str.isalpha, key.city)) else None

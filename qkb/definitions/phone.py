@@ -9,7 +9,7 @@ from qkb.definition import Analysis, Definition, Tokens
 from qkb.folding import fold, key_of
 
 _GAP = r"[\s.\-‐‑‒–—/]*"
-_EXTENSION = r"(?:[\s,;]*(?:extension|extn|ext|ex|x|\#)[\s.:=]*(?P<extension>\d{1,6}))?(?!\d)"
+_EXTENSION = r"(?:[\s,;]*(?:extension|poste|extn|ext|ex|x|\#)[\s.:=]*(?P<extension>\d{1,6}))?(?!\d)"
 _NORTH_AMERICAN = re.compile(
     rf"""(?<![\d+])(?:(?:(?P<country_code>\+\s?1|001|1){_GAP})?\(?\s?(?P<area_code>\d{{3}})\s?\)?{_GAP})?
     (?P<exchange>\d{{3}}){_GAP}(?P<line>\d{{4}})(?:\.0(?!\d))?{_EXTENSION}""",
@@ -58,8 +58,12 @@ def _formatted(country_code: str, number: str, national: bool) -> str | None:
     import phonenumbers
 
     try:
-        parsed = phonenumbers.parse(f"+{country_code} {number}")
+        # Read as dialled at home, a number may also begin with its country's code and no plus.
+        region = phonenumbers.region_code_for_country_code(int(country_code))
+        parsed = phonenumbers.parse(number if region.isalpha() else f"+{country_code} {number}", region)
     except phonenumbers.NumberParseException:
+        return None
+    if str(parsed.country_code) != country_code:
         return None
     if phonenumbers.is_possible_number_with_reason(parsed) != phonenumbers.ValidationResult.IS_POSSIBLE:
         return None
