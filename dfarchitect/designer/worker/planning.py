@@ -87,8 +87,9 @@ def _outline(node: PlannedNode, plan: Plan) -> NodeOutline:
     stamps = []
     for path in node.reads.values():
         with suppress(OSError):
-            status = path.stat()
-            stamps.append((status.st_mtime_ns, status.st_size))
+            # A folder's own time stays as it is when a file in it is edited.
+            inside = sorted(path.rglob("*.*")) if path.is_dir() and not node.problems else []
+            stamps += [(status.st_mtime_ns, status.st_size) for status in map(Path.stat, [path, *inside])]
     can_illustrate = bool(node.node and node.output_columns and node.node.can_illustrate())
     facts = (columns, tuple(node.problems), tuple(stamps), _options(node, plan), can_illustrate)
     return NodeOutline(node.inputs, node.outputs, *facts)
