@@ -45,7 +45,7 @@ def _literals(piece: Any, depth: int = 0) -> Iterator[str]:
 def _fits(name: str, argument: Any, kind: str) -> bool:
     if name == "IN":
         listed = any(_fits(operation.name, item, kind) for operation, item in argument)
-        return listed != (argument[0][0].name == "NEGATE")
+        return not listed if argument[0][0].name == "NEGATE" else listed
     if name == "RANGE":
         return bool(argument[0] <= ord(kind) <= argument[1])
     if name in ("LITERAL", "NOT_LITERAL"):

@@ -55,7 +55,7 @@ class Definition(ABC, Generic[Key]):
 
     def parse(self, value: str | None) -> Tokens:
         """Every token, in the input's own words; None where absent."""
-        if value and len(value) <= LONGEST_VALUE and not self._amended:
+        if value and len(value) <= LONGEST_VALUE and not (self._amended or value.isspace()):
             return self._parse(value)
         return self.analyze(value).tokens
 

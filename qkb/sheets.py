@@ -10,6 +10,8 @@ from typing import NamedTuple
 from qkb.errors import KnowledgeError, Problem, unknown
 
 NOTE = "note"
+# Any other unknown column may be a misnamed one, whose cells would be ignored without a word.
+_FOR_PEOPLE = (NOTE, "comment", "remark")
 _BYTE_ORDER_MARK = "\ufeff"
 _DELIMITERS = ",;\t|"
 _DELIMITER_HINT = re.compile(r"sep=.\s*", re.IGNORECASE)
@@ -147,6 +149,6 @@ def _header_problem(names: list[str], columns: Columns) -> str | None:
         if name in (*columns.names, NOTE):
             if names.count(name) > 1:
                 return f"The column {name} occurs twice."
-        elif not columns.allows_others:
+        elif not columns.allows_others and not name.startswith(_FOR_PEOPLE):
             return unknown("column", name, (*columns.names, NOTE))
     return None

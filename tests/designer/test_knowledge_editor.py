@@ -94,6 +94,16 @@ def test_saving_the_jobs_folder_outdates_its_previews(studio):
     ).read_text() == "alias;standard\nDYT;Dayton\nSLO;San Luis Obispo\n"
 
 
+def test_a_file_edited_in_another_program_reaches_the_editor_and_the_previews(studio):
+    editor = open_editor(studio, {"aliases.csv": "DYT = Dayton\n"})
+    assert len(city_codes(studio)) == 2
+    (studio.folder / "ours/aliases.csv").write_text("SLO = San Luis Obispo\n")
+    editor.activateWindow()
+    wait_until(lambda: editor.pages[Alias].model.text(0, 0) == "SLO")
+    studio.window.activateWindow()
+    wait_until(lambda: not studio.window.previewer.current)
+
+
 @pytest.mark.parametrize(
     ("kind", "override"), [(ValueOverride, "value: Zorvath Qwixly"), (PatternOverride, "pattern: ")]
 )

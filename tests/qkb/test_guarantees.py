@@ -140,7 +140,7 @@ def test_an_alias_counts_in_every_definition(own, name):
 def test_a_placeholder_is_kept_and_flagged(definition):
     assert definition.standardize("n/a") == "n/a"
     assert definition.analyze("n/a").reason == "placeholder"
-    assert definition.parse(None) == dict.fromkeys(definition.tokens)
+    assert definition.parse(None) == definition.parse(" \r") == dict.fromkeys(definition.tokens)
 
 
 @pytest.mark.parametrize("name", WORDY)

@@ -29,7 +29,7 @@ TOKENS = 'tokens = ["item", "size"]\n'
         "\ufeffalias,standard\r\nMtl,Montréal\r\n",
         "alias;standard;definitions\nMtl;Montréal;city, address",
         "sep=;\nalias;standard\nMtl;Montréal\n",
-        "Standard\tALIAS\nMontréal\tMtl\n",
+        "Standard\tALIAS\tRemarks\nMontréal\tMtl\tours\n",
         '\n,,\n Alias , Standard ,\n\n,,\n Mtl\xa0, "Montréal" ,\n',
         "alias,standard,note\n,,from the Quebec office\nMtl,Montréal,x\rMtl,Montréal\n",
     ],

@@ -124,8 +124,9 @@ class Bench(QWidget):
         self.token_boxes = {}
         for model in (self.words, self.codes):
             model.show([])
-        for widget in (*self.facts.values(), self.standard):
-            widget.clear()
+        for fact in self.facts.values():
+            fact.clear()
+        self.standard.clear()
 
     def _show(self, found: Examination) -> None:
         self._enable(found)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
 
 from dfarchitect.designer.checker import Checker
 from dfarchitect.designer.document import Document
@@ -39,10 +38,11 @@ def knowledge_folders(job: Job, start: Path) -> dict[str, Path | None]:
 
 
 class KnowledgeLink(QObject):
-    def __init__(self, parent: QWidget, document: Document, checker: Checker) -> None:
+    def __init__(self, parent: QObject, document: Document, checker: Checker) -> None:
         super().__init__(parent)
         self.editor: KnowledgeWindow | None = None
-        self._parent, self._document, self._checker = parent, document, checker
+        self._closed: KnowledgeWindow | None = None
+        self._document, self._checker = document, checker
         self._declined: set[Path] = set()
         document.replaced.connect(self._forget_answers)
 
@@ -50,7 +50,7 @@ class KnowledgeLink(QObject):
         from dfarchitect.designer.knowledge.window import KnowledgeWindow
 
         if not self.editor:
-            self.editor = KnowledgeWindow(self._parent, lambda: self._document.folder)
+            self.editor = KnowledgeWindow(lambda: self._document.folder)
             self.editor.saved.connect(self._on_save)
             self.editor.closed.connect(self.shut_down)
         editor = self.editor
@@ -70,7 +70,8 @@ class KnowledgeLink(QObject):
         if self.editor:
             self.editor.session.close()
             self.editor.deleteLater()
-            self.editor = None
+            # Python must not free the window while Qt is still closing it.
+            self._closed, self.editor = self.editor, None
 
     def _folders(self) -> dict[str, Path | None]:
         return knowledge_folders(self._document.job, self._document.folder)

@@ -103,7 +103,8 @@ class SheetModel(TextModel):
                 self.endInsertRows()
             values = self._values(at) | typed
             self._sheet.update(self._shown[at], values | self._kind.of(values).values())
-        self.dataChanged.emit(self.index(top, 0), self.index(top + len(block) - 1, len(self.columns) - 1))
+        bottom = min(top + len(block), len(self._shown))
+        self.dataChanged.emit(self.index(top, 0), self.index(bottom, len(self.columns) - 1), [])
         self.edited.emit()
 
     def rowCount(self, parent: Index = _TOP) -> int:

@@ -33,7 +33,7 @@ _HELP = {
     PatternOverride: "For all values of one pattern, such as FFL: the token of each word. "
     "The test bench can fill in a row.",
 }
-_WIDTHS = {"class": 70, "tolerance": 80, "definition": 130, "definitions": 130, "pattern": 110, "tokens": 200}
+_WIDTHS = {"class": 70, "tolerance": 80, "definition": 110, "definitions": 130, "pattern": 110, "tokens": 180}
 
 
 def locale_box() -> QComboBox:
@@ -157,7 +157,7 @@ class TablePage(QWidget):
         built_in = Grid(self.built_in, f"Built-in {self.kind.title.lower()}")
         for at, column in enumerate(self.kind.columns.names):
             for grid in (self.grid, built_in):
-                grid.setColumnWidth(at, _WIDTHS.get(column, 190))
+                grid.setColumnWidth(at, _WIDTHS.get(column, 160 if self.kind is ValueOverride else 190))
             if column in ("class", "definition", "definitions"):
                 choices = self._classes if column == "class" else self._definitions
                 self.grid.setItemDelegateForColumn(at, ChoiceDelegate(self.grid, choices))

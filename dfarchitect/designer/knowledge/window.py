@@ -38,9 +38,10 @@ class KnowledgeWindow(QMainWindow):
     saved = Signal(Path)
     closed = Signal()
 
-    def __init__(self, parent: QWidget, start: Callable[[], Path]) -> None:
+    def __init__(self, start: Callable[[], Path]) -> None:
         """`start` gives the folder at which file dialogs open."""
-        super().__init__(parent)
+        # With a parent it would always cover the main window, whose previews it changes.
+        super().__init__()
         self._start = start
         self.session = Session(self)
         self.pages = {kind: TablePage(self.session, kind) for kind in KINDS}
