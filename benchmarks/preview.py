@@ -29,14 +29,14 @@ def press_f5(window: MainWindow, node_id: str) -> tuple[float, list[str]]:
     """The seconds until the rows are on screen, and the nodes that were computed."""
     wait_until(lambda: window.checker.idle)
     arrived: list[Rows] = []
-    connection = window.previewer.arrived.connect(arrived.append)
+    window.previewer.arrived.connect(arrived.append)
     window.canvas.select([node_id])
     started = time.perf_counter()
     window.preview()
     wait_until(lambda: not window.previewer.busy)
     window.repaint()
     seconds = time.perf_counter() - started
-    window.previewer.arrived.disconnect(connection)
+    window.previewer.arrived.disconnect(arrived.append)
     return seconds, [node.id for node in arrived[-1].report.nodes if not node.cached]
 
 

@@ -32,6 +32,10 @@ def names(columns: Iterable[Column]) -> list[str]:
     return [column.name for column in columns]
 
 
+def prefixed(prefix: str, columns: Iterable[Column]) -> Columns:
+    return tuple(column._replace(name=f"{prefix}_{column.name}") for column in columns)
+
+
 def find(columns: Iterable[Column], name: str) -> Column | None:
     return next((column for column in columns if name_key(column.name) == name_key(name)), None)
 
@@ -55,12 +59,12 @@ def require_distinct(columns: Iterable[Column]) -> None:
 
 def displaced(existing: Sequence[Column], added: Sequence[Column]) -> dict[str, str]:
     """New names for the existing columns whose names the added ones take."""
-    require_distinct(added)
     wanted = {name_key(column.name) for column in added}
     taken = wanted | {name_key(column.name) for column in existing}
     return {name: numbered(name, taken) for name in names(existing) if name_key(name) in wanted}
 
 
 def extended(existing: Sequence[Column], added: Sequence[Column]) -> Columns:
+    require_distinct(added)
     renames = displaced(existing, added)
     return (*(column._replace(name=renames.get(column.name, column.name)) for column in existing), *added)

@@ -164,7 +164,7 @@ class Executor:
                 {port: [table.columns for table in wires] for port, wires in inputs.items()}
             )
             self.plan.require_valid([planned.id])
-        report = NodeReport(id=planned.id, type=node.type_name)
+        report = NodeReport(id=planned.id, type=node.type_name, details=dict(node.versions()))
         context = Context(self.steps, inputs, report, self.staging.stage, self.steps.on_progress, self.head)
         tables = dict(node.run(context))
         for port in planned.outputs:
@@ -193,7 +193,10 @@ def _count_rows(
 ) -> None:
     report.ports = {port.name: outputs[port.name].rows for port in node.outputs}
     leaving = sum(report.ports.values())
-    report.rows_in = sum(table.rows for wires in inputs.values() for table in wires) if inputs else leaving
+    arriving = [
+        table.rows for port in node.inputs if not port.reference for table in inputs.get(port.name, ())
+    ]
+    report.rows_in = sum(arriving) if node.inputs else leaving
     if not node.outputs:
         leaving = report.rows_in
     report.rows_rejected = sum(report.ports[port.name] for port in node.outputs if port.kind == "rejects")

@@ -16,8 +16,7 @@ def cache_key(planned: PlannedNode, input_keys: Mapping[str, Sequence[str]], hea
     """None where the result must not be reused."""
     node = planned.node
     assert node is not None
-    outside = node.fingerprint()
-    if outside is None or planned.writes or not planned.outputs:
+    if not node.cacheable or planned.writes or not planned.outputs:
         return None
     packages = sorted({"dfarchitect", "qkb", type(node).__module__.partition(".")[0]})
     parts = [
@@ -27,7 +26,7 @@ def cache_key(planned: PlannedNode, input_keys: Mapping[str, Sequence[str]], hea
         node.settings.model_dump(),
         input_keys,
         [file_stamp(path) for path in planned.reads.values()],
-        outside,
+        node.versions(),
         head,
     ]
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()

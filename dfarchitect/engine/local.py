@@ -19,8 +19,9 @@ from dfarchitect.columns import INTEGER, Column, Columns
 from dfarchitect.engine.control import Cancellation
 from dfarchitect.engine.pool import parallel_map
 from dfarchitect.engine.sql import identifier, literal, select_extended
-from dfarchitect.engine.steps import Anyhow, Input, Steps, ValueMap
+from dfarchitect.engine.steps import Anyhow, Input, Paired, Steps, ValueMap
 from dfarchitect.engine.table import ROW, Table
+from dfarchitect.engine.value_batches import apply
 from dfarchitect.errors import JobError
 
 if TYPE_CHECKING:
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 _STREAM_ROWS = 65_536
 _INSERT_BYTES = 32_000_000
 _PYTHON_BATCH_ROWS = 8_192
-_FEWEST_VALUES_FOR_POOL = 30_000  # Fewer are done before the pool's processes have started.
 
 
 def default_memory_limit() -> str:
@@ -85,7 +85,7 @@ class LocalSteps(Steps):
             done += batch.num_rows
             self.on_progress(done / table.rows)
 
-    def map_distinct(self, table: Table, maps: Sequence[ValueMap]) -> Table:
+    def map_distinct(self, table: Table, maps: Sequence[ValueMap], then: str = "FROM t") -> Table:
         lookups: dict[str, Input] = {}
         added: dict[Column, str] = {}
         joins = []
@@ -97,8 +97,8 @@ class LocalSteps(Steps):
             added |= {column: f"{alias}.out_{n}" for n, column in enumerate(value_map.outputs)}
             equal = (f"{key} IS NOT DISTINCT FROM {alias}.key_{n}" for n, key in enumerate(keys))
             joins.append(f"LEFT JOIN {alias} ON {' AND '.join(equal)}")
-        query = f"SELECT {select_extended('t', table.columns, added)} FROM t {' '.join(joins)}"
-        return self.step(query, t=Anyhow(table), **lookups)
+        query = f"SELECT {select_extended('t', table.columns, added)} FROM given AS t {' '.join(joins)}"
+        return self.step(f"WITH t AS NOT MATERIALIZED ({query}) {then}", given=Anyhow(table), **lookups)
 
     def save(self, table: Table, path: Path) -> None:
         with self._cursor({"t": Anyhow(table)}) as cursor:
@@ -118,9 +118,9 @@ class LocalSteps(Steps):
         distinct = self.step(f"SELECT DISTINCT {select} FROM t", t=Anyhow(table))
         outputs = tuple(Column(f"out_{n}", column.type) for n, column in enumerate(value_map.outputs))
         nulls = ", ".join(f"CAST(NULL AS {kind}) AS {name}" for name, kind in outputs)
-        work = partial(_apply, value_map.function, self.collect(f"SELECT {nulls}").schema)
+        work = partial(apply, value_map.function, self.collect(f"SELECT {nulls}").schema)
         batches = self._batches("FROM t", distinct, _PYTHON_BATCH_ROWS)
-        results = (parallel_map if distinct.rows >= _FEWEST_VALUES_FOR_POOL else map)(work, batches)
+        results = parallel_map(work, batches, -(-distinct.rows // _PYTHON_BATCH_ROWS))
 
         def reported() -> Iterator[pa.Table]:
             done = 0
@@ -170,7 +170,9 @@ class LocalSteps(Steps):
                 while self._unused:
                     cursor.execute(f"DROP TABLE {self._unused.pop()}")
                 for name, part in inputs.items():
-                    if isinstance(part.table, Table):
+                    if isinstance(part, Paired):
+                        cursor.execute(f"CREATE TEMP VIEW {identifier(name)} AS {_joined(part)}")
+                    elif isinstance(part.table, Table):
                         cursor.execute(f"CREATE TEMP VIEW {identifier(name)} AS FROM {part.table.location}")
                     else:
                         cursor.register(name, part.table)
@@ -212,16 +214,17 @@ def _connect(spill_folder: str, memory_limit: str) -> duckdb.DuckDBPyConnection:
     return connection
 
 
+def _joined(paired: Paired) -> str:
+    records = paired.records
+    sides = (
+        f"{s}.{identifier(name)} AS {identifier(f'{s}_{name}')}" for s in "lr" for name, _ in records.columns
+    )
+    return f"""SELECT p.*, {", ".join(sides)} FROM {paired.table.location} AS p
+               JOIN {records.location} AS l ON l.{ROW} = p.one JOIN {records.location} AS r ON r.{ROW} = p.other"""
+
+
 def _described(cursor: duckdb.DuckDBPyConnection, location: str) -> Table:
     relation = cursor.sql(f"FROM {location}")
     columns = (Column(name, str(kind)) for name, kind in zip(relation.columns, relation.types, strict=True))
     [(rows,)] = cursor.execute(f"SELECT count(*) FROM {location}").fetchall()
     return Table(tuple(column for column in columns if column.name != ROW), rows, location)
-
-
-def _apply(
-    function: Callable[..., Sequence[Sequence[object]]], outputs: pa.Schema, keys: pa.RecordBatch
-) -> pa.Table:
-    results = function(*(column.to_pylist() for column in keys.columns))
-    arrays = [pa.array(values, field.type) for values, field in zip(results, outputs, strict=True)]
-    return pa.table([*keys.columns, *arrays], names=[*keys.schema.names, *outputs.names])

@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from typing import TypeVar
 
@@ -13,10 +13,23 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _IDLE_SECONDS = 60
+_SECONDS_WORTH_A_POOL = 1.0
 
 
-def parallel_map(function: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
-    """The results in order, with few items in memory at once. Closing the generator stops the work."""
+def parallel_map(function: Callable[[T], R], items: Iterable[T], count: int) -> Generator[R, None, None]:
+    """The results in order, with few of the `count` items in memory at once. Closing it stops the work."""
+    items = iter(items)
+    for done, item in enumerate(items, 1):
+        started = time.thread_time()
+        result = function(item)
+        seconds = time.thread_time() - started
+        yield result
+        # The first item also pays for loading tables, so it says little about the rest.
+        if done > 1 and seconds * (count - done) > _SECONDS_WORTH_A_POOL:
+            yield from _in_pool(function, items)
+
+
+def _in_pool(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     # loky, unlike multiprocessing, does not run the main script again, so that needs no __main__ guard.
     import loky
 

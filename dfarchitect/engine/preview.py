@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import pyarrow as pa
@@ -13,7 +14,7 @@ from dfarchitect.engine.report import RunReport
 from dfarchitect.engine.sql import select_text
 from dfarchitect.engine.steps import Whole
 from dfarchitect.engine.table import ROW, Table
-from dfarchitect.errors import JobError, Problem, suggest
+from dfarchitect.errors import JobError, Problem, RunError, suggest
 from dfarchitect.job.model import Source
 from dfarchitect.job.plan import Plan, PlannedNode
 from dfarchitect.node.base import ColumnAdder
@@ -68,13 +69,23 @@ def previews(
     plan.require_valid(needed)
     output = _port(node, port)
     local = output.kind != "rejects" and all((n := plan.nodes[i].node) and n.row_local for i in needed)
-    if not whole and (local or sample_first):
-        shown = _compute(plan, Source(node_id, output.name), options, HEAD_ROWS, group_clusters)
-        final = local or shown.extent == "whole"
-        yield shown if final else replace(shown, extent="sample")
-        if final:
-            return
-    yield _compute(plan, Source(node_id, output.name), options, None, group_clusters)
+    compute = partial(_compute, plan, Source(node_id, output.name), options, group_clusters)
+    if local and not whole:
+        yield compute(HEAD_ROWS)
+        return
+    if sample_first and not whole:
+        try:
+            sample = compute(HEAD_ROWS)
+        except (
+            RunError
+        ) as error:  # All the rows may settle what the first ones leave open, such as a date order.
+            if error.report.status == "cancelled":
+                raise
+        else:
+            yield sample if sample.extent == "whole" else replace(sample, extent="sample")
+            if sample.extent == "whole":
+                return
+    yield compute(None)
 
 
 def _port(node: PlannedNode, name: str | None) -> OutputPort:
@@ -84,7 +95,7 @@ def _port(node: PlannedNode, name: str | None) -> OutputPort:
     return node.outputs[0] if name is None else ports[name]
 
 
-def _compute(plan: Plan, source: Source, options: Options, head: int | None, group_clusters: bool) -> Preview:
+def _compute(plan: Plan, source: Source, options: Options, group_clusters: bool, head: int | None) -> Preview:
     warnings = []
     with Staging() as never_committed, LocalSteps(options.memory_limit, options.cancellation) as steps:
         executor = Executor(plan, steps, never_committed, options, head)

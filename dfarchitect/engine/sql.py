@@ -33,12 +33,12 @@ def trimmed(text: str) -> str:
     return f"trim({text}, {literal(' ' + chr(9) + chr(10) + chr(13) + chr(0xA0))})"
 
 
-def says_something(column: Column) -> str:
+def says_something(column: Column, placeholders: Iterable[str] | None = None) -> str:
     """Whether a cell is neither missing, nor blank, nor a placeholder such as `n/a`."""
     if column.type != TEXT:
         return f"({identifier(column.name)} IS NOT NULL)"
     # One pattern gives up at a value's first letters, so it is several times as fast as trim, lower and IN.
-    texts = "|".join(rf"\Q{text}\E" for text in sorted(qkb.load("en_US").placeholders))
+    texts = "|".join(rf"\Q{text}\E" for text in sorted(placeholders or qkb.load().placeholders))
     nothing = literal(rf"(?i)[\s\xa0]*(?:{texts})?[\s\xa0]*")
     return f"coalesce(NOT regexp_full_match({identifier(column.name)}, {nothing}), false)"
 

@@ -43,7 +43,18 @@ class Whole:
     table: Table | pa.Table
 
 
-Input = Anyhow | ByKey | Whole
+@dataclass(frozen=True)
+class Paired:
+    """Pairs of row ids, `one` and `other`, each beside its two records' columns as `l_…` and `r_…`.
+
+    Any pairs may go to any part.
+    """
+
+    table: Table
+    records: Table
+
+
+Input = Anyhow | ByKey | Whole | Paired
 
 
 @dataclass(frozen=True)
@@ -67,8 +78,11 @@ class Steps(ABC):
         """The kernel's results for all parts, in memory and in no particular order. Keep them small."""
 
     @abstractmethod
-    def map_distinct(self, table: Table, maps: Sequence[ValueMap]) -> Table:
-        """The table with each map's outputs added. A function sees each distinct input once."""
+    def map_distinct(self, table: Table, maps: Sequence[ValueMap], then: str = "FROM t") -> Table:
+        """The table with each map's outputs added, through a row-local query on `t`.
+
+        A function sees each distinct input once.
+        """
 
     @abstractmethod
     def number(self, table: Table, order: str) -> Table:

@@ -1,7 +1,8 @@
 """Validation: turns a job into nodes that can run, with their columns, or into its problems."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -43,15 +44,18 @@ class PlannedNode:
         """Check the settings against the input's columns, and work out the output's."""
         assert self.node is not None
         faults = bind_columns(self.node.settings, inputs)
-        if not faults:
-            try:
-                self.output_columns = dict(self.node.columns(inputs))
-            except SettingError as error:
-                faults = [error]
-            except UserError as error:
-                faults = [SettingError((), str(error))]
         for fault in faults:
             self.add_problem(str(fault), fault.setting)
+        if not faults:
+            with self.noting_problems():
+                self.output_columns = dict(self.node.columns(inputs))
+
+    @contextmanager
+    def noting_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except UserError as error:
+            self.add_problem(str(error), error.setting if isinstance(error, SettingError) else ())
 
 
 @dataclass
@@ -103,6 +107,9 @@ def make_plan(
     for node in plan.nodes.values():
         _check_wires(node, nodes)
         _check_files(node, plan, writers)
+        if node.node and not any(problem.setting for problem in node.problems):
+            with node.noting_problems():
+                node.node.check()
         _work_out_columns(node, nodes)
         if node.writes:
             writers.append(node)

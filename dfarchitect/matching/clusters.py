@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -50,12 +51,17 @@ def add_clusters(
     )
 
 
+def components(size: int, one: NDArray[np.intp], other: NDArray[np.intp]) -> NDArray[np.int32]:
+    """For each of `size` points, the number of its connected group."""
+    graph = coo_array((np.ones(len(one), dtype=bool), (one, other)), shape=(size, size))
+    return connected_components(graph, directed=False)[1]
+
+
 def _members(pairs: pa.Table) -> pa.Table:
     """For each row in a pair: its cluster's first row and the cluster's size."""
     ends = np.concatenate([pairs["one"].to_numpy(), pairs["other"].to_numpy()])
     rows, positions = np.unique(ends, return_inverse=True)
     one, other = np.split(positions, 2)
-    graph = coo_array((np.ones(len(one), dtype=bool), (one, other)), shape=(len(rows), len(rows)))
-    _, labels = connected_components(graph, directed=False)
+    labels = components(len(rows), one, other)
     _, firsts, sizes = np.unique(labels, return_index=True, return_counts=True)
     return pa.table({"member": rows, "leader": rows[firsts][labels], "size": sizes[labels]})

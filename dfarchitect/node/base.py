@@ -51,6 +51,8 @@ class Node(ABC, Generic[S]):
     """Where ports depend on settings, set them in `__init__`; these serve until the settings are valid."""
     row_local: bool = False
     """Whether each row's result depends on that row alone, so that the head of a source previews truly."""
+    cacheable: bool = True
+    """False for a node that reads something without a version, such as a database."""
     keeps_rows: bool = True
     """Whether every row comes out or is rejected exactly once. The engine fails a run that breaks this."""
 
@@ -63,6 +65,9 @@ class Node(ABC, Generic[S]):
     def __init__(self, settings: S) -> None:
         self.settings = settings
 
+    def check(self) -> None:
+        """Raise SettingError for settings that do not fit together or name something absent."""
+
     @abstractmethod
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         """The columns that `run` will give. Reads no more than a header."""
@@ -71,11 +76,18 @@ class Node(ABC, Generic[S]):
     def run(self, context: Context) -> Tables:
         """Compute a table for each output port. Effects are only staged, through the context."""
 
-    def fingerprint(self) -> str | None:
-        """Text that changes with anything the node reads besides its inputs and its path settings.
+    def versions(self) -> Mapping[str, str]:
+        """The version of anything that the node reads besides its inputs and its path settings.
 
-        None means that its result must never come from the cache.
+        The run report states these, and a cached result is reused only while they stay the same.
         """
+        return {}
+
+    def can_illustrate(self) -> bool:
+        return False
+
+    def illustrate(self, rows: Sequence[Mapping[str, str | None]]) -> str:
+        """What the settings make of the first rows of the input, for the form to show."""
         return ""
 
     def suggest(self) -> dict[str, JsonValue]:
@@ -109,8 +121,27 @@ class ValueMapper(ColumnAdder[S]):
     @abstractmethod
     def maps(self) -> Sequence[ValueMap]: ...
 
+    def later_maps(self) -> Sequence[ValueMap]:
+        """Maps that may read what `maps` adds."""
+        return ()
+
+    def prepare(self, context: Context) -> None:
+        """Learn from the whole input what `maps` needs. A node that does is not row-local."""
+
     def added_columns(self) -> Columns:
-        return tuple(column for value_map in self.maps() for column in value_map.outputs)
+        return _outputs([*self.maps(), *self.later_maps()])
 
     def run(self, context: Context) -> Tables:
-        return {"out": context.steps.map_distinct(context.input(), self.maps())}
+        self.prepare(context)
+        table = context.input()
+        for maps in filter(None, (self.maps(), self.later_maps())):
+            table = context.steps.map_distinct(table, maps)
+        return {"out": table}
+
+    @staticmethod
+    def columns_after(existing: Columns, maps: Sequence[ValueMap]) -> Columns:
+        return extended(existing, _outputs(maps))
+
+
+def _outputs(maps: Sequence[ValueMap]) -> Columns:
+    return tuple(column for value_map in maps for column in value_map.outputs)

@@ -16,6 +16,8 @@ class InputPort:
     required: bool = True
     many: bool = False
     """Whether it takes several wires."""
+    reference: bool = False
+    """Whether its rows are only consulted, and so do not count as rows in."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Setting types. A field's annotation says what it is; forms, validation and the reference follow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from dfarchitect.errors import SettingPath
+
+OWN_OUTPUT = "(own output)"
 
 
 class Settings(BaseModel):
@@ -39,6 +41,13 @@ class Choices:
 
     options: Callable[[], Sequence[tuple[Any, str]]]
     open: bool = False
+    for_settings: Callable[[Mapping[str, Any], Path], Sequence[tuple[Any, str]]] | None = None
+    """Gives the options where they depend on the node's other, unchecked settings and the job's folder."""
+
+
+@dataclass(frozen=True)
+class Prominent:
+    """Marks an inherited setting that a form shows at once, rather than under More options."""
 
 
 def _filled(value: object) -> object:
@@ -52,6 +61,8 @@ def _filled(value: object) -> object:
 Text = Annotated[str, BeforeValidator(_filled)]
 FilePath = Annotated[Path, BeforeValidator(_filled)]
 InputColumn = Annotated[Text, ColumnOf()]
+OwnColumn = Annotated[Text, ColumnOf(OWN_OUTPUT)]
+"""A column of the node's own output. The node checks it itself."""
 InputColumns = Annotated[list[InputColumn], Field(min_length=1)]
 
 

@@ -1,5 +1,6 @@
 """Describes a settings model as a tree, which the form, validation and the reference page all read."""
 
+import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -12,7 +13,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from dfarchitect.errors import SettingPath
-from dfarchitect.node.settings import Choices, ColumnOf, FileRole
+from dfarchitect.node.settings import Choices, ColumnOf, FileRole, Prominent
 
 Kind = Literal["text", "integer", "number", "flag", "choice", "column", "path", "list", "group"]
 _PLAIN_KINDS: dict[object, Kind] = {str: "text", int: "integer", float: "number", bool: "flag", Path: "path"}
@@ -26,6 +27,8 @@ class SettingSpec:
     help: str = ""
     required: bool = False
     nullable: bool = False
+    shared: bool = False
+    """Inherited from a base of the settings model. A form puts these under More options."""
     default: Any = None
     minimum: float | None = None
     maximum: float | None = None
@@ -47,11 +50,12 @@ def describe(model: type[BaseModel]) -> SettingSpec:
             label=field.title or name.replace("_", " ").capitalize(),
             help=" ".join((field.description or "").split()),
             required=field.is_required(),
+            shared=_depth(model, name) > 0 and Prominent() not in field.metadata,
             default=None
             if field.is_required()
             else to_jsonable_python(field.get_default(call_default_factory=True)),
         )
-        for name, field in model.model_fields.items()
+        for name, field in sorted(model.model_fields.items(), key=lambda entry: _depth(model, entry[0]))
     )
     return SettingSpec("group", members=tuple(members))
 
@@ -71,10 +75,21 @@ def leaves(
         yield place, spec, value
 
 
+def all_specs(spec: SettingSpec) -> Iterator[SettingSpec]:
+    yield spec
+    for part in filter(None, (*spec.members, spec.item)):
+        yield from all_specs(part)
+
+
 def spec_at(spec: SettingSpec, place: SettingPath) -> SettingSpec:
     for part in place:
         spec = spec.item or next((member for member in spec.members if member.name == part), spec)
     return spec
+
+
+def _depth(model: type[BaseModel], name: str) -> int:
+    """Puts a node's own settings before those that it shares with other nodes."""
+    return next(n for n, base in enumerate(model.__mro__) if name in inspect.get_annotations(base))
 
 
 def _describe_type(annotation: Any, metadata: Sequence[object]) -> SettingSpec:

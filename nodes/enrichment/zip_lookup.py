@@ -29,5 +29,5 @@ class ZipLookup(ValueMapper[ZipLookupSettings]):
         outputs = tuple(Column(f"{column}_{part}") for part in ZipPlace._fields)
         return [ValueMap(look_up_all, (Column(column),), outputs)]
 
-    def fingerprint(self) -> str:
-        return version("zipcodes")
+    def versions(self) -> dict[str, str]:
+        return {"zip_data_version": version("zipcodes")}

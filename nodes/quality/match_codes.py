@@ -7,8 +7,9 @@ import qkb
 from dfarchitect.cleansing import batches
 from dfarchitect.columns import Column
 from dfarchitect.engine.steps import ValueMap
-from dfarchitect.node.base import Category, ValueMapper
-from dfarchitect.node.knowledge_settings import DEFAULT_LOCALE, Definition, Locale, Sensitivity
+from dfarchitect.errors import SettingError, suggest
+from dfarchitect.node.knowledge_node import DefinitionMapper, Use
+from dfarchitect.node.knowledge_settings import Definition, DefinitionSettings, Sensitivity, Token
 from dfarchitect.node.settings import InputColumn, Settings, Text
 
 
@@ -23,14 +24,32 @@ class CodedField(Settings):
     """The name of the added column, if not `<column>_code`."""
 
 
-class MatchCodesSettings(Settings):
-    fields: Annotated[list[CodedField], Field(min_length=1)]
-    """The columns to make codes from."""
-    locale: Locale = DEFAULT_LOCALE
-    """Whose conventions the values follow."""
+class TokenColumn(Settings):
+    token: Token
+    """A token of the definition, such as `given`."""
+    column: InputColumn
+    """The column that holds it."""
 
 
-class MatchCodes(ValueMapper[MatchCodesSettings]):
+class ParsedValue(Settings):
+    definition: Definition
+    """What the columns hold together."""
+    tokens: Annotated[list[TokenColumn], Field(min_length=1)]
+    """The column for each part."""
+    sensitivity: Sensitivity = qkb.DEFAULT_SENSITIVITY
+    """How alike two values must be to share a code."""
+    output: Text | None = None
+    """The name of the added column, if not `<definition>_code`."""
+
+
+class MatchCodesSettings(DefinitionSettings):
+    fields: list[CodedField] = Field(default_factory=list)
+    """Columns that each hold a whole value."""
+    parsed: list[ParsedValue] = Field(default_factory=list, title="Parsed values")
+    """Values that are spread over columns, such as a given and a family name. They get the whole value's code."""
+
+
+class MatchCodes(DefinitionMapper[MatchCodesSettings]):
     """Gives values that mean the same thing the same short code, for finding duplicates.
 
     Adds `<column>_code` for each field. A code ignores small misspellings, abbreviations, nicknames, titles
@@ -39,14 +58,34 @@ class MatchCodes(ValueMapper[MatchCodesSettings]):
 
     type_name = "match_codes"
     title = "Match Codes"
-    category = Category.QUALITY
+
+    def uses(self) -> list[Use]:
+        s = self.settings
+        whole = [Use(("fields", n, "definition"), f.definition, f.column) for n, f in enumerate(s.fields)]
+        return whole + [Use(("parsed", n, "definition"), p.definition, None) for n, p in enumerate(s.parsed)]
+
+    def check(self) -> None:
+        if not self.uses():
+            raise SettingError(("fields",), "Add at least one field or parsed value.")
+        super().check()
+        for n, value in enumerate(self.settings.parsed):
+            known = self.knowledge.load()[value.definition].tokens
+            for m, token in enumerate(part.token for part in value.tokens):
+                if token not in known:
+                    message = f"'{value.definition}' has no token '{token}'.{suggest(token, known)}"
+                    raise SettingError(("parsed", n, "tokens", m, "token"), message)
 
     def maps(self) -> list[ValueMap]:
-        return [
-            ValueMap(
-                partial(batches.match_code, self.settings.locale, field.definition, field.sensitivity),
-                (Column(field.column),),
-                (Column(field.output or f"{field.column}_code"),),
+        maps = []
+        for f in self.settings.fields:
+            added = (Column(f.output or f"{f.column}_code"),)
+            maps.append(
+                self.definition_map(
+                    partial(batches.match_code, f.sensitivity), f.definition, [f.column], added
+                )
             )
-            for field in self.settings.fields
-        ]
+        for p in self.settings.parsed:
+            work = partial(batches.match_code_of_tokens, [part.token for part in p.tokens], p.sensitivity)
+            added = (Column(p.output or f"{p.definition}_code"),)
+            maps.append(self.definition_map(work, p.definition, [part.column for part in p.tokens], added))
+        return maps

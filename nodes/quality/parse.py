@@ -1,34 +1,67 @@
-from functools import partial
-
-import qkb
-from dfarchitect.cleansing import batches
-from dfarchitect.columns import Column
+from dfarchitect.cleansing import batches, labels
+from dfarchitect.columns import Column, prefixed
 from dfarchitect.engine.steps import ValueMap
-from dfarchitect.node.base import Category, ValueMapper
-from dfarchitect.node.knowledge_settings import DEFAULT_LOCALE, Definition, Locale
-from dfarchitect.node.settings import InputColumn, Settings
+from dfarchitect.errors import SettingError
+from dfarchitect.node.knowledge_node import Use
+from dfarchitect.node.knowledge_settings import Definition
+from dfarchitect.node.labels_and_keys import LabelAndKeyMapper, LabelAndKeySettings
+from dfarchitect.node.settings import InputColumn
+from qkb.label import Label
 
 
-class ParseSettings(Settings):
-    column: InputColumn
-    """The column to split."""
-    definition: Definition
+class ParseSettings(LabelAndKeySettings):
+    column: InputColumn | None = None
+    """The column to split. Not needed for a label."""
+    definition: Definition | None = None
     """What the column holds."""
-    locale: Locale = DEFAULT_LOCALE
-    """Whose conventions the values follow."""
+    details: bool = False
+    """Also add `_pattern`, `_confidence`, `_unhandled`, `_reason` and `_override`, to review doubtful parses."""
+    two_people: bool = False
+    """Split a joint name, such as Oren and Ada Vask. The second person goes to `<column>_second_<token>`."""
 
 
-class Parse(ValueMapper[ParseSettings]):
-    """Splits a name, an address or another value into its parts.
+class Parse(LabelAndKeyMapper[ParseSettings]):
+    """Splits a name, an address, another value or the lines of a label into parts.
 
-    Adds `<column>_<token>` for each token of the definition, in the input's own words.
+    Adds `<column>_<token>` for each token of the definition, in the input's own words. A label gets the tokens
+    of a name, an organization and an address, and `other` for lines that fit none.
     """
 
     type_name = "parse"
     title = "Parse"
-    category = Category.QUALITY
+
+    def uses(self) -> list[Use]:
+        s = self.settings
+        return [Use(("definition",), s.definition, s.column)] if s.definition else []
+
+    def check(self) -> None:
+        s = self.settings
+        if not s.column and (s.definition or not s.lines):
+            raise SettingError(("column",), "Choose a column, or add label lines.")
+        if s.column and not s.definition:
+            raise SettingError(("definition",), "This setting needs a value.")
+        if s.two_people and s.definition != "name":
+            raise SettingError(
+                ("two_people",), "Only a column with the definition 'name' can hold two people."
+            )
+        super().check()
 
     def maps(self) -> list[ValueMap]:
-        s = self.settings
-        outputs = tuple(Column(f"{s.column}_{token}") for token in qkb.load(s.locale)[s.definition].tokens)
-        return [ValueMap(partial(batches.parse, s.locale, s.definition), (Column(s.column),), outputs)]
+        s, kb = self.settings, self.knowledge.load()
+        details = batches.DETAILS if s.details else ()
+        maps = []
+        if s.column and s.definition:
+            tokens = tuple(map(Column, kb[s.definition].tokens))
+            if s.two_people:
+                second = prefixed("second", tokens)
+                works = [(batches.parse_people, tokens + second), (batches.details, details)]
+            else:
+                works = [(batches.parse_with_details if details else batches.parse, tokens + details)]
+            for work, outputs in works:
+                if outputs:
+                    maps.append(
+                        self.definition_map(work, s.definition, [s.column], prefixed(s.column, outputs))
+                    )
+        if s.lines:
+            maps.append(self.label_map(labels.parse, s.details, (*map(Column, Label(kb).tokens), *details)))
+        return maps

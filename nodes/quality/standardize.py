@@ -1,14 +1,18 @@
 from functools import partial
-from typing import Annotated
+from typing import Literal
 
 from pydantic import Field
 
-from dfarchitect.cleansing import batches
-from dfarchitect.columns import Column
+from dfarchitect.cleansing import batches, labels
+from dfarchitect.cleansing.knowledge import Work
+from dfarchitect.columns import Column, Columns, prefixed
 from dfarchitect.engine.steps import ValueMap
-from dfarchitect.node.base import Category, ValueMapper
-from dfarchitect.node.knowledge_settings import DEFAULT_LOCALE, Definition, Locale
+from dfarchitect.errors import SettingError
+from dfarchitect.node.knowledge_node import Use
+from dfarchitect.node.knowledge_settings import Definition
+from dfarchitect.node.labels_and_keys import LabelAndKeyMapper, LabelAndKeySettings
 from dfarchitect.node.settings import InputColumn, Settings, Text
+from qkb.label import ROLES
 
 
 class StandardizedField(Settings):
@@ -20,29 +24,55 @@ class StandardizedField(Settings):
     """The name of the added column, if not `<column>_std`."""
 
 
-class StandardizeSettings(Settings):
-    fields: Annotated[list[StandardizedField], Field(min_length=1)]
-    """The columns to standardize."""
-    locale: Locale = DEFAULT_LOCALE
-    """Whose conventions the values follow."""
+class StandardizeSettings(LabelAndKeySettings):
+    fields: list[StandardizedField] = Field(default_factory=list)
+    """The columns to standardize. Not needed for a label."""
+    address_case: Literal["upper", "proper"] = "upper"
+    """The postal standard is upper case."""
+    formal_names: bool = False
+    """For each name also add `<column>_formal`, in which Bill is William."""
+    details: bool = False
+    """For each field also add `_pattern`, `_confidence`, `_unhandled`, `_reason` and `_override`."""
 
 
-class Standardize(ValueMapper[StandardizeSettings]):
-    """Writes names, addresses, phones and other values in one standard form.
+class Standardize(LabelAndKeyMapper[StandardizeSettings]):
+    """Writes names, addresses, dates, phones and other values in one standard form.
 
-    Adds `<column>_std` for each field. The original column is untouched.
+    Adds `<column>_std` for each field; and for a label `label_person_std`, `_business_std`, `_street_std`,
+    `_place_std` and `_other_std`. The originals are untouched, and a value that is not understood is kept.
     """
 
     type_name = "standardize"
     title = "Standardize"
-    category = Category.QUALITY
+
+    def uses(self) -> list[Use]:
+        return [
+            Use(("fields", n, "definition"), f.definition, f.column)
+            for n, f in enumerate(self.settings.fields)
+        ]
+
+    def check(self) -> None:
+        if not (self.settings.fields or self.settings.lines):
+            raise SettingError(("fields",), "Add at least one field, or label lines.")
+        super().check()
 
     def maps(self) -> list[ValueMap]:
-        return [
-            ValueMap(
-                partial(batches.standardize, self.settings.locale, field.definition),
-                (Column(field.column),),
-                (Column(field.output or f"{field.column}_std"),),
+        s, proper = self.settings, self.settings.address_case == "proper"
+        maps = []
+        for field in s.fields:
+            method = "standardize_proper" if proper and field.definition == "address" else "standardize"
+            works: list[tuple[Work, Columns]] = [
+                (partial(batches.each, method), (Column(field.output or f"{field.column}_std"),))
+            ]
+            if s.formal_names and field.definition in ("name", "given_name"):
+                works.append((partial(batches.each, "formal"), (Column(f"{field.column}_formal"),)))
+            if s.details:
+                works.append((batches.details, prefixed(field.column, batches.DETAILS)))
+            maps += [
+                self.definition_map(work, field.definition, [field.column], added) for work, added in works
+            ]
+        if s.lines:
+            maps.append(
+                self.label_map(labels.standardize, proper, tuple(Column(f"{role}_std") for role in ROLES))
             )
-            for field in self.settings.fields
-        ]
+        return maps

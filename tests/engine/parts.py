@@ -1,5 +1,7 @@
 """A back end that really splits each step's inputs as they say they may be, to show that they may."""
 
+from dataclasses import replace
+
 import pyarrow as pa
 
 from dfarchitect.engine.local import LocalSteps
@@ -26,8 +28,8 @@ class SplittingSteps(LocalSteps):
     def collect(self, kernel, /, **inputs):
         return pa.concat_tables([LocalSteps.collect(self, kernel, **part) for part in self._split(inputs)])
 
-    def map_distinct(self, table, maps):
-        return self._unsplit(super().map_distinct, table, maps)
+    def map_distinct(self, *arguments):
+        return self._unsplit(super().map_distinct, *arguments)
 
     def number(self, table, order):
         return self._unsplit(super().number, table, order)
@@ -48,4 +50,6 @@ class SplittingSteps(LocalSteps):
         if isinstance(given, Whole):
             return given
         key = identifiers(given.key) if isinstance(given, ByKey) else "*COLUMNS(*), 7"
-        return Anyhow(super().step(f"FROM t WHERE hash({key}) % {PARTS} = {n}", t=Anyhow(given.table)))
+        return replace(
+            given, table=super().step(f"FROM t WHERE hash({key}) % {PARTS} = {n}", t=Anyhow(given.table))
+        )

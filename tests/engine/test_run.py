@@ -188,7 +188,7 @@ def test_a_limit_that_is_too_small_or_no_size_says_so(bench):
 
 @pytest.fixture
 def many_names(bench):
-    bench.table([["name"], *([f"Ada Quillon{n}"] for n in range(40_000))])
+    bench.table([["name"], *([f"Ada Quillon{n}"] for n in range(200_000))])
     return bench.job(
         READ, node("p", "parse", "read", column="name", definition="name"), write("p", "out.csv")
     )
@@ -201,7 +201,7 @@ def test_the_pool_works_from_a_script_with_no_main_guard(bench, many_names):
     done = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("once\n", "")
     lines = (bench.folder / "out.csv").read_text().splitlines()[1:]
-    assert lines == [f"Ada Quillon{n},,Ada,,Quillon{n},," for n in range(40_000)]
+    assert lines == [f"Ada Quillon{n},,Ada,,Quillon{n},," for n in range(200_000)]
 
 
 @pytest.mark.skipif(os.cpu_count() == 1, reason="one core needs no pool")

@@ -35,7 +35,7 @@ def codes(*fields):
         (parse(locael="x"), "node 'p', setting 'locael': There is no such setting. Did you mean 'locale'?"),
         (
             parse(definition="adress"),
-            "setting 'definition': 'adress' is not one of the choices. Did you mean",
+            "setting 'definition': There is no definition 'adress'. Did you mean",
         ),
         (parse(column="${colum}"), "setting 'column': There is no variable 'colum'. Did you mean 'column'?"),
         (node("p", "pars", "read"), "The node type 'pars' is not installed. Did you mean 'parse'?"),
@@ -43,7 +43,7 @@ def codes(*fields):
         (codes({"sensitivity": 83}), "setting 'fields[1].sensitivity': '83' is not one of the choices"),
         (codes({"sensitivty": 85}), "Did you mean 'sensitivity'?"),
         (codes({}, {}), "Two columns would be named 'Name_code'"),
-        (codes(), "setting 'fields': Add at least one entry."),
+        (codes(), "setting 'fields': Add at least one field"),
         (node("r", "text_input", path="gone.csv"), "gone.csv does not exist."),
         (node("r", "text_input", path="."), "is not an ordinary file."),
         (node("r", "text_input", path="in.csv", encoding="hex"), "'hex' is not a text encoding"),
