@@ -1,6 +1,6 @@
 """What a node is given while it runs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +23,8 @@ class Context:
     head: int | None = None
     """A source may stop after this many rows. If it does, it sets `truncated`."""
     truncated: bool = False
+    wanted: Collection[str] = ()
+    """The output ports that must be given. The others may be left out."""
 
     def input(self, port: str = "in") -> Table:
         return self.inputs[port][0]

@@ -53,6 +53,8 @@ class Executor:
     staging: Staging
     options: Options
     head: int | None = None
+    only_wired: bool = False
+    """Lets nodes leave out the uncounted ports that nothing reads."""
     report: RunReport = field(init=False)
 
     def __post_init__(self) -> None:
@@ -84,8 +86,7 @@ class Executor:
     def unwired_rejects(self, node: PlannedNode, result: Result) -> Problem | None:
         """Names the first row that the node rejected, if nothing takes its rejects."""
         for port in node.outputs:
-            table = result.tables[port.name]
-            if port.kind != "rejects" or not table.rows:
+            if port.kind != "rejects" or not (table := result.tables[port.name]).rows:
                 continue
             if any(wire.source == Source(node.id, port.name) for wire in self.plan.job.wires()):
                 continue
@@ -166,16 +167,22 @@ class Executor:
             self.plan.require_valid([planned.id])
         report = NodeReport(id=planned.id, type=node.type_name, details=dict(node.versions()))
         context = Context(self.steps, inputs, report, self.staging.stage, self.steps.on_progress, self.head)
+        wired = {wire.source for wire in self.plan.job.wires()}
+        context.wanted = {
+            port.name
+            for port in planned.outputs
+            if port.counted or not self.only_wired or Source(planned.id, port.name) in wired
+        }
         tables = dict(node.run(context))
-        for port in planned.outputs:
-            if planned.output_columns[port.name] not in (None, tables[port.name].columns):
-                raise UserError(f"The columns on '{port.name}' are not those announced. Did an input change?")
+        for name, table in tables.items():
+            if planned.output_columns[name] not in (None, table.columns):
+                raise UserError(f"The columns on '{name}' are not those announced. Did an input change?")
         if isinstance(node, ColumnAdder):
             for old, new in displaced(context.input().columns, node.added_columns()).items():
                 report.notes.append(f"The existing column '{old}' was renamed '{new}'.")
         _count_rows(report, planned, inputs, tables)
         if node.keeps_rows and (report.rows_added or report.rows_removed):
-            raise RuntimeError(f"{report.rows_in} rows went in, but {sum(report.ports.values())} came out")
+            raise RuntimeError(f"{report.rows_in} rows went in, but {report.rows_out + report.rows_rejected} came out")
         truncated = context.truncated or any(results[source.node].truncated for source in _sources(planned))
         return Result(tables, report, truncated)
 
@@ -191,8 +198,8 @@ def _sources(node: PlannedNode) -> list[Source]:
 def _count_rows(
     report: NodeReport, node: PlannedNode, inputs: Mapping[str, Sequence[Table]], outputs: Mapping[str, Table]
 ) -> None:
-    report.ports = {port.name: outputs[port.name].rows for port in node.outputs}
-    leaving = sum(report.ports.values())
+    report.ports = {port.name: outputs[port.name].rows for port in node.outputs if port.name in outputs}
+    leaving = sum(report.ports[port.name] for port in node.outputs if port.counted)
     arriving = [
         table.rows for port in node.inputs if not port.reference for table in inputs.get(port.name, ())
     ]

@@ -25,6 +25,7 @@ def cache_key(planned: PlannedNode, input_keys: Mapping[str, Sequence[str]], hea
         node.type_name,
         node.settings.model_dump(),
         input_keys,
+        node.feeders if any(port.many for port in node.inputs) else None,
         [file_stamp(path) for path in planned.reads.values()],
         node.versions(),
         head,

@@ -27,7 +27,7 @@ def run_plan(
         Staging(options.on_stage) as staging,
         LocalSteps(options.memory_limit, options.cancellation) as steps,
     ):
-        executor = Executor(plan, steps, staging, options)
+        executor = Executor(plan, steps, staging, options, only_wired=not options.cache)
         report = executor.report
         with executor.failing():
             report.job = described(plan.path, None, plan.path) if plan.path else None

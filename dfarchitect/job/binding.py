@@ -12,7 +12,7 @@ from dfarchitect.columns import find, names
 from dfarchitect.errors import SettingError, suggest
 from dfarchitect.job.variables import leading_variable, substitute
 from dfarchitect.node.base import InputSchemas
-from dfarchitect.node.settings import Settings, set_at
+from dfarchitect.node.settings import ANY_INPUT, Settings, set_at
 from dfarchitect.node.spec import SettingSpec, describe, leaves, spec_at
 
 
@@ -57,6 +57,8 @@ def bind_settings(
 def bind_columns(settings: Settings, inputs: InputSchemas) -> list[SettingError]:
     """Respell each column setting as the input spells it, and report those that it lacks."""
     faults = []
+    every = tuple(column for port in sorted(inputs) for wire in inputs[port] for column in wire)
+    inputs = {**inputs, ANY_INPUT: [every]}
     for place, leaf, value in leaves(describe(type(settings)), settings):
         for columns in inputs.get(leaf.column_of.port, ()) if leaf.column_of else ():
             if column := find(columns, value):

@@ -128,6 +128,7 @@ def _bind(saved: JobNode, scope: Scope, types: NodeTypes) -> PlannedNode:
         node.add_problem(str(fault), fault.setting)
     if settings is not None:
         node.node = node.node_class(settings)
+        node.node.feeders = {port: list(map(str, wires)) for port, wires in node.sources.items()}
         for place, spec, value in leaves(describe(type(settings)), settings):
             if spec.file:
                 (node.reads if spec.file.mode == "read" else node.writes)[place] = value

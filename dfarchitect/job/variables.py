@@ -30,6 +30,15 @@ def substitute(value: JsonValue, variables: Mapping[str, str], place: SettingPat
     return value
 
 
+def literal_throughout(value: JsonValue) -> JsonValue:
+    """Settings from outside the job, such as columns' names, written so that they name no variable."""
+    if isinstance(value, list):
+        return [literal_throughout(entry) for entry in value]
+    if isinstance(value, dict):
+        return {name: literal_throughout(entry) for name, entry in value.items()}
+    return value.replace("${", "$${") if isinstance(value, str) else value
+
+
 def references(value: JsonValue) -> Iterator[str]:
     """The names of the variables that the settings use."""
     if isinstance(value, str):

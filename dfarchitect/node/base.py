@@ -1,9 +1,11 @@
 """The contract between a node and the rest of the product."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import ClassVar, Generic, TypeVar, get_args
+from types import MappingProxyType
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, get_args
 
 from pydantic import JsonValue
 
@@ -13,6 +15,9 @@ from dfarchitect.engine.steps import ValueMap
 from dfarchitect.engine.table import Table
 from dfarchitect.node.ports import InputPort, OutputPort
 from dfarchitect.node.settings import Settings
+
+if TYPE_CHECKING:
+    from dfarchitect.setup.sample import Sample
 
 S = TypeVar("S", bound=Settings)
 
@@ -56,6 +61,9 @@ class Node(ABC, Generic[S]):
     keeps_rows: bool = True
     """Whether every row comes out or is rejected exactly once. The engine fails a run that breaks this."""
 
+    feeders: Mapping[str, Sequence[str]] = MappingProxyType({})
+    """By input port, where each of its wires starts, as `node` or `node.port`."""
+
     def __init_subclass__(cls) -> None:
         for base in cls.__dict__.get("__orig_bases__", ()):
             for argument in get_args(base):
@@ -95,8 +103,17 @@ class Node(ABC, Generic[S]):
         return {}
 
     @classmethod
+    def suggest_from(cls, samples: Sequence["Sample"]) -> dict[str, JsonValue]:
+        """Like `suggest`, but from the rows on each wire into `in`, and before any setting is valid."""
+        return {}
+
+    @classmethod
+    def suggests_from_rows(cls) -> bool:
+        return inspect.getattr_static(cls, "suggest_from") is not vars(Node)["suggest_from"]
+
+    @classmethod
     def can_suggest(cls) -> bool:
-        return cls.suggest is not Node.suggest
+        return cls.suggest is not Node.suggest or cls.suggests_from_rows()
 
     @classmethod
     def summary(cls) -> str:

@@ -24,6 +24,8 @@ class InputPort:
 class OutputPort:
     name: str = "out"
     kind: TableKind = "rows"
+    counted: bool = True
+    """False for a table about the rows, such as pairs or weights, which does not count as rows out."""
 
 
 REJECTS = OutputPort("rejects", "rejects")

@@ -10,6 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from dfarchitect.errors import SettingPath
 
 OWN_OUTPUT = "(own output)"
+ANY_INPUT = "(any input)"
+FEEDERS = "(feeders)"
 
 
 class Settings(BaseModel):
@@ -63,6 +65,10 @@ FilePath = Annotated[Path, BeforeValidator(_filled)]
 InputColumn = Annotated[Text, ColumnOf()]
 OwnColumn = Annotated[Text, ColumnOf(OWN_OUTPUT)]
 """A column of the node's own output. The node checks it itself."""
+AnyInputColumn = Annotated[Text, ColumnOf(ANY_INPUT)]
+"""A column that at least one wire brings."""
+Feeder = Annotated[Text, ColumnOf(FEEDERS)]
+"""Where one of the node's wires starts. The node checks it itself."""
 InputColumns = Annotated[list[InputColumn], Field(min_length=1)]
 
 

@@ -12,7 +12,7 @@ TEXT_FILES = ("*.csv", "*.txt", "*.tsv", "*.tab")
 _SPELT_OUT = {name.lower(): separator for separator, name in SEPARATORS.items()} | {"\\t": "\t"}
 
 
-def _one_character(separator: str) -> str:
+def checked_separator(separator: str) -> str:
     separator = _SPELT_OUT.get(separator.lower(), separator)
     if len(separator) != 1 or separator in "\"'\r\n\0":
         raise ValueError("The separator must be one character, and not a quote or a line break.")
@@ -20,7 +20,7 @@ def _one_character(separator: str) -> str:
 
 
 Separator = Annotated[
-    str, AfterValidator(_one_character), Choices(lambda: list(SEPARATORS.items()), open=True)
+    str, AfterValidator(checked_separator), Choices(lambda: list(SEPARATORS.items()), open=True)
 ]
 Encoding = Annotated[
     str, AfterValidator(checked_encoding), Choices(lambda: list(ENCODINGS.items()), open=True)

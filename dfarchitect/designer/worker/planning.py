@@ -15,7 +15,7 @@ from dfarchitect.job.model import Job
 from dfarchitect.job.plan import Plan, PlannedNode, make_plan
 from dfarchitect.job.variables import substitute
 from dfarchitect.node.ports import InputPort, OutputPort
-from dfarchitect.node.settings import OWN_OUTPUT
+from dfarchitect.node.settings import ANY_INPUT, FEEDERS, OWN_OUTPUT
 from dfarchitect.node.spec import all_specs, describe
 
 
@@ -82,6 +82,9 @@ def _outline(node: PlannedNode, plan: Plan) -> NodeOutline:
         for port, wires in node.input_columns.items()
         if any(wire is not None for wire in wires)
     }
+    if columns:
+        columns[ANY_INPUT] = list(dict.fromkeys(name for found in columns.values() for name in found))
+        columns[FEEDERS] = [str(source) for wires in node.sources.values() for source in wires]
     if own := node.output_columns.get("out"):
         columns[OWN_OUTPUT] = names(own)
     stamps = []
