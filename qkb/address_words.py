@@ -140,8 +140,12 @@ class AddressWords:
 
     def pattern(self, words: list[Word]) -> str:
         """A class per word, with those settled that depend on the neighbours."""
-        pattern = "".join([word.kind for word in words])
-        if not self._phrase_ends.isdisjoint([word.key for word in words]):
+        pattern, phrase_ends, may_have_a_phrase = "", self._phrase_ends, False
+        for word in words:
+            pattern += word.kind
+            if word.key in phrase_ends:
+                may_have_a_phrase = True
+        if may_have_a_phrase:
             pattern = self._mark_phrases(words, pattern)
         pattern, pairs, may_name_a_building, has_last_word = _settle(pattern)
         for at in pairs:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from hashlib import blake2b
@@ -20,9 +20,10 @@ from qkb.placeholders import read_placeholders
 from qkb.sensitivity import DEFAULT_SENSITIVITY, SENSITIVITIES
 from qkb.word_classes import read_legend
 
-__all__ = ["LONGEST_VALUE", "Analysis", "Definition", "Key", "Tokens"]
+__all__ = ["LONGEST_VALUE", "Analysis", "Definition", "Key", "TokenColumns", "Tokens"]
 
 Key = TypeVar("Key", bound=tuple[str, ...])
+TokenColumns = dict[str, list[str | None]]
 
 # Longer text is no name or address. It is kept whole, which bounds the time and the caches.
 LONGEST_VALUE = 300
@@ -58,6 +59,13 @@ class Definition(ABC, Generic[Key]):
         if value and len(value) <= LONGEST_VALUE and not (self._amended or value.isspace()):
             return self._parse(value)
         return self.analyze(value).tokens
+
+    def parse_columns(self, values: Sequence[str | None]) -> TokenColumns:
+        """What `parse` gives for each value, as a list for each token. It is quicker for many values."""
+        plain = [value for value in values if value and len(value) <= LONGEST_VALUE and not value.isspace()]
+        if len(plain) == len(values) and not self._amended:
+            return self._parse_columns(plain)
+        return self._as_columns(list(map(self.parse, values)))
 
     def analyze(self, value: str | None) -> Analysis:
         if not value or value.isspace():
@@ -256,6 +264,12 @@ class Definition(ABC, Generic[Key]):
 
     def _parse(self, value: str) -> Tokens:
         return self._analyze(value).tokens
+
+    def _parse_columns(self, values: Sequence[str]) -> TokenColumns:
+        return self._as_columns(list(map(self._parse, values)))
+
+    def _as_columns(self, parsed: Sequence[Tokens]) -> TokenColumns:
+        return {token: [tokens[token] for tokens in parsed] for token in self.tokens}
 
     @abstractmethod
     def _analyze(self, value: str) -> Analysis: ...

@@ -47,7 +47,7 @@ def fold(text: str) -> str:
 
 def key_of(text: str) -> str:
     """The form under which tables list a word or phrase: `St. Mary's` gives STMARYS."""
-    return fold(text).replace(" ", "")
+    return text.upper() if text.isalnum() and text.isascii() else fold(text).replace(" ", "")
 
 
 def latin_key(text: str) -> str:

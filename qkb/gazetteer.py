@@ -1,7 +1,7 @@
 """The cities that a locale knows, and the states and cities that postal codes belong to."""
 
 import sys
-from collections.abc import Container
+from collections.abc import Collection
 from functools import cache, cached_property
 
 from qkb.errors import KnowledgeError
@@ -25,7 +25,7 @@ class Gazetteer:
             cities.setdefault(state, set()).add(key)
         return cities
 
-    def cities(self, state: str) -> Container[str]:
+    def cities(self, state: str) -> Collection[str]:
         return self._listed.get(state) or self._listed[""]
 
     def city_of(self, postal_code: str, state: str) -> str:
@@ -43,7 +43,7 @@ class ZipCodeGazetteer(Gazetteer):
         self._states = states
         self._cities: dict[str, frozenset[str]] = {}
 
-    def cities(self, state: str) -> Container[str]:
+    def cities(self, state: str) -> Collection[str]:
         if state not in self._cities:
             known = [_zip_codes(one)[0] for one in ([state] if state else self._states)]
             self._cities[state] = frozenset(self._listed.get(state, ())).union(*known)

@@ -70,7 +70,16 @@ def mark_last_line(words: list[Word], pattern: str, places: Places) -> str:
         is_plain = states.get(state) == state and city not in states and city not in MILITARY_CITIES
         if is_plain and (is_fenced or city in places.gazetteer.cities(state)):
             return marked
+        if is_plain and pattern[state_at:] == "?5" and _is_only_state(words, end, state, places):
+            kinds = [*pattern[:state_at], STATE, POSTAL_CODE]
+            return _mark_city(words, pattern, kinds, end, state, words[-1].key[:5], places)
     return _mark_from_the_right(words, pattern, places)
+
+
+def _is_only_state(words: list[Word], city_end: int, state: str, places: Places) -> bool:
+    """Whether the word before the state is no part of it, as it is in W VA and in Ohio, OH."""
+    before, endings = words[city_end - 1].key, places.states.endings
+    return len(state) == 2 and before not in endings and before + state not in endings
 
 
 def _mark_from_the_right(words: list[Word], pattern: str, places: Places) -> str:
@@ -99,7 +108,12 @@ def _mark_from_the_right(words: list[Word], pattern: str, places: Places) -> str
         # A mistyped state, which `Places.doubt` reports.
         kinds[end - 1] = STATE
         end = skip_separators(words, end - 1)
+    return _mark_city(words, pattern, kinds, end, state, postal_code, places)
 
+
+def _mark_city(
+    words: list[Word], pattern: str, kinds: list[str], end: int, state: str, postal_code: str, places: Places
+) -> str:
     if end:
         start = _city_start(words, pattern, end, state, postal_code, places)
         kinds[start:end] = CITY * (end - start)
@@ -218,7 +232,8 @@ def _city_start(
         return end
     if postal_code and not state:
         state = next(iter(places.gazetteer.states_of(postal_code)), "")
-    starts = [at for at in places.city_starts(words, end, state) if _leaves_a_street(pattern, at)]
+    if starts := places.city_starts(words, end, state):
+        starts = [at for at in starts if _leaves_a_street(pattern, at)]
     if not state:
         # Somewhere there is a town called Street, or West.
         starts = [at for at in starts if not _ONLY_STREET_WORDS.fullmatch(pattern, at, end)]
@@ -259,11 +274,14 @@ def _misspelled_city_start(
     city = places.gazetteer.city_of(postal_code, state) if postal_code else ""
     if len(city) < 6:
         return end
-    from rapidfuzz.distance import OSA
-
+    typed = ""
     for start in range(end - 1, max(end - 5, -1), -1):
-        if not words[start].key:
+        typed = words[start].key + typed
+        if not words[start].key or len(typed) > len(city) + 1:
             break
-        if OSA.distance(phrase_key(words[start:end]), city) <= 1 and _leaves_a_street(pattern, start):
-            return start
+        if len(typed) >= len(city) - 1 and _leaves_a_street(pattern, start):
+            from rapidfuzz.distance import OSA
+
+            if OSA.distance(typed, city) <= 1:
+                return start
     return end

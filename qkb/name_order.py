@@ -28,8 +28,11 @@ class NameOrder:
         self._names = names
         self._given_odds = lru_cache(maxsize=WORD_CACHE_SIZE)(self._work_out_given_odds)
 
-    def refine(self, pattern: str, words: list[Word]) -> str:
-        """The pattern with L for such a family name, and Y for an initial that is really a particle."""
+    def refine(self, words: list[Word]) -> str:
+        """The pattern, with L for such a family name, and Y for an initial that is really a particle."""
+        pattern = ""
+        for word in words:
+            pattern += word.kind
         for check, at in _checks(pattern):
             if refined := check(self, pattern, words, at):
                 return refined

@@ -2,21 +2,21 @@
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Collection
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
 
 from qkb.analysis import WordReading
-from qkb.definition import Analysis, Definition, Key, Tokens
+from qkb.definition import Analysis, Definition, Key, TokenColumns, Tokens
 from qkb.overrides import roles_of
 from qkb.own.entries import ValueOverride, names_in
 from qkb.patterns import PatternRules, Plan
-from qkb.words import WORD_CACHE_SIZE, Word
+from qkb.words import Word, WordCache
 
 
 class PatternDefinition(Definition[Key]):
     @cached_property
     def _word(self) -> Callable[[str], Word]:
-        return lru_cache(maxsize=WORD_CACHE_SIZE)(self._classify)
+        return WordCache(self._classify).__getitem__
 
     @cached_property
     def _rules(self) -> PatternRules:
@@ -51,8 +51,20 @@ class PatternDefinition(Definition[Key]):
         plan = self._plan(self._pattern(list(map(self._word, texts))))
         return self._tokens(texts, self._overridden(value, texts, plan) if self._overrides else plan)
 
+    def _parse_columns(self, values: Sequence[str]) -> TokenColumns:
+        """`_parse` and `_tokens` in one loop, without a dict for each value."""
+        columns: TokenColumns = {token: [None] * len(values) for token in self.tokens}
+        word, pattern_of, plan_of = self._word, self._pattern, self._plan
+        for row, texts in enumerate(map(self._split, values)):
+            plan = plan_of(pattern_of([*map(word, texts)]))
+            for token, index in plan.single_words:
+                columns[token][row] = texts[index]
+            for token, pick in plan.phrases:
+                columns[token][row] = " ".join(pick(texts)).replace(" ,", ",")
+        return columns
+
     def _tokens(self, texts: list[str], plan: Plan) -> Tokens:
-        """Both parse and analyze end here, so this is where a definition tidies its tokens."""
+        """A definition that tidies its tokens does so here and in `_parse_columns`."""
         tokens = self._no_tokens.copy()
         for token, index in plan.single_words:
             tokens[token] = texts[index]

@@ -4,7 +4,7 @@ from functools import cache, cached_property, lru_cache
 
 from qkb.folding import key_of
 from qkb.layers import Layers
-from qkb.reference_tables import word_counts, word_set
+from qkb.reference_tables import word_count, word_counts, word_set
 from qkb.spelling import same_sound, similar_sound
 from qkb.typos import TypoCorrector
 from qkb.words import WORD_CACHE_SIZE, WordTable
@@ -63,7 +63,7 @@ class PersonalNames:
 
     def given_frequency(self, key: str) -> float:
         """Per million people. Outside the US births, the number of lists that have it stands for a count."""
-        sources = word_counts("world_given_names", 1, 3).get(key, 0)
+        sources = word_count("world_given_names", key)
         return max(self._given.get(key, 0), 0.2 * 1.26**sources if sources else 0)
 
     def family_frequency(self, key: str) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from qkb.casing import is_mixed_case, proper_case
 from qkb.countries import CountryTable
@@ -16,6 +16,8 @@ from qkb.words import COMMA, WORD_CACHE_SIZE, Word, WordTable, join_words
 CITY, STATE, POSTAL_CODE, COUNTRY = "C", "S", "Z", "Y"
 MILITARY_CITIES = frozenset({"APO", "FPO", "DPO"})
 _LONGEST_CITY = 5
+# Most words that end no known city are told by this many last letters.
+_ENDING = 6
 _LINE_BREAKS = re.compile(r"[\s,]*[\n\r\v\f\x85\u2028\u2029][\s,]*")
 
 
@@ -70,6 +72,7 @@ class Places:
         self._other_forms = {key: key_of(entry.standard) for key, entry in self._city_words.items()}
         self._other_forms |= {"SAINT": "ST", "SAINTE": "STE", "ST": "SAINT"}
         self.standard_city = lru_cache(maxsize=WORD_CACHE_SIZE)(self._standard_city)
+        self._city_endings = cache(self._work_out_city_endings)
         self.city_key = lru_cache(maxsize=WORD_CACHE_SIZE)(self._city_key)
 
     @cached_property
@@ -80,6 +83,13 @@ class Places:
         """Where a known city or an alias that ends just before `end` may start, the longest first."""
         cities, other_forms, aliases = self.gazetteer.cities(state), self._other_forms, self._alias_keys
         starts: list[int] = []
+        last = words[end - 1].key if end else ""
+        if (
+            len(last) >= _ENDING
+            and last not in other_forms
+            and last[-_ENDING:] not in self._city_endings(state)
+        ):
+            return starts
         typed = changed = ""
         for start in range(end - 1, max(end - _LONGEST_CITY, 0) - 1, -1):
             key = words[start].key
@@ -89,6 +99,9 @@ class Places:
             if typed in cities or changed in cities or mixed in cities or typed in aliases:
                 starts.insert(0, start)
         return starts
+
+    def _work_out_city_endings(self, state: str) -> frozenset[str]:
+        return frozenset(key[-_ENDING:] for key in (*self.gazetteer.cities(state), *self._alias_keys))
 
     def is_alias(self, key: str) -> bool:
         return key in self._alias_keys

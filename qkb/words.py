@@ -1,6 +1,6 @@
 """Words, and the tables that give each its class and standard form."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,6 +23,19 @@ class Word:
     """Its class: one character of the value's pattern."""
     standard: str = ""
     """The table's form, if a table lists the word."""
+
+
+class WordCache(dict[str, Word]):
+    """Classifies each text once. With many words it is quicker than `lru_cache`, which keeps an order."""
+
+    def __init__(self, classify: Callable[[str], Word]) -> None:
+        self._classify = classify
+
+    def __missing__(self, text: str) -> Word:
+        if len(self) >= WORD_CACHE_SIZE:
+            self.clear()
+        word = self[text] = self._classify(text)
+        return word
 
 
 class Entry(NamedTuple):

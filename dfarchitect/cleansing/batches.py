@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from dfarchitect.cleansing.knowledge import Results, Values
@@ -33,9 +32,7 @@ def details_of(analysis: Analysis) -> tuple[object, ...]:
 
 
 def parse(definition: Definition[Any], values: Values) -> Results:
-    pick = itemgetter(*definition.tokens)
-    picked = list(map(pick, map(definition.parse, values)))
-    return transposed(picked) if len(definition.tokens) > 1 else [picked]
+    return list(definition.parse_columns(values).values())
 
 
 def parse_with_details(definition: Definition[Any], values: Values) -> Results:

@@ -1,7 +1,10 @@
 """Runs Python work on all cores."""
 
+import atexit
+import gc
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -14,6 +17,9 @@ R = TypeVar("R")
 
 _IDLE_SECONDS = 60
 _SECONDS_WORTH_A_POOL = 1.0
+_ITEMS_PER_WORKER = 3
+_RESULTS_PER_WORKER = 10
+_SWITCH_SECONDS = 0.0002
 
 
 def parallel_map(function: Callable[[T], R], items: Iterable[T], count: int) -> Generator[R, None, None]:
@@ -33,24 +39,56 @@ def _in_pool(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     # loky, unlike multiprocessing, does not run the main script again, so that needs no __main__ guard.
     import loky
 
-    workers = loky.cpu_count()
-    if workers == 1:
+    # This process works too, which saves starting one more and loading its tables.
+    workers = loky.cpu_count() - 1
+    if not workers:
         yield from map(function, items)
         return
     pool = loky.get_reusable_executor(
-        workers, timeout=_IDLE_SECONDS, initializer=follow_parent, initargs=(os.getpid(),)
+        workers,
+        timeout=_IDLE_SECONDS,
+        initializer=_prepare_worker,
+        initargs=(os.getpid(),),
+        # Importing NumPy would start a thread for each core in each process, and they spin for a while.
+        env={"OPENBLAS_NUM_THREADS": "1"},
     )
-    running: deque[Future[R]] = deque()
+    results: deque[Future[R]] = deque()
     try:
         for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+            is_pool_busy = sum(not result.done() for result in results) >= _ITEMS_PER_WORKER * workers
+            results.append(_run_here(function, item) if is_pool_busy else pool.submit(function, item))
+            while results and (results[0].done() or len(results) > _RESULTS_PER_WORKER * workers):
+                yield results.popleft().result()
+        while results:
+            yield results.popleft().result()
     finally:
-        for future in running:
-            future.cancel()
+        for result in results:
+            result.cancel()
+
+
+def _run_here(function: Callable[[T], R], item: T) -> Future[R]:
+    """An error waits for its turn too, so that the first item that fails is the one reported."""
+    result: Future[R] = Future()
+    # The thread that reads the pool's results waits for the interpreter's lock after each piece of one.
+    usual_interval = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    try:
+        result.set_result(function(item))
+    except Exception as error:
+        result.set_exception(error)
+    finally:
+        sys.setswitchinterval(usual_interval)
+    return result
+
+
+def _prepare_worker(parent_pid: int) -> None:
+    follow_parent(parent_pid)
+    exit_quickly()
+
+
+def exit_quickly() -> None:
+    """Skip the last garbage collection, which would free the loaded tables one object at a time."""
+    atexit.register(gc.freeze)
 
 
 def follow_parent(parent_pid: int) -> None:

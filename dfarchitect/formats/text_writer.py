@@ -80,7 +80,7 @@ def _as_cells(column: pa.Array, form: TextFormat, *, alone: bool) -> tuple[pa.Ar
     if alone or any(letter.encode() in content for letter in f'"\r\n{form.separator}'):
         # An empty line would be read back as no row at all.
         pattern = rf'["\r\n\x{{{ord(form.separator):x}}}]' + (r"|^\s*$|[,;\t|]" if alone else "")
-        escaped = pc.replace_substring(text, '"', '""')
+        escaped = pc.replace_substring(text, '"', '""') if b'"' in content else text
         quoted = pc.binary_join_element_wise('"', escaped, '"', "")
         text = pc.if_else(pc.match_substring_regex(text, pattern), quoted, text)
     return text, formulas

@@ -1,13 +1,13 @@
 """A person's name."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from qkb.casing import is_mixed_case, proper_case
-from qkb.definition import LONGEST_VALUE, Tokens
+from qkb.definition import LONGEST_VALUE, TokenColumns, Tokens
 from qkb.folding import key_of, pieces_of
 from qkb.joint_names import split_people, write_family_first
 from qkb.name_order import FAMILY, GIVEN, NameOrder
@@ -20,7 +20,8 @@ from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Word, WordTable, join_words
 INITIAL, NICKNAME, NUMBER, PARTICLE, CONJUNCTION = "I", "N", "9", "Y", "&"
 GENERATIONS = "GgV"
 _CLOSERS = {"(": ")", '"': '"', "“": "”", "'": "'", "‘": "’", "[": "]"}
-_NEEDS_CARE = re.compile(r'[("“&]|\.\w\w| [Aa][Tt] |[Hh]\. D')
+# This search runs on every value, and is quickest if it starts with one set of characters.
+_NEEDS_CARE = re.compile(r'[("“&.](?:(?<=[("“&])|\w\w|(?<=[Hh]\.) D)')
 _WORD_OR_PHRASE = re.compile(
     r'\([^()]*\)|"[^"]*"|“[^“”]*”|(?:mrs?|ms|mme|dr|prof|rev)\.(?=\w\w)|att\w+\.? at law\b\.?'
     # Ph. D. is one word, and J.Vask two, but M.Phil one.
@@ -41,6 +42,10 @@ class NameKey(NamedTuple):
 
 def _is_quoted(text: str) -> bool:
     return len(text) > 2 and _CLOSERS.get(text[0]) == text[-1]
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1].strip() if _is_quoted(text) else text
 
 
 class Name(PatternDefinition[NameKey]):
@@ -96,7 +101,7 @@ class Name(PatternDefinition[NameKey]):
         return frozenset(key for key, entry in self._table.entries.items() if entry.kind in "Yy")
 
     def _split(self, value: str) -> list[str]:
-        if _NEEDS_CARE.search(value):
+        if _NEEDS_CARE.search(value) or " at " in value.lower():
             return _WORD_OR_PHRASE.findall(" ".join(value.split()))
         return value.replace(",", " , ").split()
 
@@ -105,6 +110,8 @@ class Name(PatternDefinition[NameKey]):
         if not key:
             return Word(text, key, text if text in (COMMA, CONJUNCTION) else PUNCTUATION)
         entry = self._table.find(key)
+        if not entry and len(key) > 1 and text.isalpha() and text.isascii():
+            return Word(text, key, GIVEN if self.names.is_given_name(key) else UNKNOWN)
         if _is_quoted(text) and not (entry and entry.kind in "GS"):
             return Word(text, key, NICKNAME)
         if _INITIALS.fullmatch(text) and len(key) > 1 and not (entry and entry.kind in "SsM"):
@@ -131,7 +138,7 @@ class Name(PatternDefinition[NameKey]):
         return GIVEN if all(map(self.names.is_given_name, keys)) else UNKNOWN
 
     def _pattern(self, words: list[Word]) -> str:
-        return self._order.refine("".join([word.kind for word in words]), words)
+        return self._order.refine(words)
 
     @cached_property
     def _plan(self) -> Callable[[str], Plan]:
@@ -145,9 +152,15 @@ class Name(PatternDefinition[NameKey]):
 
     def _tokens(self, texts: list[str], plan: Plan) -> Tokens:
         tokens = super()._tokens(texts, plan)
-        if (nickname := tokens.get("nickname")) and _is_quoted(nickname):
-            tokens["nickname"] = nickname[1:-1].strip()
+        if nickname := tokens.get("nickname"):
+            tokens["nickname"] = _unquoted(nickname)
         return tokens
+
+    def _parse_columns(self, values: Sequence[str]) -> TokenColumns:
+        columns = super()._parse_columns(values)
+        if any(nicknames := columns.get("nickname", ())):
+            columns["nickname"] = [nickname and _unquoted(nickname) for nickname in nicknames]
+        return columns
 
     def _standardize(self, value: str) -> str:
         found = self._words_by_token(value)

@@ -207,6 +207,7 @@ def test_the_pool_works_from_a_script_with_no_main_guard(bench, many_names):
 @pytest.mark.skipif(os.cpu_count() == 1, reason="one core needs no pool")
 def test_the_pool_ends_with_a_killed_parent(bench, many_names):
     source = (
+        "from dfarchitect.engine import pool\npool._SECONDS_WORTH_A_POOL = 0\n"
         f"import dfarchitect, sys\ndfarchitect.run({str(many_names)!r})\nprint(flush=True)\nsys.stdin.read()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}

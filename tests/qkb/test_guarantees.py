@@ -55,6 +55,13 @@ def characters(text):
 
 
 @seeded
+@given(values=st.lists(texts | st.sampled_from([None, 'Al "Bo" Vask', "x " * 200]), max_size=3))
+def test_columns_hold_what_parsing_each_value_gives(definition, values):
+    expected = [(token, [definition.parse(value)[token] for value in values]) for token in definition.tokens]
+    assert list(definition.parse_columns(values).items()) == expected
+
+
+@seeded
 @given(text=texts)
 def test_parsing_loses_and_invents_nothing(definition, text):
     tokens = definition.parse(text)

@@ -1,0 +1,40 @@
+import os
+import sys
+import time
+
+import loky
+import pytest
+
+from dfarchitect.engine import pool
+
+
+@pytest.fixture
+def eager_pool(monkeypatch):
+    monkeypatch.setattr(pool, "_SECONDS_WORTH_A_POOL", -1)
+    monkeypatch.setattr(loky, "cpu_count", lambda: 2)
+
+
+def test_little_work_starts_no_pool():
+    assert set(pool.parallel_map(lambda _: os.getpid(), range(50), 50)) == {os.getpid()}
+
+
+def test_the_caller_shares_the_work_and_results_keep_their_order(eager_pool):
+    def work(item):
+        time.sleep(0.002)
+        return item, os.getpid()
+
+    interval = sys.getswitchinterval()
+    items, processes = zip(*pool.parallel_map(work, range(40), 40), strict=True)
+    assert items == tuple(range(40))
+    assert len(set(processes)) == 2
+    assert os.getpid() in processes[2:]
+    assert sys.getswitchinterval() == interval
+
+
+def test_the_first_item_that_fails_is_reported_whichever_process_had_it(eager_pool):
+    def work(item):
+        if item >= 3:
+            raise ValueError(f"item {item}")
+
+    with pytest.raises(ValueError, match="item 3"):
+        list(pool.parallel_map(work, range(40), 40))
