@@ -2,30 +2,85 @@ from typing import Literal
 
 from pydantic import Field
 
-from dfarchitect.columns import BOOLEAN, Column, Columns
+from dfarchitect.columns import name_key
 from dfarchitect.engine.context import Context
-from dfarchitect.engine.sql import select_extended
-from dfarchitect.engine.steps import ByKey
-from dfarchitect.matching.survivors import survives
-from dfarchitect.node.base import Category, ColumnAdder, Tables
+from dfarchitect.errors import SettingError, SettingPath
+from dfarchitect.matching.survivorship.addresses import street_first
+from dfarchitect.matching.survivorship.rules import (
+    FieldRuleName,
+    GroupRuleName,
+    Preference,
+    RecordRuleName,
+    Rules,
+    Sources,
+    Unit,
+)
+from dfarchitect.matching.survivorship.survivors import output_columns, survive
+from dfarchitect.node.base import Category, InputSchemas, OutputSchemas, Tables
+from dfarchitect.node.knowledge_node import KnowledgeNode
+from dfarchitect.node.knowledge_settings import DefinitionSettings
 from dfarchitect.node.ports import OutputPort
-from dfarchitect.node.settings import InputColumn, Settings
+from dfarchitect.node.settings import InputColumn, InputColumns, Settings, Text
 
 
-class SurvivingRecordSettings(Settings):
+class RecordRule(Settings):
+    rule: RecordRuleName
+    """Pivot prefers the cluster's leading record or, where no column names one, the most complete."""
+    column: InputColumn | None = None
+    """The dates for most recent; the sources for trusted source; for pivot, a column other than `pivot`."""
+    source: Text | None = None
+    """The source to trust. Add a rule for each source, the best first."""
+
+
+class FieldRule(Settings):
+    column: InputColumn
+    """The column whose value is chosen."""
+    rule: FieldRuleName
+    """Any keeps a yes or a "do not mail" from any duplicate. Winner keeps the winner's value, even a gap."""
+    date_column: InputColumn | None = None
+    """For newest: when each row was written. By default, the column of the most recent rule."""
+
+
+class FieldGroup(Settings):
+    columns: InputColumns
+    """Their values all come from one row."""
+    rule: GroupRuleName = "first_present"
+    """Which row that is."""
+    date_column: InputColumn | None = None
+    """For newest: when each row was written."""
+
+
+class FinerSettings(DefinitionSettings):
+    columns: list[InputColumn] = Field(default_factory=list, title="Counted columns")
+    """The columns that count towards most complete and longest. If none are chosen, all do."""
+    key_column: InputColumn | None = None
+    """Names the row that a value came from. Without it, rows are numbered from 1."""
+    sources: Sources = "summary"
+    """Name the values taken from other rows in `value_sources`, or add `<column>_from` for each column."""
+    decimal_mark: Literal["automatic", "point", "comma"] = "automatic"
+    """Automatic takes a comma for a column in which that fits more values, and otherwise a point."""
+
+
+class SurvivingRecordSettings(FinerSettings):
     cluster_column: InputColumn = "cluster_id"
     """Rows with the same value here are duplicates. A row without one survives."""
-    columns: list[InputColumn] = Field(default_factory=list)
-    """The columns that count towards completeness. If none are chosen, all do."""
+    record_rules: list[RecordRule] = Field(default_factory=lambda: [RecordRule(rule="pivot")])
+    """Choose each cluster's winner. A later rule breaks the ties of those before it."""
+    fill_gaps: bool = True
+    """Take what the winner lacks from the next best duplicate. An address is taken whole."""
+    field_rules: list[FieldRule] = Field(default_factory=list)
+    """Choose a column's value from all the duplicates."""
+    groups: list[FieldGroup] = Field(default_factory=list)
+    """Columns that survive together. Addresses are found without this."""
     keep: Literal["survivors", "all_rows"] = "survivors"
-    """Give only the survivors, or all rows with the column `survivor`."""
+    """Give the survivors and unmatched rows, or all rows with the column `survivor`."""
 
 
-class SurvivingRecord(ColumnAdder[SurvivingRecordSettings]):
-    """Keeps the most complete record of each cluster.
+class SurvivingRecord(KnowledgeNode[SurvivingRecordSettings]):
+    """Makes one best record of each cluster.
 
-    Blanks and placeholders such as `n/a` count as missing. Of equally complete records, the one with the
-    longest values survives.
+    Record rules choose a winner, and its duplicates fill its gaps. `source_row` names the winner, and
+    `value_sources` each value from another row. Blanks and placeholders such as `n/a` count as missing.
     """
 
     type_name = "surviving_record"
@@ -38,13 +93,69 @@ class SurvivingRecord(ColumnAdder[SurvivingRecordSettings]):
         if self.keeps_rows and settings.cluster_column == "cluster_id":
             self.outputs = (OutputPort(kind="clusters"),)
 
-    def added_columns(self) -> Columns:
-        return (Column("survivor", BOOLEAN),) if self.keeps_rows else ()
+    def check(self) -> None:
+        super().check()
+        rules = self._rules()
+        for preference in rules.preferences:
+            _check_preference(preference)
+        taken = {name_key(rules.cluster): "names the clusters"}
+        for unit in rules.units:
+            if (unit.rule == "newest") != bool(unit.date_column):
+                problem = (
+                    "Only newest uses a date column." if unit.date_column else "Choose the column of dates."
+                )
+                raise SettingError((*unit.place, "date_column"), problem)
+            for name in unit.columns:
+                if (key := name_key(name)) in taken:
+                    raise SettingError(unit.place, f"The column '{name}' {taken[key]}, so it cannot be here.")
+                taken[key] = "already has a rule or a group"
+
+    def columns(self, inputs: InputSchemas) -> OutputSchemas:
+        return {"out": output_columns(inputs["in"][0], self._rules())}
 
     def run(self, context: Context) -> Tables:
-        table = context.input()
-        [cluster] = table.pick([self.settings.cluster_column])
-        test = survives(cluster, table.pick(self.settings.columns) or table.columns, table.columns)
-        select = select_extended("t", table.columns, dict.fromkeys(self.added_columns(), test))
-        query = f"SELECT {select} FROM t" if self.keeps_rows else f"SELECT * FROM t QUALIFY {test}"
-        return {"out": context.steps.step(query, t=ByKey(table, [cluster.name]))}
+        return {"out": survive(context.steps, context.input(), self._rules(), context.report)}
+
+    def _rules(self) -> Rules:
+        settings = self.settings
+        recency = next((rule.column for rule in settings.record_rules if rule.rule == "most_recent"), None)
+
+        def unit(columns: list[str], given: FieldRule | FieldGroup, place: SettingPath) -> Unit:
+            dates = given.date_column or (recency if given.rule == "newest" else None)
+            return Unit(street_first(list(dict.fromkeys(columns))), given.rule, dates, place)
+
+        return Rules(
+            cluster=settings.cluster_column,
+            preferences=tuple(
+                Preference(rule.rule, rule.column, rule.source, ("record_rules", n))
+                for n, rule in enumerate(settings.record_rules)
+            ),
+            counted=tuple(dict.fromkeys(settings.columns)),
+            units=(
+                *(
+                    unit([rule.column], rule, ("field_rules", n))
+                    for n, rule in enumerate(settings.field_rules)
+                ),
+                *(unit(group.columns, group, ("groups", n)) for n, group in enumerate(settings.groups)),
+            ),
+            fill_gaps=settings.fill_gaps,
+            key=settings.key_column,
+            sources=settings.sources,
+            all_rows=self.keeps_rows,
+            knowledge=self.knowledge,
+            date_order=settings.date_order,
+            decimal_mark={"point": ".", "comma": ","}.get(settings.decimal_mark),
+        )
+
+
+def _check_preference(preference: Preference) -> None:
+    needed = {"most_recent": "dates", "trusted_source": "sources"}.get(preference.rule)
+    if needed and not preference.column:
+        raise SettingError((*preference.place, "column"), f"Choose the column of {needed}.")
+    if preference.column and not needed and preference.rule != "pivot":
+        raise SettingError(
+            (*preference.place, "column"), "This rule takes no column. It looks at the counted columns."
+        )
+    if (preference.rule == "trusted_source") != bool(preference.source):
+        problem = "Only trusted source uses a source." if preference.source else "Name the source to trust."
+        raise SettingError((*preference.place, "source"), problem)

@@ -1,0 +1,1 @@
+"""Makes one record of each cluster. `survivors.survive` is the way in."""
