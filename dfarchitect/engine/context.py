@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from dfarchitect.columns import Columns, displaced
 from dfarchitect.engine.report import NodeReport
 from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import Table
@@ -25,6 +26,10 @@ class Context:
     truncated: bool = False
     wanted: Collection[str] = ()
     """The output ports that must be given. The others may be left out."""
+
+    def note_renames(self, existing: Columns, added: Columns) -> None:
+        for old, new in displaced(existing, added).items():
+            self.report.notes.append(f"The existing column '{old}' was renamed '{new}'.")
 
     def input(self, port: str = "in") -> Table:
         return self.inputs[port][0]

@@ -11,7 +11,6 @@ from pathlib import Path
 import duckdb
 
 from dfarchitect import __version__
-from dfarchitect.columns import displaced
 from dfarchitect.engine.cache import Cache
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.control import Cancellation, Listener, Progress
@@ -178,11 +177,12 @@ class Executor:
             if planned.output_columns[name] not in (None, table.columns):
                 raise UserError(f"The columns on '{name}' are not those announced. Did an input change?")
         if isinstance(node, ColumnAdder):
-            for old, new in displaced(context.input().columns, node.added_columns()).items():
-                report.notes.append(f"The existing column '{old}' was renamed '{new}'.")
+            context.note_renames(context.input().columns, node.added_columns())
         _count_rows(report, planned, inputs, tables)
         if node.keeps_rows and (report.rows_added or report.rows_removed):
-            raise RuntimeError(f"{report.rows_in} rows went in, but {report.rows_out + report.rows_rejected} came out")
+            raise RuntimeError(
+                f"{report.rows_in} rows went in, but {report.rows_out + report.rows_rejected} came out"
+            )
         truncated = context.truncated or any(results[source.node].truncated for source in _sources(planned))
         return Result(tables, report, truncated)
 

@@ -1,12 +1,10 @@
 """Joins rows into clusters, transitively."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from dfarchitect.columns import Column
 from dfarchitect.engine.sql import identifiers, says_something, select_extended
@@ -27,41 +25,55 @@ def agreeing_pairs(steps: Steps, table: Table, columns: Sequence[Column]) -> pa.
 
 
 def add_clusters(
-    steps: Steps, table: Table, pairs: pa.Table, id_column: Column, size_column: Column
+    steps: Steps, table: Table, pairs: Mapping[str, pa.Table], added: Mapping[Column, str]
 ) -> Table:
-    """The table with each row's cluster, numbered from 1 in order of first appearance, and its size."""
-    members = Whole(_members(pairs))
-    placed = steps.step(
-        f"""SELECT {ROW}, coalesce(leader, {ROW}) AS leader, coalesce(size, 1) AS size
-            FROM (SELECT {ROW} FROM t) LEFT JOIN members ON member = {ROW}""",
-        t=Anyhow(table),
-        members=members,
-    )
-    leaders = steps.number(
-        steps.step(f"SELECT {ROW}, leader FROM p WHERE leader = {ROW}", p=Anyhow(placed)), ROW
-    )
-    clusters = steps.step(
-        f"SELECT p.{ROW}, l.{ROW} AS id, size FROM p JOIN l USING (leader)",
-        p=ByKey(placed, ["leader"]),
-        l=ByKey(leaders, ["leader"]),
-    )
-    select = select_extended("t", table.columns, {id_column: "c.id", size_column: "c.size"})
-    return steps.step(
-        f"SELECT {select} FROM t JOIN c USING ({ROW})", t=ByKey(table, [ROW]), c=ByKey(clusters, [ROW])
-    )
+    """The table with the `added` expressions, in which each name of `pairs` has an `id` and a `size`.
+
+    The pairs' clusters are numbered from 1 in order of first appearance.
+    """
+    inputs = {name: ByKey(_numbered(steps, table, found), [ROW]) for name, found in pairs.items()}
+    joins = " ".join(f"JOIN {name} ON {name}.{ROW} = t.{ROW}" for name in pairs)
+    select = select_extended("t", table.columns, added)
+    return steps.step(f"SELECT {select} FROM t {joins}", t=ByKey(table, [ROW]), **inputs)
 
 
 def components(size: int, one: NDArray[np.intp], other: NDArray[np.intp]) -> NDArray[np.int32]:
     """For each of `size` points, the number of its connected group."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     graph = coo_array((np.ones(len(one), dtype=bool), (one, other)), shape=(size, size))
     return connected_components(graph, directed=False)[1]
 
 
+def positions_of(pairs: pa.Table) -> tuple[NDArray[np.int64], NDArray[np.intp], NDArray[np.intp]]:
+    """The different row ids of the pairs, and each pair's two positions among them."""
+    ends = pa.chunked_array([*pairs["one"].chunks, *pairs["other"].chunks], pa.int64()).combine_chunks()
+    encoded = ends.dictionary_encode()
+    one, other = np.split(encoded.indices.to_numpy(), 2)
+    return encoded.dictionary.to_numpy(), one, other
+
+
+def _numbered(steps: Steps, table: Table, pairs: pa.Table) -> Table:
+    """The `id` and `size` of each row's cluster."""
+    placed = steps.step(
+        f"""SELECT {ROW}, coalesce(leader, {ROW}) AS leader, coalesce(size, 1) AS size
+            FROM (SELECT {ROW} FROM t) LEFT JOIN members ON member = {ROW}""",
+        t=Anyhow(table),
+        members=Whole(_members(pairs)),
+    )
+    leaders = steps.step(f"SELECT {ROW}, leader FROM p WHERE leader = {ROW}", p=Anyhow(placed))
+    return steps.step(
+        f"SELECT p.{ROW}, l.{ROW} AS id, size FROM p JOIN l USING (leader)",
+        p=ByKey(placed, ["leader"]),
+        l=ByKey(steps.number(leaders, ROW), ["leader"]),
+    )
+
+
 def _members(pairs: pa.Table) -> pa.Table:
     """For each row in a pair: its cluster's first row and the cluster's size."""
-    ends = np.concatenate([pairs["one"].to_numpy(), pairs["other"].to_numpy()])
-    rows, positions = np.unique(ends, return_inverse=True)
-    one, other = np.split(positions, 2)
+    rows, one, other = positions_of(pairs)
     labels = components(len(rows), one, other)
-    _, firsts, sizes = np.unique(labels, return_index=True, return_counts=True)
-    return pa.table({"member": rows, "leader": rows[firsts][labels], "size": sizes[labels]})
+    leaders = np.full(len(rows), np.iinfo(np.int64).max)
+    np.minimum.at(leaders, labels, rows)
+    return pa.table({"member": rows, "leader": leaders[labels], "size": np.bincount(labels)[labels]})

@@ -38,4 +38,5 @@ class Cluster(ColumnAdder[ClusterSettings]):
         pairs = [
             agreeing_pairs(context.steps, table, table.pick(names)) for names in self.settings.conditions
         ]
-        return {"out": add_clusters(context.steps, table, pa.concat_tables(pairs), *self.added_columns())}
+        added = dict(zip(self.added_columns(), ("c.id", "c.size"), strict=True))
+        return {"out": add_clusters(context.steps, table, {"c": pa.concat_tables(pairs)}, added)}

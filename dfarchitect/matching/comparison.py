@@ -1,0 +1,224 @@
+"""What a comparison is: how to prepare a field, the levels on which two records agree, and blocking keys.
+
+Its SQL names a prepared value as `@given`, and in a pair as `l.@given` and `r.@given`.
+"""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import ClassVar
+
+from dfarchitect.cleansing.knowledge import Knowledge, Work
+from dfarchitect.columns import TEXT, Column
+from dfarchitect.engine.sql import as_text, says_something
+from dfarchitect.engine.steps import Steps, ValueMap
+from dfarchitect.engine.table import Table
+from dfarchitect.matching.fields import Field
+
+# Pairs that are not duplicates, yet agree on much.
+HOUSEHOLD, COLLEAGUES, SAME_SITE, SAME_GROUP = "household", "colleagues", "same site", "same group"
+
+
+@dataclass(frozen=True)
+class Level:
+    """One way in which two values relate. `m` and `u` are starting points, which the data then overrules."""
+
+    name: str
+    condition: str
+    m: float
+    """How often duplicates are on this level."""
+    u: float
+    """How often unrelated records are."""
+    counted: str | None = None
+    """The prepared value on which they agree, where a rare one is to weigh more than a common one."""
+    counted_as: str | None = None
+    """That value in a pair, if it is not simply the left record's."""
+    keeps_apart: bool = False
+    """Whether the pair cannot match unless an identifier agrees."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """A circumstance in which a factor says something else, as a phone does at one address."""
+
+    name: str
+    condition: str
+    u: Sequence[float]
+    """For each level, the starting point in this context."""
+
+
+@dataclass(frozen=True)
+class Factor:
+    """One piece of evidence. The first level whose condition holds is the pair's; the last takes the rest."""
+
+    name: str
+    present: str
+    levels: Sequence[Level]
+    sharing: Mapping[str, float] = field(default_factory=dict)
+    """By relation, how often such pairs look like duplicates here rather than like strangers."""
+    context: Context | None = None
+    is_identifier: bool = False
+    excuse: str = "false"
+    """What else, besides an identifier, lifts a level that keeps records apart."""
+
+    @property
+    def level_names(self) -> list[str]:
+        names = [level.name for level in self.levels]
+        return names + [f"{name}, {self.context.name}" for name in names] if self.context else names
+
+    def code(self) -> str:
+        """0 where a value is missing, and otherwise the position in `level_names`, from 1."""
+        cases = " ".join(f"WHEN {level.condition} THEN {n}" for n, level in enumerate(self.levels[:-1], 1))
+        code = f"CASE {cases} ELSE {len(self.levels)} END"
+        if self.context:
+            code += f" + CASE WHEN {self.context.condition} THEN {len(self.levels)} ELSE 0 END"
+        return f"CASE WHEN {self.present} THEN {code} ELSE 0 END::UTINYINT"
+
+
+@dataclass(frozen=True)
+class Key:
+    """A value to block on."""
+
+    name: str
+    value: str
+    factors: tuple[str, ...]
+    agreement: float
+    """How often duplicates share it, where both have it."""
+    characters: int | None = None
+    is_list: bool = False
+    is_hash: bool = False
+
+    @property
+    def can_be_cut(self) -> bool:
+        return not (self.is_list or self.is_hash)
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (first {self.characters})" if self.characters else self.name
+
+    def first(self, characters: int, agreement: float = 0) -> Key:
+        return replace(self, characters=characters, agreement=agreement)
+
+    def sql(self) -> str:
+        return f"left(CAST({self.value} AS VARCHAR), {self.characters})" if self.characters else self.value
+
+
+class Comparison(ABC):
+    kind: ClassVar[str]
+
+    def __init__(self, name: str, fields: Sequence[Field], prefix: str, knowledge: Knowledge) -> None:
+        self.name, self.fields, self.prefix, self.knowledge = name, fields, prefix, knowledge
+        self.others: Sequence[Comparison] = ()
+        """The other comparisons of the same match."""
+
+    @abstractmethod
+    def texts(self) -> dict[str, str]:
+        """Values taken from the input's columns."""
+
+    def maps(self) -> list[ValueMap]:
+        """Python work on those."""
+        return []
+
+    @abstractmethod
+    def values(self) -> dict[str, str]:
+        """The prepared values, from both. Each may use those before it."""
+
+    def refine(self, steps: Steps, records: Table) -> Table:
+        """Adds prepared values that depend on all the records."""
+        return records
+
+    def terms(self) -> dict[str, str]:
+        """Values of a pair that several conditions use. Each may use those before it."""
+        return {}
+
+    @abstractmethod
+    def factors(self) -> list[Factor]: ...
+
+    @abstractmethod
+    def keys(self) -> list[Key]: ...
+
+    @abstractmethod
+    def identity(self) -> str:
+        """A record's prepared value as one, for tests of exact agreement. NULL if it is missing."""
+
+    def similarity(self) -> str:
+        """From 0 to 1, for a pair in which both have the value."""
+        one, other = (f"CAST({of_side(side, self.identity())} AS VARCHAR)" for side in "lr")
+        return edit_similarity(one, other)
+
+    def identifies(self) -> bool:
+        """Whether it can single out an entity, as a name or a phone can and a category cannot."""
+        return False
+
+    def veto(self) -> str | None:
+        """A prepared value in which the records of a cluster must not differ."""
+        return None
+
+    def own(self, sql: str) -> str:
+        """The SQL with each `@name` spelt out. Quoted text, such as a user's column name, is left alone."""
+
+        def spelt_out(found: re.Match[str]) -> str:
+            return found[0] if found[0][0] in "'\"" else found[0].replace(".", "_").replace("@", self.prefix)
+
+        return re.sub(r"""'[^']*'|"[^"]*"|(?:\b[lr]\.)?@""", spelt_out, sql)
+
+    def holds(self, *holdings: str) -> bool:
+        return any(field.holds in holdings for field in self.fields)
+
+    def cells(self, holds: str) -> list[str]:
+        """The text of each column that holds this; NULL where it is blank or a placeholder."""
+        placeholders = self.knowledge.load().placeholders
+        columns = (field.column for field in self.fields if field.holds == holds)
+        return [f"CASE WHEN {says_something(c, placeholders)} THEN {as_text(c)} END" for c in columns]
+
+    def cell(self, holds: str) -> str:
+        return first_of(*self.cells(holds))
+
+    def value_map(self, work: Work, inputs: Sequence[str], outputs: Mapping[str, str]) -> ValueMap:
+        added = tuple(Column(self.prefix + name, kind or TEXT) for name, kind in outputs.items())
+        return self.knowledge.value_map(work, [self.prefix + name for name in inputs], added)
+
+    def other(self, kind: str) -> Comparison | None:
+        return next((other for other in self.others if other.kind == kind), None)
+
+    @cached_property
+    def tolerance(self) -> float | None:
+        return next((field.tolerance for field in self.fields if field.tolerance is not None), None)
+
+
+def first_of(*texts: str) -> str:
+    return f"coalesce({', '.join(texts)})" if len(texts) > 1 else texts[0] if texts else "NULL::VARCHAR"
+
+
+def of_side(side: str, sql: str) -> str:
+    return re.sub(r"(?<![.\w])@", f"{side}.@", sql)
+
+
+def both(value: str) -> str:
+    return f"l.@{value} IS NOT NULL AND r.@{value} IS NOT NULL"
+
+
+def same(value: str) -> str:
+    return f"l.@{value} = r.@{value}"
+
+
+def one_edit(one: str, other: str, shortest: int = 3) -> str:
+    """Whether one typing error tells two texts apart. The cheap tests spare most pairs the dear one."""
+    return (
+        f"CASE WHEN abs(length({one}) - length({other})) <= 1 AND least(length({one}), length({other})) >= {shortest}"
+        f" AND (length({one}) < 5 OR jaro_similarity({one}, {other}) > 0.72)"
+        f" THEN damerau_levenshtein({one}, {other}) <= 1 ELSE false END"
+    )
+
+
+def edit_similarity(one: str, other: str) -> str:
+    return f"(1 - damerau_levenshtein({one}, {other}) / greatest(length({one}), length({other}), 1))"
+
+
+def folded(text: str) -> str:
+    """Upper-case letters and digits of any script, without accents; NULL if none is left."""
+    return rf"nullif(regexp_replace(upper(strip_accents({text})), '[^\pL\pM\pN]+', '', 'g'), '')"

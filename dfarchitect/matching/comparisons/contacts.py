@@ -1,0 +1,142 @@
+"""Phones, e-mail addresses and websites. A record may have several of each."""
+
+from abc import abstractmethod
+from itertools import product
+
+from dfarchitect.matching.comparison import (
+    COLLEAGUES,
+    HOUSEHOLD,
+    SAME_GROUP,
+    SAME_SITE,
+    Comparison,
+    Context,
+    Factor,
+    Key,
+    Level,
+    first_of,
+    one_edit,
+)
+
+
+class _Contact(Comparison):
+    agreement = 0.8
+
+    @abstractmethod
+    def tidied(self, text: str) -> str: ...
+
+    @property
+    def slots(self) -> list[str]:
+        return [f"@v{n}" for n in range(len(self.fields))]
+
+    def texts(self) -> dict[str, str]:
+        return {f"text{n}": cell for n, cell in enumerate(self.cells(self.kind))}
+
+    def values(self) -> dict[str, str]:
+        tidied = [self.tidied(f"@text{n}") for n in range(len(self.fields))]
+        # The first slot is filled whenever any is, so that it can be counted and blocked on.
+        return {f"v{n}": first_of(*tidied[n:]) for n in range(len(tidied))}
+
+    def identifies(self) -> bool:
+        return True
+
+    def terms(self) -> dict[str, str]:
+        return {"agrees": self.any_pair("{a} = {b}")}
+
+    def any_pair(self, condition: str) -> str:
+        pairs = product(self.slots, repeat=2)
+        return " OR ".join(
+            f"({condition.replace('{a}', f'l.{a}').replace('{b}', f'r.{b}')})" for a, b in pairs
+        )
+
+    def keys(self) -> list[Key]:
+        if len(self.slots) == 1:
+            return [Key(self.name, "@v0", (self.name,), self.agreement)]
+        return [
+            Key(
+                self.name,
+                f"list_distinct([{', '.join(self.slots)}])",
+                (self.name,),
+                self.agreement,
+                is_list=True,
+            )
+        ]
+
+    def identity(self) -> str:
+        return "@v0"
+
+
+_BOTH = "l.@v0 IS NOT NULL AND r.@v0 IS NOT NULL"
+
+
+class PhoneComparison(_Contact):
+    kind = "phone"
+    agreement = 0.75
+
+    def tidied(self, text: str) -> str:
+        # The last nine digits are the same with and without a country code or a leading zero.
+        is_number = f"length({text}) >= 6 AND {text} <> repeat({text}[1], length({text}))"
+        return f"CASE WHEN {is_number} THEN right({text}, 9)::INTEGER END"
+
+    def texts(self) -> dict[str, str]:
+        without_extension = "regexp_replace({}, '(?i)(?:[x#]|ext|\\.0$).*|[^0-9]', '', 'g')"
+        return {name: without_extension.format(cell) for name, cell in super().texts().items()}
+
+    def factors(self) -> list[Factor]:
+        local = "least({a}, {b}) < 10000000 AND {a} % 10000000 = {b} % 10000000"
+        slip = "({a} // 10000 = {b} // 10000 OR {a} % 1000 = {b} % 1000) AND " + one_edit(
+            "{a}::VARCHAR", "{b}::VARCHAR"
+        )
+        levels = [
+            Level("same", self.any_pair(f"{{a}} = {{b}} OR {local}"), 0.75, 2e-5, counted="v0"),
+            Level("typing error", self.any_pair(slip), 0.03, 1e-4),
+            Level("different", "", 0.22, 1),
+        ]
+        address = self.other("address")
+        context = (
+            Context("at one address", address.own("@same_place"), (0.3, 0.03, 0.67)) if address else None
+        )
+        sharing = {HOUSEHOLD: 0.5, COLLEAGUES: 0.4, SAME_SITE: 0.1, SAME_GROUP: 0.1}
+        return [Factor(self.name, _BOTH, levels, sharing, context)]
+
+
+class EmailComparison(_Contact):
+    kind = "email"
+    agreement = 0.75
+
+    def tidied(self, text: str) -> str:
+        return f"CASE WHEN length({text}) > 4 THEN lower(replace({text}, ' ', '')) END"
+
+    def factors(self) -> list[Factor]:
+        user = "split_part({}, '@', 1)"
+        levels = [
+            Level("same", "@agrees", 0.7, 1e-5, counted="v0"),
+            Level("typing error", self.any_pair(one_edit("{a}", "{b}")), 0.07, 1e-5),
+            Level(
+                "same user name", self.any_pair(f"{user.format('{a}')} = {user.format('{b}')}"), 0.04, 2e-4
+            ),
+            Level("similar", self.any_pair("jaro_similarity({a}, {b}) >= 0.9"), 0.03, 1e-3),
+            Level("different", "", 0.16, 1),
+        ]
+        name = self.other("name")
+        # Addresses are made from names, so those of namesakes are often alike.
+        context = (
+            Context("under one name", name.own("@alike"), (1e-3, 2e-3, 0.03, 0.1, 0.87)) if name else None
+        )
+        return [
+            Factor(self.name, _BOTH, levels, {HOUSEHOLD: 0.1, COLLEAGUES: 0.05, SAME_GROUP: 0.2}, context)
+        ]
+
+
+class WebsiteComparison(_Contact):
+    kind = "website"
+
+    def tidied(self, text: str) -> str:
+        return rf"nullif(regexp_replace(lower({text}), '^\s*(?:\w+://)?(?:www\.)?|[/\s]+$', '', 'g'), '')"
+
+    def factors(self) -> list[Factor]:
+        levels = [
+            Level("same", "@agrees", 0.75, 1e-4, counted="v0"),
+            Level("same host", self.any_pair("split_part({a}, '/', 1) = split_part({b}, '/', 1)"), 0.1, 1e-3),
+            Level("different", "", 0.15, 1),
+        ]
+        return [Factor(self.name, _BOTH, levels, {COLLEAGUES: 1, SAME_GROUP: 0.8})]

@@ -1,0 +1,265 @@
+"""A person's name, from one column or several."""
+
+from __future__ import annotations
+
+import zlib
+from typing import TYPE_CHECKING
+
+from dfarchitect.cleansing.batches import transposed
+from dfarchitect.cleansing.knowledge import Results, Values
+from dfarchitect.engine.steps import ValueMap
+from dfarchitect.matching.comparison import (
+    COLLEAGUES,
+    HOUSEHOLD,
+    Comparison,
+    Factor,
+    Key,
+    Level,
+    both,
+    edit_similarity,
+    first_of,
+    one_edit,
+)
+from qkb.reference_tables import word_counts
+
+if TYPE_CHECKING:
+    from qkb.knowledge import KnowledgeBase
+    from qkb.personal_names import PersonalNames
+
+_GENERATIONS = {"SR": 1, "I": 1, "JR": 2, "II": 2, "III": 3, "IV": 4, "V": 5}
+_COMMON_PER_MILLION = 20
+_TRAITS = {"formal": "UINTEGER[]", "sex": "TINYINT", "common": "BOOLEAN"}
+
+
+class NameComparison(Comparison):
+    kind = "name"
+
+    def texts(self) -> dict[str, str]:
+        texts = {part: self.cell(part) for part in ("full_name", "given_name", "middle_name", "name_suffix")}
+        texts = {part: text for part, text in texts.items() if self.holds(part)}
+        if self.holds("family_name"):
+            # Most family names are one plain word, which needs no Python.
+            texts["family_name"] = self.cell("family_name")
+            texts["family_phrase"] = (
+                "CASE WHEN NOT regexp_full_match(@family_name, '[A-Za-z]+') THEN @family_name END"
+            )
+        return texts
+
+    def maps(self) -> list[ValueMap]:
+        def outputs(prefix: str, *parts: str, traits: bool = False) -> dict[str, str]:
+            kinds = {**dict.fromkeys(parts, ""), "generation": "TINYINT", **(_TRAITS if traits else {})}
+            return {f"{prefix}_{part}": kind for part, kind in kinds.items()}
+
+        possible = {
+            "full_name": (
+                _whole_names,
+                "full_name",
+                outputs("whole", "given", "middle", "family", traits=True),
+            ),
+            "given_name": (_given_names, "given_name", outputs("own", "given", "middle", traits=True)),
+            "family_name": (_family_names, "family_phrase", outputs("phrase", "family")),
+            "middle_name": (_middle_names, "middle_name", {"middle_folded": ""}),
+            "name_suffix": (_suffixes, "name_suffix", outputs("suffix")),
+        }
+        return [
+            self.value_map(work, [text], added)
+            for part, (work, text, added) in possible.items()
+            if self.holds(part)
+        ]
+
+    def values(self) -> dict[str, str]:
+        def found(*sources: tuple[str, str], kind: str = "VARCHAR") -> str:
+            return f"CAST({first_of(*(value for part, value in sources if self.holds(part)))} AS {kind})"
+
+        def trait(name: str) -> str:
+            own = "CASE WHEN @own_given IS NOT NULL THEN @own_{} END"
+            whole = (
+                "CASE WHEN @own_given IS NULL THEN @whole_{} END" if self.holds("given_name") else "@whole_{}"
+            )
+            return found(
+                ("given_name", own.format(name)), ("full_name", whole.format(name)), kind=_TRAITS[name]
+            )
+
+        family = "CASE WHEN @family_phrase IS NULL THEN upper(@family_name) ELSE @phrase_family END"
+        sources = {
+            "name_suffix": "suffix",
+            "family_name": "phrase",
+            "given_name": "own",
+            "full_name": "whole",
+        }
+        return {
+            "given": found(("given_name", "@own_given"), ("full_name", "@whole_given")),
+            "family": found(("family_name", family), ("full_name", "nullif(@whole_family, @given)")),
+            "middle": found(
+                ("middle_name", "@middle_folded"),
+                ("given_name", "@own_middle"),
+                ("full_name", "@whole_middle"),
+            ),
+            "generation": found(*((part, f"@{s}_generation") for part, s in sources.items()), kind="TINYINT"),
+            **{name: trait(name) for name in _TRAITS},
+        }
+
+    def terms(self) -> dict[str, str]:
+        # Of two records with the names the other way round, the one whose given name is less usual is turned.
+        return {
+            "swapped": """l.@given IS DISTINCT FROM r.@given AND l.@family IS DISTINCT FROM r.@family
+                          AND coalesce(l.@given = r.@family OR l.@family = r.@given, false)""",
+            "turn_left": """@swapped AND (coalesce(l.@common, false), coalesce(l.@given, ''))
+                                       < (coalesce(r.@common, false), coalesce(r.@given, ''))""",
+            "g1": "CASE WHEN @turn_left THEN l.@family ELSE l.@given END",
+            "f1": "CASE WHEN @turn_left THEN l.@given ELSE l.@family END",
+            "g2": "CASE WHEN @swapped AND NOT @turn_left THEN r.@family ELSE r.@given END",
+            "f2": "CASE WHEN @swapped AND NOT @turn_left THEN r.@given ELSE r.@family END",
+            "nicknames": "CASE WHEN @g1 <> @g2 AND NOT @swapped THEN list_has_any(l.@formal, r.@formal) END",
+            "alike": "coalesce((@g1 = @g2 OR @nicknames) AND @f1 = @f2, false)",
+        }
+
+    def factors(self) -> list[Factor]:
+        starts = "(starts_with(@g1, @g2) OR starts_with(@g2, @g1))"
+        shorter = "least(length(@g1), length(@g2))"
+        near = one_edit("@g1", "@g2", 2)
+        given = [
+            Level("same", "@g1 = @g2", 0.75, 0.004, counted="given", counted_as="@g1"),
+            Level("nickname", "@nicknames", 0.06, 0.003),
+            Level("initial", f"{shorter} = 1 AND {starts}", 0.04, 0.003),
+            Level("other gender", "NOT @swapped AND l.@sex * r.@sex < 0", 0.005, 0.3, keeps_apart=True),
+            Level(
+                "another name, spelt alike",
+                f"l.@common AND r.@common AND NOT @swapped AND {near}",
+                0.01,
+                0.002,
+            ),
+            Level("typing error", f"{starts} OR {near}", 0.09, 0.001),
+            Level("middle name", "@g1 = r.@middle OR @g2 = l.@middle", 0.005, 0.001),
+            Level("similar", f"{_SIMILAR_GIVEN} AND NOT (l.@common AND r.@common)", 0.025, 0.006),
+            Level("different", "", 0.015, 0.68, keeps_apart=True),
+        ]
+        within = "contains(' ' || {} || ' ', ' ' || {} || ' ')"
+        family = [
+            Level("same", "@f1 = @f2", 0.82, 0.002, counted="family", counted_as="@f1"),
+            Level("typing error", one_edit("@f1", "@f2"), 0.09, 0.0005),
+            Level(
+                "one of two",
+                f"""(contains(@f1, ' ') OR contains(@f2, ' ')) AND ({within.format("@f1", "@f2")}
+                    OR {within.format("@f2", "@f1")} OR replace(@f1, ' ', '') = replace(@f2, ' ', ''))
+                    OR @f1 = r.@middle OR @f2 = l.@middle""",
+                0.02,
+                0.0003,
+            ),
+            Level("similar", "jaro_winkler_similarity(@f1, @f2) >= 0.86", 0.03, 0.002),
+            Level("different", "", 0.04, 0.995),
+        ]
+        middle = [
+            Level("same", "l.@middle = r.@middle AND length(l.@middle) > 1", 0.45, 0.01),
+            Level("same initial", "left(l.@middle, 1) = left(r.@middle, 1)", 0.5, 0.08),
+            Level("different", "", 0.05, 0.91),
+        ]
+        return [
+            Factor(
+                self._named("given name"), "@g1 IS NOT NULL AND @g2 IS NOT NULL", given, {HOUSEHOLD: 0.005}
+            ),
+            Factor(self._named("middle name"), both("middle"), middle, {HOUSEHOLD: 0.02}),
+            Factor(
+                self._named("family name"),
+                "@f1 IS NOT NULL AND @f2 IS NOT NULL",
+                family,
+                {HOUSEHOLD: 0.8, COLLEAGUES: 0.02},
+            ),
+        ]
+
+    def keys(self) -> list[Key]:
+        given_name, family_name = self._named("given name"), self._named("family name")
+        given, family = (
+            Key(given_name, "@given", (given_name,), 0.72),
+            Key(family_name, "@family", (family_name,), 0.82),
+        )
+        either_order = (
+            "CASE WHEN @given IS NOT NULL AND @family IS NOT NULL THEN xor(hash(@given), hash(@family)) END"
+        )
+        return [
+            given,
+            given.first(1, 0.88),
+            family,
+            family.first(3, 0.88),
+            family.first(1, 0.93),
+            Key(self.name, either_order, (given_name, family_name), 0.85, is_hash=True),
+        ]
+
+    def identity(self) -> str:
+        return "nullif(concat_ws(' ', @given, @family), '')"
+
+    def similarity(self) -> str:
+        given = f"CASE WHEN @nicknames THEN 0.9 ELSE {edit_similarity('@g1', '@g2')} END"
+        return f"coalesce(list_avg([{given}, {edit_similarity('@f1', '@f2')}]), 0)"
+
+    def identifies(self) -> bool:
+        return True
+
+    def veto(self) -> str:
+        return "@generation"
+
+    def _named(self, part: str) -> str:
+        return part if self.name == "name" else f"{self.name} {part}"
+
+
+_SIMILAR_GIVEN = "greatest(jaro_winkler_similarity(@g1, @g2), jaro_similarity(@g1, @g2) + 0.05) >= 0.8"
+
+
+def _whole_names(kb: KnowledgeBase, values: Values) -> Results:
+    from qkb.personal_names import PersonalNames
+
+    rules, names, rows = kb["name"], PersonalNames(kb.layers), []
+    for value in values:
+        given, middle, family, marks = (*(rules.match_key(value, 95) or ()), "", "", "", "")[:4]
+        rows.append(
+            (given or None, _first(middle), family or None, _generation(marks), *_traits(names, given))
+        )
+    return transposed(rows)
+
+
+def _given_names(kb: KnowledgeBase, values: Values) -> Results:
+    from qkb.personal_names import PersonalNames
+
+    rules, names, rows = kb["given_name"], PersonalNames(kb.layers), []
+    for value in values:
+        if value and len(value) > 6 and value.isascii() and value.isalpha():
+            given, middle, marks = value.upper(), "", ""
+        else:
+            given, middle, _, marks = (*(rules.match_key(value, 95) or ()), "", "", "", "")[:4]
+        rows.append((given or None, _first(middle), _generation(marks), *_traits(names, given)))
+    return transposed(rows)
+
+
+def _family_names(kb: KnowledgeBase, values: Values) -> Results:
+    keys = [(*(kb["family_name"].match_key(value, 95) or ()), "", "", "", "") for value in values]
+    return [[key[2] or None for key in keys], [_generation(key[3]) for key in keys]]
+
+
+def _middle_names(_: KnowledgeBase, values: Values) -> Results:
+    from qkb.folding import fold
+
+    return [[_first(fold(value or "")) for value in values]]
+
+
+def _suffixes(kb: KnowledgeBase, values: Values) -> Results:
+    keys = (kb["name"].match_key(f"Ada Vask {value}", 95) if value else None for value in values)
+    return [[_generation(key[-1]) if key else None for key in keys]]
+
+
+def _first(words: str) -> str | None:
+    return next(iter(words.split()), None)
+
+
+def _generation(marks: str) -> int | None:
+    return (
+        next((_GENERATIONS[mark] for mark in marks.split() if mark in _GENERATIONS), None) if marks else None
+    )
+
+
+def _traits(names: PersonalNames, given: str) -> tuple[list[int] | None, int, bool]:
+    """The formal names that it may stand for; 1 or -1 if it is common and of one gender; whether it is common."""
+    frequency = names.given_frequency(given)
+    common, formal = frequency >= _COMMON_PER_MILLION, names.formal_names(given)
+    share = word_counts("given_names", 2, 3).get(given, 50) if common else 50
+    numbers = sorted(zlib.crc32(name.encode()) for name in formal) if frequency or len(formal) > 1 else None
+    return numbers, (share >= 90) - (share <= 10), common

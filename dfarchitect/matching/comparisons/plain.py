@@ -1,0 +1,191 @@
+"""Identifiers, codes, genders, numbers, locations and vetoes."""
+
+from dfarchitect.matching.comparison import (
+    COLLEAGUES,
+    HOUSEHOLD,
+    SAME_GROUP,
+    SAME_SITE,
+    Comparison,
+    Context,
+    Factor,
+    Key,
+    Level,
+    both,
+    folded,
+    one_edit,
+    same,
+)
+from dfarchitect.profiling.numbers import number_from, tidied_number
+
+_SHARED_BY_ANY = dict.fromkeys((HOUSEHOLD, COLLEAGUES, SAME_SITE, SAME_GROUP), 0.4)
+_EARTH_KILOMETRES = 6371
+
+
+class CodeComparison(Comparison):
+    kind = "code"
+
+    def texts(self) -> dict[str, str]:
+        return {"text": self.cell(self.kind)}
+
+    def values(self) -> dict[str, str]:
+        return {"code": folded("@text")}
+
+    def factors(self) -> list[Factor]:
+        levels = [
+            Level("same", same("code"), 0.8, 0.05, counted="code"),
+            Level("typing error", one_edit("l.@code", "r.@code", 5), 0.04, 0.002),
+            Level("different", "", 0.16, 0.95),
+        ]
+        return [Factor(self.name, both("code"), levels, _SHARED_BY_ANY)]
+
+    def keys(self) -> list[Key]:
+        return [Key(self.name, "@code", (self.name,), 0.75)]
+
+    def identity(self) -> str:
+        return "@code"
+
+
+class IdentifierComparison(CodeComparison):
+    kind = "identifier"
+
+    def identifies(self) -> bool:
+        return True
+
+    def values(self) -> dict[str, str]:
+        code = f"ltrim({folded('@text')}, '0')"
+        return {
+            "code": f"CASE WHEN length({code}) < 5 OR {code} <> repeat({code}[1], length({code})) THEN nullif({code}, '') END"
+        }
+
+    def factors(self) -> list[Factor]:
+        levels = [
+            Level("same", same("code"), 0.9, 1e-5, counted="code"),
+            Level("typing error", one_edit("l.@code", "r.@code", 6), 0.05, 1e-4),
+            Level("different", "", 0.05, 1),
+        ]
+        return [Factor(self.name, both("code"), levels, {SAME_GROUP: 0.2}, is_identifier=True)]
+
+    def keys(self) -> list[Key]:
+        return [Key(self.name, "@code", (self.name,), 0.9)]
+
+
+class GenderComparison(CodeComparison):
+    kind = "gender"
+
+    def values(self) -> dict[str, str]:
+        return {
+            "code": f"CASE left({folded('@text')}, 1) WHEN 'U' THEN NULL WHEN 'W' THEN 'F' ELSE left({folded('@text')}, 1) END"
+        }
+
+    def factors(self) -> list[Factor]:
+        levels = [Level("same", same("code"), 0.97, 0.5), Level("different", "", 0.03, 0.5)]
+        name = self.other("name")
+        # The same given name already says that the gender agrees.
+        context = Context("under one given name", name.own("@g1 = @g2"), (0.95, 0.05)) if name else None
+        return [Factor(self.name, both("code"), levels, context=context)]
+
+    def keys(self) -> list[Key]:
+        return []
+
+
+class VetoComparison(CodeComparison):
+    kind = "veto"
+
+    def factors(self) -> list[Factor]:
+        return []
+
+    def keys(self) -> list[Key]:
+        return []
+
+    def veto(self) -> str:
+        return "@code"
+
+
+def _number(text: str) -> str:
+    return f"coalesce({number_from(text, '.')}, {number_from(text, ',')})"
+
+
+class NumberComparison(Comparison):
+    kind = "number"
+
+    def texts(self) -> dict[str, str]:
+        return {"text": tidied_number(f"trim({self.cell('number')})")}
+
+    def values(self) -> dict[str, str]:
+        return {"number": _number("@text")}
+
+    def terms(self) -> dict[str, str]:
+        return {
+            "gap": "round(abs(l.@number - r.@number), 9)",
+            "size": "greatest(abs(l.@number), abs(r.@number))",
+        }
+
+    def factors(self) -> list[Factor]:
+        near = "@gap <= 0.05 * @size" if self.tolerance is None else f"@gap <= {self.tolerance}"
+        levels = [
+            Level("same", same("number"), 0.7, 0.02, counted="number"),
+            Level("within the tolerance", near, 0.18, 0.06),
+            Level("different", "", 0.12, 0.92),
+        ]
+        return [Factor(self.name, both("number"), levels, _SHARED_BY_ANY)]
+
+    def keys(self) -> list[Key]:
+        return [Key(self.name, "@number", (self.name,), 0.65)]
+
+    def identity(self) -> str:
+        return "@number"
+
+    def similarity(self) -> str:
+        beyond = "greatest(0, 1 - @gap / @size)" if self.tolerance is None else "0"
+        return f"CASE WHEN @gap <= {self.tolerance or 0} THEN 1 ELSE {beyond} END"
+
+
+class DistanceComparison(Comparison):
+    kind = "distance"
+
+    def texts(self) -> dict[str, str]:
+        return {
+            f"{part}_text": f"TRY_CAST(replace({self.cell(part)}, ',', '.') AS DOUBLE)"
+            for part in ("latitude", "longitude")
+        }
+
+    def values(self) -> dict[str, str]:
+        # 0, 0 is what a failed geocoding leaves.
+        known = "abs(@latitude_text) <= 90 AND abs(@longitude_text) <= 360 AND (@latitude_text <> 0 OR @longitude_text <> 0)"
+        return {
+            "north": f"CASE WHEN {known} THEN @latitude_text END",
+            "east": f"CASE WHEN {known} THEN @longitude_text END",
+            "point": "round(@north, 4) || ' ' || round(@east, 4)",
+        }
+
+    def terms(self) -> dict[str, str]:
+        haversine = """sin(radians(l.@north - r.@north) / 2) ** 2
+            + cos(radians(l.@north)) * cos(radians(r.@north)) * sin(radians(l.@east - r.@east) / 2) ** 2"""
+        return {
+            "kilometres": f"CASE WHEN {both('north')} THEN 2 * {_EARTH_KILOMETRES} * asin(sqrt(least(1, {haversine}))) END"
+        }
+
+    def factors(self) -> list[Factor]:
+        near = self.tolerance or 0.2
+        levels = [
+            Level("same", same("point"), 0.5, 1e-3, counted="point"),
+            Level("within the tolerance", f"@kilometres <= {near}", 0.25, 1e-3),
+            Level("within 20 times that", f"@kilometres <= {20 * near}", 0.1, 0.02),
+            Level("different", "", 0.15, 0.98),
+        ]
+        address = self.other("address")
+        context = (
+            Context("at one address", address.own("@same_place"), (0.5, 0.25, 0.1, 0.15)) if address else None
+        )
+        return [
+            Factor(self.name, both("point"), levels, {HOUSEHOLD: 1, COLLEAGUES: 1, SAME_SITE: 1}, context)
+        ]
+
+    def keys(self) -> list[Key]:
+        return [Key(self.name, "round(@north, 2) || ' ' || round(@east, 2)", (self.name,), 0.7)]
+
+    def identity(self) -> str:
+        return "@point"
+
+    def similarity(self) -> str:
+        return f"least(1, {self.tolerance or 0.2} / greatest(@kilometres, 1e-9))"

@@ -1,0 +1,124 @@
+"""Chooses blocking passes from the data: those that find the most duplicates for the fewest pairs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from dfarchitect.engine.steps import Steps
+from dfarchitect.engine.table import Table
+from dfarchitect.matching.blocking import Limits, Pass
+from dfarchitect.matching.comparison import Key
+from dfarchitect.matching.sampling import sample
+
+ALL_PAIRS_UP_TO = 150_000
+_SAMPLE_ROWS = 20_000
+_IMAGINED_DUPLICATES = 4_000
+_PAIRS_ALWAYS_AFFORDABLE = 1_500_000
+_PAIRS_PER_ROW = 1.6
+_ROWS_WORTH_ONE_PAIR = 3
+"""A pass reads every row, which costs this much less than comparing a pair."""
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    keys: tuple[Key, ...]
+    pairs: float
+    finds: NDArray[np.bool_]
+    """Which of the imagined duplicates it pairs."""
+
+
+def plan_passes(
+    steps: Steps, records: Table, keys: Sequence[Key], possible_pairs: int, limits: Limits
+) -> list[Pass]:
+    if possible_pairs <= min(ALL_PAIRS_UP_TO, limits.pairs) or not keys:
+        return [Pass(())]
+    hashes = (
+        f"list_transform({k.value}, lambda v: hash(v))" if k.is_list else f"hash({k.sql()})" for k in keys
+    )
+    select = ", ".join(
+        f"CASE WHEN {k.value} IS NOT NULL THEN {h} END AS k{n}"
+        for n, (k, h) in enumerate(zip(keys, hashes, strict=True))
+    )
+    drawn = sample(steps, records, select, _SAMPLE_ROWS)
+    columns = {key: drawn[f"k{n}"].combine_chunks() for n, key in enumerate(keys)}
+    columns = {key: column for key, column in columns.items() if column.null_count < len(column)}
+    budget = min(max(_PAIRS_ALWAYS_AFFORDABLE, _PAIRS_PER_ROW * records.rows), limits.pairs / 2)
+    candidates = _candidates(columns, possible_pairs / max(len(drawn) * (len(drawn) - 1) / 2, 1), budget)
+    return [Pass(candidate.keys) for candidate in _best(candidates, records.rows, budget)] or [
+        Pass((keys[0],))
+    ]
+
+
+def _candidates(columns: dict[Key, pa.Array], scale: float, budget: float) -> list[_Candidate]:
+    """Combinations of up to three keys on different factors, of which no part is cheap already."""
+    finds = _imagined_agreement(columns)
+    scalars = {key: column.fill_null(0).to_numpy() for key, column in columns.items() if not key.is_list}
+    found: list[_Candidate] = []
+    cheap: list[set[Key]] = []
+    for size in (1, 2, 3):
+        for keys in combinations(columns, size):
+            factors = [factor for key in keys for factor in key.factors]
+            if len(set(factors)) < len(factors) or sum(key.is_list for key in keys) > 1:
+                continue
+            if any(part <= set(keys) for part in cheap):
+                continue
+            pairs = scale * _pairs_in_sample(keys, columns, scalars)
+            if pairs <= budget / (1.3 if size == 1 else 3):
+                found.append(_Candidate(keys, pairs, np.logical_and.reduce([finds[key] for key in keys])))
+            if pairs <= budget / 6:
+                cheap.append(set(keys))
+    return found
+
+
+def _pairs_in_sample(
+    keys: Sequence[Key], columns: dict[Key, pa.Array], scalars: dict[Key, NDArray[np.uint64]]
+) -> int:
+    listed = next((columns[key] for key in keys if key.is_list), None)
+    rows = slice(None) if listed is None else pc.list_parent_indices(listed).to_numpy()
+    parts = [
+        listed.flatten().to_numpy() if key.is_list and listed is not None else scalars[key][rows]
+        for key in keys
+    ]
+    blocks = np.bitwise_xor.reduce([part * np.uint64(2 * n + 1) for n, part in enumerate(parts)])
+    sizes = np.unique(blocks[np.logical_and.reduce([part != 0 for part in parts])], return_counts=True)[1]
+    return int((sizes * (sizes - 1) // 2).sum())
+
+
+def _imagined_agreement(columns: dict[Key, pa.Array]) -> dict[Key, NDArray[np.bool_]]:
+    """For made-up duplicates, with the data's own gaps and the usual errors, on which keys they agree."""
+    random = np.random.RandomState(0)  # Unlike the newer generators, its stream never changes.
+    rows = len(next(iter(columns.values()), ()))
+    one, other = random.randint(0, max(rows, 1), (2, _IMAGINED_DUPLICATES))
+    factors = dict.fromkeys(factor for key in columns for factor in key.factors)
+    damage = {factor: random.random_sample(_IMAGINED_DUPLICATES) for factor in factors}
+    found = {}
+    for key, column in columns.items():
+        present = column.is_valid().to_numpy(zero_copy_only=False)
+        intact = [damage[factor] < key.agreement for factor in key.factors]
+        found[key] = np.logical_and.reduce([present[one], present[other], *intact])
+    return found
+
+
+def _best(candidates: list[_Candidate], rows: int, budget: float) -> list[_Candidate]:
+    chosen: list[_Candidate] = []
+    missed = np.ones(_IMAGINED_DUPLICATES, dtype=bool)
+    # In a small file, another pass costs next to nothing.
+    least_gain = _IMAGINED_DUPLICATES * (0.002 if rows > 200_000 else 0.0005)
+    while candidates and len(chosen) < 20:
+        gains = [int((candidate.finds & missed).sum()) for candidate in candidates]
+        worth = [
+            g / (c.pairs + max(rows / _ROWS_WORTH_ONE_PAIR, budget / 20)) * (g >= least_gain)
+            for g, c in zip(gains, candidates, strict=True)
+        ]
+        if not max(worth):
+            break
+        chosen.append(best := candidates[int(np.argmax(worth))])
+        missed &= ~best.finds
+        budget -= best.pairs
+        candidates = [candidate for candidate in candidates if candidate.pairs <= budget]
+    return chosen

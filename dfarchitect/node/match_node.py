@@ -1,0 +1,193 @@
+"""What the nodes that compare records share: their sources, their fields and their blocking passes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+
+from pydantic import Field
+
+from dfarchitect.cleansing.knowledge import Knowledge
+from dfarchitect.columns import Column, Columns, find, name_key, names
+from dfarchitect.errors import SettingError, SettingPath, UserError, suggest
+from dfarchitect.matching import fields
+from dfarchitect.matching.blocking import MOST_PASSES, Limits, Pass
+from dfarchitect.matching.comparison import Key
+from dfarchitect.matching.record_names import RecordNames
+from dfarchitect.matching.records import Comparisons
+from dfarchitect.matching.sources import Source, stacked_columns
+from dfarchitect.node.base import Category, InputSchemas
+from dfarchitect.node.knowledge_node import KnowledgeNode
+from dfarchitect.node.knowledge_settings import KnowledgeSettings
+from dfarchitect.node.ports import InputPort
+from dfarchitect.node.settings import AnyInputColumn, Choices, Feeder, Settings, Text
+
+if TYPE_CHECKING:
+    from dfarchitect.engine.context import Context
+
+MOST_SOURCES = 100
+_WITHIN = {
+    "deduplicate": "Find its own duplicates too",
+    "link_only": "Only link to other sources",
+    "distinct": "Has no duplicates",
+}
+
+
+def from_fields(options: Callable[[Comparisons], Sequence[str]]) -> Choices:
+    """Choices that follow from the node's `fields`."""
+
+    def for_settings(settings: Mapping[str, Any], _: Path) -> list[tuple[str, str]]:
+        with suppress(UserError, LookupError, TypeError, AttributeError):
+            listed = [entry for entry in settings["fields"] if entry.get("column") and entry.get("holds")]
+            chosen = [
+                fields.Field(Column(e["column"]), e["holds"], e.get("name"), e.get("tolerance"))
+                for e in listed
+            ]
+            return [(name, name) for name in dict.fromkeys(options(Comparisons(chosen, Knowledge())))]
+        return []
+
+    return Choices(list, open=True, for_settings=for_settings)
+
+
+class MatchField(Settings):
+    column: AnyInputColumn
+    """A column of any input."""
+    holds: Annotated[
+        str, Choices(lambda: [(name, holding.label) for name, holding in fields.HOLDINGS.items()])
+    ]
+    """What it holds, which decides how it is compared."""
+    name: Annotated[Text | None, Field(title="Field")] = None
+    """Columns with one name here are one field. The parts of a name or an address are anyway."""
+    tolerance: Annotated[float, Field(ge=0)] | None = None
+    """Days for a date, the difference for a number, kilometres for a location."""
+
+
+class SourceRule(Settings):
+    name: Annotated[Feeder, Field(title="Source")]
+    """The node that it comes from."""
+    within: Annotated[str, Choices(lambda: list(_WITHIN.items()))] = "deduplicate"
+    """Whether its records are compared with each other. Of a distinct source, a cluster holds one at most."""
+
+
+class PassKey(Settings):
+    key: Annotated[Text, from_fields(lambda comparisons: [key.name for key in comparisons.keys])]
+    """A prepared part of a field, or the name of any column."""
+    characters: Annotated[int, Field(ge=1, le=100)] | None = None
+    """Use only this many of its first characters."""
+
+
+class BlockingPass(Settings):
+    keys: list[PassKey]
+    """Records are compared if they agree on all of these. With none, all records are."""
+    records: Literal["all", "unmatched"] = "all"
+    """All records, or only those that no earlier pass matched."""
+
+
+class MatchSettings(KnowledgeSettings):
+    sources: list[SourceRule] = Field(default_factory=list)
+    """Unless listed, a source on `in` is de-duplicated, and one on `reference` is distinct."""
+    key_column: AnyInputColumn | None = None
+    """Names the records in the pairs and the link table. Without it, their row numbers do."""
+    passes: list[BlockingPass] = Field(
+        default_factory=list, max_length=MOST_PASSES - 1, title="Blocking passes"
+    )
+    """Which pairs to compare. If there are none, they are chosen from the data."""
+    largest_block: Annotated[int, Field(ge=2)] = Limits.block_rows
+    """The most records that may share a pass's keys."""
+    oversized_blocks: Literal["split", "refuse"] = "split"
+    """Split a larger block by further keys, or stop and name it."""
+    most_pairs: Annotated[int, Field(ge=1)] = Limits.pairs
+    """Stop before comparing if the passes give more pairs."""
+
+
+M = TypeVar("M", bound=MatchSettings)
+
+
+class MatchNode(KnowledgeNode[M]):
+    category = Category.INTEGRATION
+    inputs = (InputPort(many=True), InputPort("reference", required=False, many=True))
+
+    def check(self) -> None:
+        super().check()
+        wired = self._wires()
+        if len(set(wired)) < len(wired) or len(wired) > MOST_SOURCES:
+            raise UserError(f"Wire each source once, and at most {MOST_SOURCES} of them.")
+        for index, rule in enumerate(self.settings.sources):
+            if rule.name not in wired:
+                message = f"No wire comes from '{rule.name}'.{suggest(rule.name, wired)}"
+                raise SettingError(("sources", index, "name"), message)
+
+    def input_columns(self, inputs: InputSchemas) -> Columns:
+        return stacked_columns([wire for port in self.inputs for wire in inputs.get(port.name, ())])
+
+    def sources(self, context: Context | None = None) -> list[Source]:
+        """In the order of stacking. Without a context, their rows are not counted."""
+        rules: dict[str, Any] = {rule.name: rule.within for rule in self.settings.sources}
+        return [
+            Source(
+                name,
+                context.inputs[port.name][n].rows if context else 0,
+                rules.get(name, "distinct" if port.name == "reference" else "deduplicate"),
+                is_reference=port.name == "reference",
+            )
+            for port in self.inputs
+            for n, name in enumerate(self.feeders.get(port.name, ()))
+        ]
+
+    def comparisons(self, chosen: Sequence[MatchField], columns: Columns) -> Comparisons:
+        """Of the given fields; and of the columns that the passes name as keys."""
+        listed = [fields.Field(_column(columns, f.column), f.holds, f.name, f.tolerance) for f in chosen]
+        own = {name_key(key.name) for key in Comparisons(listed, self.knowledge).keys}
+        wanted = (
+            part.key for one in self.settings.passes for part in one.keys if name_key(part.key) not in own
+        )
+        return Comparisons(
+            listed, self.knowledge, list(filter(None, (find(columns, name) for name in wanted)))
+        )
+
+    def passes(self, comparisons: Comparisons, columns: Columns) -> list[Pass]:
+        keys = {
+            name_key(key.name): key
+            for key in [*comparisons.column_keys, *comparisons.keys]
+            if not key.characters
+        }
+
+        def found(place: SettingPath, part: PassKey) -> Key:
+            if not (key := keys.get(name_key(part.key))):
+                known = [*(key.name for key in keys.values()), *names(columns)]
+                raise SettingError(
+                    place, f"There is no key or column '{part.key}'.{suggest(part.key, known)}"
+                )
+            if part.characters and not key.can_be_cut:
+                raise SettingError(place, f"The key '{key.name}' can only be used whole.")
+            return key.first(part.characters) if part.characters else key
+
+        return [
+            Pass(
+                tuple(found(("passes", n, "keys", m, "key"), part) for m, part in enumerate(one.keys)),
+                one.records == "unmatched",
+            )
+            for n, one in enumerate(self.settings.passes)
+        ]
+
+    def limits(self) -> Limits:
+        s = self.settings
+        return Limits(s.largest_block, s.oversized_blocks == "split", s.most_pairs)
+
+    def record_names(
+        self, chosen: Sequence[MatchField], columns: Columns, context: Context | None = None
+    ) -> RecordNames:
+        key = self.settings.key_column
+        shown = dict.fromkeys(_column(columns, field.column) for field in chosen)
+        return RecordNames(self.sources(context), _column(columns, key) if key else None, tuple(shown))
+
+    def _wires(self) -> list[str]:
+        return [source.name for source in self.sources()]
+
+
+def _column(columns: Columns, name: str) -> Column:
+    column = find(columns, name)
+    assert column is not None  # Validation has found it.
+    return column

@@ -1,0 +1,134 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from dfarchitect.columns import Columns, extended
+from dfarchitect.engine.context import Context
+from dfarchitect.errors import SettingError, suggest
+from dfarchitect.matching.model import Model, read_model
+from dfarchitect.matching.records import Comparisons
+from dfarchitect.matching.sources import stack
+from dfarchitect.node.base import InputSchemas, OutputSchemas, Tables
+from dfarchitect.node.match_node import MatchField, MatchNode, MatchSettings, from_fields
+from dfarchitect.node.ports import OutputPort
+from dfarchitect.node.settings import FilePath, FileRole, Settings, Text
+
+Probability = Annotated[float, Field(gt=0, lt=1)]
+
+
+class WeightOverride(Settings):
+    field: Annotated[Text, from_fields(lambda found: [factor.name for factor in found.factors])]
+    """As the `weights` output names it."""
+    level: Annotated[Text, from_fields(lambda found: [name for f in found.factors for name in f.level_names])]
+    """Such as `same` or `different`."""
+    weight: Annotated[float, Field(ge=-50, le=50)]
+    """In bits: each one doubles the odds of a match."""
+
+
+class ModelSettings(MatchSettings):
+    weights: list[WeightOverride] = Field(default_factory=list)
+    """Weights to use in place of the learned ones."""
+    model: Annotated[FilePath, FileRole("read", patterns=("*.json",))] | None = None
+    """A saved model to use, instead of learning one."""
+    save_model: Annotated[FilePath, FileRole("write", patterns=("*.json",))] | None = None
+    """Where a run saves the model."""
+
+
+class ProbabilisticMatchSettings(ModelSettings):
+    fields: Annotated[list[MatchField], Field(min_length=1, max_length=60)]
+    """The columns to compare. Suggest works them out from the data."""
+    match_cutoff: Annotated[Probability | None, Field(title="Match cut-off")] = None
+    """The probability from which a pair matches. Unless set, it is chosen from the data."""
+    review_cutoff: Annotated[Probability | None, Field(title="Review cut-off")] = None
+    """The probability from which a pair that does not match goes to review: 0.2 unless set."""
+    households: bool = False
+    """Also add `household_id`: people at one address who share a family name or a phone."""
+
+
+class ProbabilisticMatch(MatchNode[ProbabilisticMatchSettings]):
+    """Finds duplicates within and between sources, with weights that it learns from the data.
+
+    `out` has every row with `cluster_id` and `cluster_size`, and `source` if there are several. `matched` and
+    `review` have pairs with each field's weight, `unmatched` the rows that matched nothing (or no reference),
+    and `links` each record's cluster. `weights` and `passes` show the model and the blocking.
+    """
+
+    type_name = "probabilistic_match"
+    title = "Probabilistic Match"
+    outputs = (
+        OutputPort(kind="clusters"),
+        *(OutputPort(name, counted=False) for name in ("matched", "review", "unmatched", "links")),
+        *(OutputPort(name, "profile", counted=False) for name in ("weights", "passes")),
+    )
+
+    def check(self) -> None:
+        super().check()
+        s = self.settings
+        if (s.review_cutoff or 0) > (s.match_cutoff or 1):
+            raise SettingError(("review_cutoff",), "This cannot be above the match cut-off.")
+        if all(field.holds == "veto" for field in s.fields):
+            raise SettingError(("fields",), "Add a field to match on. A veto only keeps records apart.")
+
+    def columns(self, inputs: InputSchemas) -> OutputSchemas:
+        from dfarchitect.matching.match_tables import side_columns
+
+        columns = self.input_columns(inputs)
+        comparisons = self.comparisons(self.settings.fields, columns)
+        self.passes(comparisons, columns)
+        self._overrides(comparisons)
+        self._model(comparisons)
+        if self.settings.households and not comparisons.home:
+            raise SettingError(("households",), "Households need a person's name and a street address.")
+        clustered = extended(columns, self._added())
+        sides = side_columns(
+            comparisons.factors, self.record_names(self.settings.fields, columns), self.settings.households
+        )
+        return {"out": clustered, "unmatched": clustered, **sides}
+
+    def run(self, context: Context) -> Tables:
+        from dfarchitect.matching.match_tables import result_tables
+        from dfarchitect.matching.probabilistic import MatchOptions, match
+
+        s, steps, sources = self.settings, context.steps, self.sources(context)
+        rows = stack(steps, [table for port in self.inputs for table in context.inputs.get(port.name, ())])
+        comparisons = self.comparisons(s.fields, rows.columns)
+        options = MatchOptions(
+            passes=self.passes(comparisons, rows.columns),
+            limits=self.limits(),
+            overrides=self._overrides(comparisons),
+            model=self._model(comparisons),
+            match_cutoff=s.match_cutoff,
+            review_cutoff=s.review_cutoff,
+            households=s.households,
+        )
+        found = match(steps, comparisons, rows, sources, options, context.progress)
+        context.report.details |= found.summary()
+        context.report.notes += found.notes()
+        context.note_renames(rows.columns, self._added())
+        if s.save_model:
+            context.stage(s.save_model).write_text(
+                found.model.model_dump_json(indent=2) + "\n", encoding="utf-8"
+            )
+        names = self.record_names(s.fields, rows.columns, context)
+        return result_tables(steps, rows, found, comparisons.factors, names, context.wanted)
+
+    def _added(self) -> Columns:
+        from dfarchitect.matching.match_tables import added_columns
+
+        return tuple(added_columns(self.sources(), self.settings.households))
+
+    def _overrides(self, comparisons: Comparisons) -> dict[tuple[str, str], float]:
+        levels = {factor.name: factor.level_names for factor in comparisons.factors}
+        for index, entry in enumerate(self.settings.weights):
+            for part, name, known in (
+                ("field", entry.field, levels),
+                ("level", entry.level, levels.get(entry.field, ())),
+            ):
+                if name not in known:
+                    raise SettingError(
+                        ("weights", index, part), f"There is no {part} '{name}'.{suggest(name, known)}"
+                    )
+        return {(entry.field, entry.level): entry.weight for entry in self.settings.weights}
+
+    def _model(self, comparisons: Comparisons) -> Model | None:
+        return read_model(self.settings.model, comparisons.factors) if self.settings.model else None
