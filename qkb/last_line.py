@@ -68,6 +68,9 @@ def mark_last_line(words: list[Word], pattern: str, places: Places) -> str:
         marked, start, end, state_at, is_fenced = usual
         states, state, city = places.states.entries, words[state_at].key, phrase_key(words[start:end])
         is_plain = states.get(state) == state and city not in states and city not in MILITARY_CITIES
+        if end - start > 1 and states.get(words[end - 1].key) == state:
+            # "Dayton Ohio, OH" gives the state twice; "Fort Washington, WA" does not.
+            is_plain = is_plain and start not in places.city_starts(words, end - 1, state)
         if is_plain and (is_fenced or city in places.gazetteer.cities(state)):
             return marked
         if is_plain and pattern[state_at:] == "?5" and _is_only_state(words, end, state, places):
@@ -246,6 +249,10 @@ def _city_start(
     if not starts:
         return _misspelled_city_start(words, pattern, end, state, postal_code, places)
     is_second_direction = _HAS_A_DIRECTION.match(pattern, 0, starts[0] + 1)
+    # In "Main St S E Lansing", only the postal code tells Lansing from East Lansing.
+    splits_a_point = len(starts) > 1 and _ends_in_compass_point(words, pattern, starts[1])
+    if splits_a_point and places.gazetteer.city_of(postal_code, state) == phrase_key(words[starts[1] : end]):
+        return starts[1]
     if len(starts) > 1 and starts[0] and pattern[starts[0] - 1] != COMMA and not is_second_direction:
         # In "Main St N Chicago" or "Main St Charles", the street may need the city's first word.
         city = places.gazetteer.city_of(postal_code, state)
@@ -257,9 +264,16 @@ def _city_start(
         ):
             return starts[1]
     start = starts[0]
+    if _ends_in_compass_point(words, pattern, start):
+        return start
     # A street that has its direction needs no second: this one is of an East Dayton that no list has.
     has_its_direction = start and words[start - 1].standard in ("N", "S", "E", "W")
     return start - 1 if has_its_direction and _HAS_A_DIRECTION.match(pattern, 0, start) else start
+
+
+def _ends_in_compass_point(words: list[Word], pattern: str, end: int) -> bool:
+    """Whether the two words before `end` are one direction, such as S E."""
+    return pattern.endswith("DD", 0, end) and words[end - 2].key in "NS" and words[end - 1].key in "EW"
 
 
 def _is_apart(pattern: str, start: int) -> bool:

@@ -45,6 +45,37 @@ def test_a_known_city_settles_the_direction(kb):
     assert (analysis.tokens["city"], analysis.reason) == ("East Lansing", None)
 
 
+@pytest.mark.parametrize(
+    ("value", "direction", "city"),
+    [
+        ("5 Kiln Dr S W Dayton OH 45402", "S W", "Dayton"),
+        ("5 Kiln Dr S E Lansing MI 48910", "S E", "Lansing"),
+        ("5 Kiln Dr S E Lansing MI 48823", "S", "E Lansing"),
+        ("5 Kiln S E E Lansing MI 48823", "S E", "E Lansing"),
+    ],
+)
+def test_a_compass_point_in_two_letters_stays_whole_unless_the_city_needs_one(kb, value, direction, city):
+    tokens = kb["address"].parse(value)
+    assert (tokens["post_direction"], tokens["city"]) == (direction, city)
+
+
+@pytest.mark.parametrize(
+    ("value", "token", "text"),
+    [
+        ("5 Kiln St, Dayton Ohio, OH 45402", "city", "Dayton"),
+        ("5 Kiln St, Fort Washington, WA", "city", "Fort Washington"),
+        ("5 Kiln Ave Astoria Queens 11102", "locality", "Astoria"),
+        ("5 Kiln Ave, Brooklyn, New York, NY 11226", "locality", "Brooklyn"),
+        ("5 Kiln Ave, Brooklyn, NY 11226", "city", "Brooklyn"),
+        ("North Route Box 12, Dayton OH", "po_box", "North Route Box 12"),
+        ("9 Kiln Cirlce", "street_type", "Cirlce"),
+        ("9 Kiln Raod Apt 2", "street_type", "Raod"),
+    ],
+)
+def test_one_token(kb, value, token, text):
+    assert kb["address"].parse(value)[token] == text
+
+
 def test_a_remark_is_kept_and_flagged(kb):
     analysis = kb["address"].analyze("5 Kiln Rd (green door)")
     assert (analysis.unhandled, analysis.reason) == (("(green", "door)"), "unhandled_words")
