@@ -16,6 +16,7 @@ from dfarchitect.staging import write_whole
 if TYPE_CHECKING:
     from dfarchitect.engine.control import Listener
     from dfarchitect.engine.executor import Options
+    from dfarchitect.engine.report import RunReport
 
 
 def check(arguments: Namespace) -> None:
@@ -25,22 +26,26 @@ def check(arguments: Namespace) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    report = run_and_report(_plan(arguments), arguments)
+    if not arguments.quiet:
+        summarize(report)
+
+
+def run_and_report(plan: Plan, arguments: Namespace) -> RunReport:
     from dfarchitect.engine.run import run_plan
 
-    plan, report_path = _plan(arguments), arguments.report
+    report_path = arguments.report
     if report_path and (fault := plan.why_not_output(report_path, plan.nodes.values())):
         raise JobError(f"--report: {fault}")
     try:
         with progress_bar(wanted=not arguments.quiet) as listener:
-            report = run_plan(
+            return run_plan(
                 plan, _options(arguments, listener), checksums=arguments.checksums, report_to=report_path
             )
     except RunError as error:
         if report_path:
             write_whole(report_path, error.report.to_json())
         raise
-    if not arguments.quiet:
-        summarize(report)
 
 
 def preview(arguments: Namespace) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dfarchitect import __version__
-from dfarchitect.cli import commands
+from dfarchitect.cli import commands, matching
 from dfarchitect.cli.terminal import say
 from dfarchitect.engine.pool import exit_quickly
 from dfarchitect.errors import RunError, UserError, suggest
@@ -93,6 +93,8 @@ def _command_parser() -> tuple[argparse.ArgumentParser, list[str]]:
         "--exact", action="store_true", help="leave cells that look like formulas as they are"
     )
     preview.set_defaults(command=commands.preview)
+
+    matching.add_commands(parsers)
 
     examples = parsers.add_parser("examples", help="copy the example jobs to a folder")
     examples.add_argument("folder", type=Path, metavar="FOLDER")

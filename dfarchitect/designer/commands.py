@@ -48,6 +48,7 @@ class Commands(QObject):
     def _file_menu(self, menu: QMenu) -> list[QAction]:
         files = self._window.files
         new = self._add(menu, "&New", files.new, "Ctrl+N", "new")
+        self.new_from_data = self._add(menu, "New from &Data…", self._window.new_from_data, "Ctrl+Shift+N")
         open_job = self._add(menu, "&Open…", files.choose_and_open, "Ctrl+O", "open")
         self.recent = menu.addMenu("Open &Recent")
         self.recent.aboutToShow.connect(self._list_recent)

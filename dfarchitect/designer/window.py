@@ -14,6 +14,7 @@ from dfarchitect.designer.forms.node_dialog import NodeDialog
 from dfarchitect.designer.forms.variables_dialog import VariablesDialog
 from dfarchitect.designer.job_files import JobFiles
 from dfarchitect.designer.knowledge.job_link import KnowledgeLink
+from dfarchitect.designer.new_from_data import NewFromDataDialog
 from dfarchitect.designer.palette import Palette
 from dfarchitect.designer.plain_text import Button, ask, tooltip
 from dfarchitect.designer.preview.panel import PreviewPanel
@@ -23,6 +24,7 @@ from dfarchitect.designer.runner import Runner
 from dfarchitect.designer.statuses import Statuses
 from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.computing import ClearCache, WarmUp
+from dfarchitect.designer.worker.setting_up import NewJob
 from dfarchitect.engine.control import Progress
 from dfarchitect.errors import JobError
 
@@ -95,6 +97,12 @@ class MainWindow(QMainWindow):
 
     def edit_variables(self) -> VariablesDialog:
         dialog = VariablesDialog(self, self.document)
+        dialog.open()
+        return dialog
+
+    def new_from_data(self) -> NewFromDataDialog:
+        dialog = NewFromDataDialog(self, self.planning_worker, self.document.folder)
+        dialog.created.connect(self._start_from)
         dialog.open()
         return dialog
 
@@ -208,6 +216,12 @@ class MainWindow(QMainWindow):
     def _on_double_click(self, node_id: str) -> None:
         self.canvas.viewer.LMB_state = False  # The dialog will swallow the release.
         self.configure(node_id)
+
+    def _start_from(self, found: NewJob) -> None:
+        if self.files.may_close():
+            self.document.replace(found.job, None)
+            self.document.undo_stack.resetClean()  # It is not saved anywhere yet.
+            self.canvas.select([node.id for node in found.job.nodes if node.type == "probabilistic_match"])
 
     def _select(self, node_id: str) -> None:
         self.canvas.select([node_id])

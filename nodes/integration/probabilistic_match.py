@@ -1,9 +1,11 @@
-from typing import Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from dfarchitect.columns import Columns, extended
 from dfarchitect.engine.context import Context
+from dfarchitect.engine.steps import Anyhow
 from dfarchitect.errors import SettingError, suggest
 from dfarchitect.matching.model import Model, read_model
 from dfarchitect.matching.records import Comparisons
@@ -12,6 +14,9 @@ from dfarchitect.node.base import InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.match_node import MatchField, MatchNode, MatchSettings, from_fields
 from dfarchitect.node.ports import OutputPort
 from dfarchitect.node.settings import FilePath, FileRole, Settings, Text
+
+if TYPE_CHECKING:
+    from dfarchitect.setup.sample import Sample
 
 Probability = Annotated[float, Field(gt=0, lt=1)]
 
@@ -69,6 +74,12 @@ class ProbabilisticMatch(MatchNode[ProbabilisticMatchSettings]):
         if all(field.holds == "veto" for field in s.fields):
             raise SettingError(("fields",), "Add a field to match on. A veto only keeps records apart.")
 
+    @classmethod
+    def suggest_from(cls, samples: Sequence["Sample"]) -> dict[str, JsonValue]:
+        from dfarchitect.setup.proposal import propose
+
+        return propose(samples, may_rename=False).settings()
+
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         from dfarchitect.matching.match_tables import side_columns
 
@@ -110,7 +121,11 @@ class ProbabilisticMatch(MatchNode[ProbabilisticMatchSettings]):
                 found.model.model_dump_json(indent=2) + "\n", encoding="utf-8"
             )
         names = self.record_names(s.fields, rows.columns, context)
-        return result_tables(steps, rows, found, comparisons.factors, names, context.wanted)
+        tables = result_tables(steps, rows, found, comparisons.factors, names, context.wanted)
+        if "out" in tables:
+            shares = steps.collect("SELECT fsum(1 / cluster_size) FROM t", t=Anyhow(tables["out"]))
+            context.report.details["clusters"] = round(sum(filter(None, shares[0].to_pylist())))
+        return tables
 
     def _added(self) -> Columns:
         from dfarchitect.matching.match_tables import added_columns

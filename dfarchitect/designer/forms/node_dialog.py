@@ -3,23 +3,22 @@
 import inspect
 from functools import partial
 
-from pydantic import JsonValue
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
 from dfarchitect.designer.document import Document
 from dfarchitect.designer.forms.draft import ABSENT, Draft
-from dfarchitect.designer.forms.editors import literal
 from dfarchitect.designer.forms.form import LABEL_GAP, LABEL_WIDTH, Form
 from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.wording import explained, prose
 from dfarchitect.designer.worker.client import Ticket, Worker
-from dfarchitect.designer.worker.computing import Illustrate
+from dfarchitect.designer.worker.computing import Illustrate, SuggestFromRows
 from dfarchitect.designer.worker.planning import Check, NodeOutline, Outline, Suggest, Suggestion
 from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.errors import JobError
 from dfarchitect.job import edits
 from dfarchitect.job.model import Job
+from dfarchitect.job.variables import literal_throughout
 from dfarchitect.node.registry import node_types
 from dfarchitect.node.spec import SettingSpec, describe
 
@@ -164,7 +163,9 @@ class NodeDialog(QDialog):
     def _ask_for_suggestion(self) -> None:
         self.suggest.setEnabled(False)
         self._notify("Reading the data…")
-        request = Suggest(self._drafted_job(), self._document.path, self._node_id)
+        node_class = node_types()[self._document.job.node(self._node_id).type]
+        kind = SuggestFromRows if node_class.suggests_from_rows() else Suggest
+        request = kind(self._drafted_job(), self._document.path, self._node_id)
         self._suggesting = self._worker.submit(request, self._on_suggestion)
 
     def _on_suggestion(self, message: object) -> None:
@@ -172,7 +173,7 @@ class NodeDialog(QDialog):
             return
         if isinstance(message, Suggestion):
             for name, value in message.settings.items():
-                self.draft.set((name,), ABSENT if value is None else _literal_throughout(value))
+                self.draft.set((name,), ABSENT if value is None else literal_throughout(value))
             self.form.rebuild()
             self._ask_for_check()
         elif isinstance(message, Ended):
@@ -183,11 +184,3 @@ class NodeDialog(QDialog):
     def _notify(self, *lines: str) -> None:
         self.notice.setText("\n".join(lines))
         self.notice.setVisible(bool(lines))
-
-
-def _literal_throughout(value: JsonValue) -> JsonValue:
-    if isinstance(value, list):
-        return [_literal_throughout(entry) for entry in value]
-    if isinstance(value, dict):
-        return {name: _literal_throughout(entry) for name, entry in value.items()}
-    return literal(value) if isinstance(value, str) else value

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dfarchitect.designer.worker.planning import Outline
+from dfarchitect.designer.worker.planning import Outline, Suggestion
 from dfarchitect.designer.worker.protocol import Request, Staged, Task
 from dfarchitect.engine.report import RunReport
-from dfarchitect.errors import Problem
+from dfarchitect.errors import JobError, Problem
 from dfarchitect.job.model import Job, JobNode
 from dfarchitect.job.plan import Plan, make_plan
 from dfarchitect.node.ports import TableKind
@@ -87,6 +87,29 @@ class Illustrate(Request):
         if planned.node and planned.output_columns:
             first = next(previews(plan, *planned.sources["in"][0], Options(), sample_first=True))
             task.tell(planned.node.illustrate(first.rows.slice(0, 50).to_pylist()))
+
+
+@dataclass(frozen=True)
+class SuggestFromRows(Request):
+    """Tells the Suggestion that a node makes from the rows that reach it."""
+
+    job: Job
+    path: Path | None
+    node: str
+
+    def perform(self, task: Task) -> None:
+        from dfarchitect.engine.preview import previews
+        from dfarchitect.setup.sample import sample_of_table
+
+        plan = make_plan(self.job, self.path)
+        planned = plan.nodes[self.node]
+        if not (planned.node_class and planned.sources.get("in")):
+            raise JobError("Wire another node to this one first.")
+        samples = []
+        for source in planned.sources["in"]:
+            [shown] = previews(plan, *source, _options(task), whole=True)
+            samples.append(sample_of_table(source.node, shown.rows, shown.total_rows))
+        task.tell(Suggestion(planned.node_class.suggest_from(samples)))
 
 
 @dataclass(frozen=True)
