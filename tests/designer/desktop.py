@@ -12,7 +12,7 @@ from pathlib import Path
 from dfarchitect.node.knowledge_settings import Definition
 from qkb import DEFAULT_SENSITIVITY
 
-LABELS = dict(Definition.__metadata__[0].options())
+LABELS = dict(Definition.__metadata__[-1].options())
 TOOLS = ("Xvfb", "openbox", "xdotool")
 PATIENCE = 60
 
