@@ -1,6 +1,8 @@
 """Scores clusters against the truth by pairs of records, without listing the pairs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from dfarchitect.columns import INTEGER, NUMBER, Column, Columns
 from dfarchitect.engine.sql import as_text, says_something, select_extended, trimmed
@@ -25,8 +27,8 @@ _PAIRS = "n * (n - 1) // 2"
 class Quality:
     scores: Table
     """One row. A share of no pairs is missing."""
-    mistakes: Table
-    """The rows of each wrongly merged cluster, then those of each wrongly split group."""
+    mistakes: Callable[[], Table]
+    """Lists the rows of each wrongly merged cluster, then those of each wrongly split group."""
 
 
 def match_quality(steps: Steps, table: Table, cluster: Column, truth: Column) -> Quality:
@@ -56,7 +58,8 @@ def match_quality(steps: Steps, table: Table, cluster: Column, truth: Column) ->
             FROM (SELECT truth, count({"DISTINCT record" if record else "*"}) AS n
                   FROM places GROUP BY truth)
             JOIN (SELECT truth, sum({_PAIRS})::BIGINT AS together FROM cells GROUP BY truth) USING (truth)
-            LEFT JOIN (SELECT truth, sum(again)::BIGINT AS again FROM repeats GROUP BY truth) USING (truth)""",
+            LEFT JOIN (SELECT truth, sum(again)::BIGINT AS again
+                       FROM repeats GROUP BY truth) USING (truth)""",
         places=ByKey(places, ["truth"]),
         cells=ByKey(cells, ["truth"]),
         repeats=ByKey(repeats, ["truth"]),
@@ -68,7 +71,9 @@ def match_quality(steps: Steps, table: Table, cluster: Column, truth: Column) ->
     pairs = [found, true, correct, found - correct, true - correct]
     counts = [*pairs, cluster_count, group_count, merged, split, labels.rows, table.rows - labels.rows]
     row = pa.table({str(n): [value] for n, value in enumerate([1, *shares, *counts])})
-    return Quality(steps.load(SCORE_COLUMNS, [row]), _mistakes(steps, table, labels, clusters, groups))
+    return Quality(
+        steps.load(SCORE_COLUMNS, [row]), partial(_mistakes, steps, table, labels, clusters, groups)
+    )
 
 
 def _share(part: int, whole: int) -> float | None:

@@ -25,7 +25,7 @@ class MatchQuality(Node[MatchQualitySettings]):
     type_name = "match_quality"
     title = "Match Quality"
     category = Category.INTEGRATION
-    outputs = (OutputPort(), OutputPort("mistakes"))
+    outputs = (OutputPort(), OutputPort("mistakes", counted=False))
     keeps_rows = False
 
     def check(self) -> None:
@@ -39,4 +39,7 @@ class MatchQuality(Node[MatchQualitySettings]):
         table = context.input()
         cluster, truth = table.pick([self.settings.cluster_column, self.settings.truth_column])
         quality = match_quality(context.steps, table, cluster, truth)
-        return {"out": quality.scores, "mistakes": quality.mistakes}
+        if "mistakes" not in context.wanted:
+            return {"out": quality.scores}
+        context.note_renames(table.columns, MISTAKE_COLUMNS)
+        return {"out": quality.scores, "mistakes": quality.mistakes()}

@@ -15,7 +15,7 @@ from dfarchitect.matching.survivorship.rules import (
     Sources,
     Unit,
 )
-from dfarchitect.matching.survivorship.survivors import output_columns, survive
+from dfarchitect.matching.survivorship.survivors import added_columns, output_columns, survive
 from dfarchitect.node.base import Category, InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import DefinitionSettings
@@ -114,7 +114,9 @@ class SurvivingRecord(KnowledgeNode[SurvivingRecordSettings]):
         return {"out": output_columns(inputs["in"][0], self._rules())}
 
     def run(self, context: Context) -> Tables:
-        return {"out": survive(context.steps, context.input(), self._rules(), context.report)}
+        table, rules = context.input(), self._rules()
+        context.note_renames(table.columns, added_columns(table.columns, rules))
+        return {"out": survive(context.steps, table, rules, context.report)}
 
     def _rules(self) -> Rules:
         settings = self.settings

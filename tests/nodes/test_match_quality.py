@@ -80,7 +80,7 @@ def test_counts_and_mistakes_agree_with_listing_every_pair(people):
         quality = match_quality(steps, table, columns[2], columns[1])
         [scores], mistakes = (
             [row for batch in steps.stream(part) for row in batch.to_pylist()]
-            for part in (quality.scores, quality.mistakes)
+            for part in (quality.scores, quality.mistakes())
         )
     assert scores["found_pairs"] == sum(bool(shared) for _, _, shared in pairs)
     assert scores["true_pairs"] == sum(a == b for a, b, _ in pairs)

@@ -91,7 +91,8 @@ def test_dates_that_fit_both_orders_need_the_setting(choose):
         ("sum", ["5", "ten", "2"], "7", "v: 'ten' in row 2 is not a number"),
         ("max", ["soon", "2021-04-25"], "2021-04-25", "v: 'soon' in row 1 is not a date"),
         ("min", ["2021-02-30", "2021-04-25"], "2021-04-25", "v: '2021-02-30' in row 1 is not a date"),
-        ("sum", ["$5", "€2"], "$5", "v: cannot add $5 in row 1, €2 in row 2"),
+        ("sum", ["$5", "€2"], "$5", "v: cannot add $ and € in rows 1, 2"),
+        ("sum", ["5", "9" * 25], "5", "v: cannot add so large a number in rows 1, 2"),
     ],
 )
 def test_a_value_that_cannot_be_used_is_named(choose, rule, values, expected, note):

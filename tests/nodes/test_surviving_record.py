@@ -218,3 +218,37 @@ def test_rules_that_do_not_fit_are_refused_before_the_run(bench, settings, probl
     bench.table(rows_of(PEOPLE))
     [found] = bench.problems(READ, node("it", "surviving_record", "read", **settings))
     assert problem in found
+
+
+def test_a_table_of_hundreds_of_columns(bench):
+    header = [f"answer {n}" for n in range(300)]
+    rows = [[*header, "cluster_id"], [*["a", ""] * 150, "1"], [*["", "bb"] * 150, "1"]]
+    out = bench.apply("surviving_record", rows)
+    assert [out[name][0] for name in header] == ["a", "bb"] * 150
+
+
+def test_a_table_with_nothing_but_clusters(survive):
+    assert survive("cluster_id\n1\n1\n2")["cluster_id"] == ["1", "2"]
+
+
+def test_one_person_of_a_household_takes_nothing_but_the_address_from_another(survive):
+    out = survive(
+        """name,email,street,city,pivot,household_id
+        Ada Quillon,,,,true,1
+        Cy Quillon,cy@example.org,5 Kiln Rd,Fernby,false,1""",
+        cluster_column="household_id",
+    )
+    assert (out["email"], out["street"]) == ([None], ["5 Kiln Rd"])
+
+
+def test_each_locale_has_its_own_date_order(survive):
+    out = survive(
+        """name,seen,country,cluster_id
+        April,04/03/2021,US,1
+        March,05/03/2021,GB,1
+        x,12/25/2020,US,
+        y,25/12/2020,GB,""",
+        record_rules=[RECENT],
+        locale_column="country",
+    )
+    assert out["name"] == ["April", "x", "y"]

@@ -47,9 +47,10 @@ def amendments(
         else:
             query.per_team.append(f"nullif({_donor(query, cells, unit, n)}, 1) AS donor_{n}")
             taken.append((n, unit))
-    picks = [f"any_value(source) FILTER (rank = donor_{n}) AS from_{n}" for n, _ in taken]
+    # Aggregates skip NULL. FILTER would say the same, but its cost grows with the square of the columns.
+    picks = [f"any_value(if(rank = donor_{n}, source, NULL)) AS from_{n}" for n, _ in taken]
     picks += [
-        f"any_value({value}) FILTER (rank = donor_{n}) AS {value}"
+        f"any_value(if(rank = donor_{n}, {value}, NULL)) AS {value}"
         for n, unit in taken
         for value, _ in map(cells.value, (*unit.columns, *unit.followers))
     ]
@@ -59,7 +60,7 @@ def amendments(
         f"""WITH cells AS (SELECT {", ".join(["*", *query.per_row])} FROM t),
             compared AS (SELECT {", ".join(["*", *query.over_team])} FROM cells),
             teams AS MATERIALIZED (
-                SELECT {", ".join(["team", f"any_value({ROW}) FILTER (rank = 1) AS winner", *query.per_team])}
+                SELECT {", ".join(["team", f"arg_min({ROW}, rank) AS winner", *query.per_team])}
                 FROM compared GROUP BY team
             ), picked AS (
                 SELECT {", ".join(["team", *picks])} FROM t JOIN teams USING (team)
@@ -78,7 +79,7 @@ def _donor(query: _Query, cells: Cells, unit: Unit, n: int) -> str:
     hashes = [f"hash({cells.folded(name)})" for name in unit.columns]
     match unit.rule:
         case "first_present" if not others:
-            return f"min(rank) FILTER ({has_any})"
+            return f"min(if({has_any}, rank, NULL))"
         case "first_present":
             # A row that agrees with all that the first one has, and has more, is the same address in full.
             known = [f"if({cells.present(c)}, {h}, NULL)" for c, h in zip(unit.columns, hashes, strict=True)]
@@ -93,7 +94,7 @@ def _donor(query: _Query, cells: Cells, unit: Unit, n: int) -> str:
                 for i in range(len(known))
             )
             fullest = f"{cells.filled(unit.columns)} * {_PAST_ANY_RANK} - rank"
-            return f"arg_max(rank, {fullest}) FILTER (({has_any}) AND {' AND '.join(agrees)})"
+            return f"arg_max(if(({has_any}) AND {' AND '.join(agrees)}, rank, NULL), {fullest})"
         case "most_frequent":
             alike = ", ".join(map(cells.folded, unit.columns))
             spelt = ", ".join(map(cells.text, unit.columns))
@@ -110,7 +111,7 @@ def _donor(query: _Query, cells: Cells, unit: Unit, n: int) -> str:
             keys = [f"coalesce({'-' if unit.rule == 'min' else ''}{cells.reading(lead)}, '-inf'::DOUBLE)"]
         case _:
             keys = [precedence(cells.text(lead), unit.rule)]
-    return f"arg_max(rank, ({cells.present(lead)}, {', '.join(keys)}, -rank)) FILTER ({has_any})"
+    return f"arg_max(if({has_any}, rank, NULL), ({cells.present(lead)}, {', '.join(keys)}, -rank))"
 
 
 def _add_list(query: _Query, cells: Cells, name: str, n: int) -> None:
@@ -119,7 +120,7 @@ def _add_list(query: _Query, cells: Cells, name: str, n: int) -> None:
     query.per_team += [
         f"{_joined(trimmed(cells.text(name)), LIST_SEPARATOR, f'listed_{n}')} AS list_{n}",
         f"{_joined('source', ', ', f'listed_{n}')} AS rows_{n}",
-        f"max(rank) FILTER (listed_{n}) AS last_{n}",
+        f"max(if(listed_{n}, rank, NULL)) AS last_{n}",
     ]
     query.results.append(
         f"if(last_{n} > 1, rows_{n}, NULL) AS from_{n}, list_{n} AS {cells.value(name).name}"
@@ -133,30 +134,33 @@ def _add_sum(query: _Query, cells: Cells, name: str, n: int, decimal_mark: str) 
     added = f"amount_{n} NOT NULL"
     query.per_row += [
         f"if(abs({cells.reading(name)}) < 1e19, TRY_CAST({exact} AS DECIMAL(38, 12)), NULL) AS amount_{n}",
-        rf"nullif(regexp_extract({text}, '\p{{Sc}}'), '') AS symbol_{n}",
+        rf"if({cells.reading(name)} IS NULL, NULL, nullif(regexp_extract({text}, '\p{{Sc}}'), ''))"
+        f" AS symbol_{n}",
     ]
     places = rf"length(regexp_extract({text}, '[{decimal_mark}](\d+)', 1))"
-    written = _joined(f"{text} || ' in row ' || source", ", ", present)
+    turn = f"if({present}, rank + if({added}, 0, {_PAST_ANY_RANK}), NULL)"
     query.per_team += [
         f"CAST(sum(amount_{n}) AS VARCHAR) AS total_{n}, count(amount_{n}) AS terms_{n}",
-        f"count({cells.reading(name)}) > terms_{n} OR min(symbol_{n}) <> max(symbol_{n}) AS unfit_{n}",
-        f"{written} AS written_{n}, {_joined('source', ', ', added)} AS rows_{n}",
-        f"max({places}) FILTER ({added}) AS places_{n}, min(symbol_{n}) FILTER ({added}) AS currency_{n}",
-        rf"bool_or(regexp_matches({text}, '\d\s*\p{{Sc}}')) AS trails_{n}",
-        f"arg_min({{'value': {value.name}, 'source': source, 'rank': rank}},"
-        f" rank + if({added}, 0, {_PAST_ANY_RANK})) FILTER ({present}) AS single_{n}",
+        f"""CASE WHEN count({cells.reading(name)}) > terms_{n} THEN 'so large a number'
+                 WHEN min(symbol_{n}) <> max(symbol_{n}) THEN min(symbol_{n}) || ' and ' || max(symbol_{n})
+            END AS unfit_{n}""",
+        f"{_joined('source', ', ', f'{cells.reading(name)} NOT NULL')} AS rows_{n}",
+        f"max(if({added}, {places}, NULL)) AS places_{n}, min(symbol_{n}) AS currency_{n}",
+        rf"bool_or(symbol_{n} NOT NULL AND regexp_matches({text}, '\d\s*\p{{Sc}}')) AS trails_{n}",
+        f"arg_min({value.name}, {turn}) AS single_{n}",
+        f"arg_min_null(if(rank > 1, source, NULL), {turn}) AS single_from_{n}",
     ]
     fraction = f"rtrim(split_part(total_{n}, '.', 2), '0')"
     padded = f"rpad({fraction}, greatest(length({fraction}), places_{n})::INT, '0')"
     digits = f"concat_ws('{decimal_mark}', ltrim(split_part(total_{n}, '.', 1), '-'), nullif({padded}, ''))"
     amount = f"if(trails_{n}, concat_ws(' ', {digits}, currency_{n}), concat(currency_{n}, {digits}))"
     total = f"if(starts_with(total_{n}, '-'), '-', '') || {amount}"
-    summed = f"terms_{n} > 1 AND unfit_{n} IS NOT TRUE"
+    summed = f"terms_{n} > 1 AND unfit_{n} IS NULL"
     query.results += [
-        f"CASE WHEN {summed} THEN rows_{n} WHEN single_{n}.rank > 1 THEN single_{n}.source END AS from_{n}",
-        f"if({summed}, CAST({total} AS {value.type}), single_{n}.value) AS {value.name}",
+        f"if({summed}, rows_{n}, single_from_{n}) AS from_{n}",
+        f"if({summed}, CAST({total} AS {value.type}), single_{n}) AS {value.name}",
     ]
-    query.notes.append(f"CASE WHEN unfit_{n} THEN {literal(name + ': cannot add ')} || written_{n} END")
+    query.notes.append(f"{literal(name + ': cannot add ')} || unfit_{n} || ' in rows ' || rows_{n}")
 
 
 def _joined(text: str, separator: str, where: str) -> str:

@@ -19,6 +19,8 @@ from qkb import locales
 
 _DAY = r"(?:0[1-9]|[12]\d|3[01])"
 _COMPACT_DATE = literal(rf"(?:19|20)\d\d(?:0[1-9]|1[0-2]){_DAY}|{_DAY}{_DAY}(?:19|20)\d\d")
+_PLAIN = literal(r"-?\d{1,7}")
+"""Whole numbers that are no dates. Most numbers are such, and need none of the slow tidying."""
 _TIME = literal(
     r"(?i)(?:T|,?\s+)(\d{1,2}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?\s*(?:([ap])\.?m\.?)?"
     r"\s*(?:Z|UTC|GMT)?(?:([-+])(\d\d):?(\d\d)?)?$"
@@ -50,7 +52,8 @@ def find_reading(steps: Steps, table: Table, column: Column, rules: Rules) -> Re
     parts = steps.collect(
         rf"""WITH texts AS (
                 SELECT n, {trimmed("cell")} AS text, {tidied_number("text")} AS tidied
-                FROM (SELECT {name} AS cell, count(*) AS n FROM t GROUP BY 1)
+                FROM (SELECT if(regexp_full_match({name}, {_PLAIN}), '0', {name}) AS cell, count(*) AS n
+                      FROM t GROUP BY 1)
                 WHERE regexp_matches(cell, '\pN')
             ), readings AS (
                 SELECT *, {number_from("tidied", ".")} NOT NULL AS point,
@@ -87,10 +90,13 @@ def with_reading(
     if how.decimal_mark:
         # 12,5 has one meaning even in a column of points.
         marks = (how.decimal_mark, "," if how.decimal_mark == "." else ".")
-        number = f"coalesce({', '.join(number_from('tidied', mark) for mark in marks)})"
+        readings = ", ".join(number_from("tidied", mark) for mark in marks)
+        plain = f"regexp_full_match({value.name}, {_PLAIN})"
+        number = f"if({plain}, TRY_CAST({value.name} AS DOUBLE), coalesce({readings}))"
         return steps.step(
             f"""SELECT * EXCLUDE (text, tidied), {number} AS {result}
-                FROM (SELECT *, {trimmed(value.name)} AS text, {tidied_number("text")} AS tidied FROM t)""",
+                FROM (SELECT *, if({plain}, NULL, {trimmed(value.name)}) AS text,
+                             {tidied_number("text")} AS tidied FROM t)""",
             t=Anyhow(members),
         )
     # Times are read in SQL: nearly every one differs, while a column has few distinct days.

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from dfarchitect.columns import BOOLEAN, HIDDEN_PREFIX, TEXT, Column, Columns, displaced, extended, names
+from dfarchitect.columns import BOOLEAN, HIDDEN_PREFIX, TEXT, Column, Columns, extended, names
 from dfarchitect.engine.report import NodeReport
 from dfarchitect.engine.sql import as_text, identifier, literal, says_something
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps
@@ -48,13 +48,11 @@ def survive(steps: Steps, table: Table, rules: Rules, report: NodeReport) -> Tab
             steps, members, cells.value(column.name), cells.reading(column.name), how, rules
         )
     _check_rules(steps, members, cells, rules, readings, report)
-    units = all_units(steps, table, rules)
+    units = all_units(steps, table, rules) if members.rows else []
     if groups := [", ".join(unit.columns) for unit in units if len(unit.columns) > 1]:
         report.details["groups"] = "; ".join(groups)
     winners = amendments(steps, ranked(steps, members, rules, cells, overlapping), cells, units, readings)
     report.details["clusters_merged"] = winners.rows
-    for old, new in displaced(table.columns, added_columns(table.columns, rules)).items():
-        report.notes.append(f"The existing column '{old}' was renamed '{new}'.")
     stands = f"(w.{ROW} NOT NULL OR m.{ROW} IS NULL)"
     return steps.step(
         f"""SELECT {_select(cells, rules, units, stands)}

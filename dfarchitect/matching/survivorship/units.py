@@ -7,7 +7,7 @@ from functools import partial
 
 from dfarchitect.cleansing.knowledge import Knowledge
 from dfarchitect.columns import Columns, name_key, names
-from dfarchitect.engine.sql import as_text, says_something
+from dfarchitect.engine.sql import as_text
 from dfarchitect.engine.steps import Anyhow, Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.matching.cluster_columns import content_hash, own_columns
@@ -34,8 +34,11 @@ def all_units(steps: Steps, table: Table, rules: Rules) -> list[Unit]:
     if rules.fill_gaps:
         loose = [name for name in free if name not in origins]
         groups = address_groups(loose, partial(_kinds, steps, table, rules.knowledge))
-        grouped = {name for group in groups for name in group}
-        units += [*map(Unit, groups), *(Unit((name,)) for name in loose if name not in grouped)]
+        units += map(Unit, groups)
+        # A household's rows are different people, who share nothing but the address.
+        if "household" not in name_key(rules.cluster):
+            grouped = {name for group in groups for name in group}
+            units += (Unit((name,)) for name in loose if name not in grouped)
     return [
         replace(unit, followers=tuple(name for name, origin in origins.items() if origin in unit.columns))
         for unit in units
@@ -69,9 +72,7 @@ def _kinds(steps: Steps, table: Table, knowledge: Knowledge, chosen: Sequence[st
     """What most of each column's values are, judged from a sample that goes by content."""
     if not chosen:
         return {}
-    cells = [
-        f"CASE WHEN {says_something(column)} THEN {as_text(column)} END" for column in table.pick(chosen)
-    ]
+    cells = [as_text(column) for column in table.pick(chosen)]
     sample = steps.collect(
         f"""SELECT {content_hash(cells)}::VARCHAR AS lot, [{", ".join(cells)}] AS cells
             FROM t ORDER BY lot LIMIT {_SAMPLE_ROWS}""",
@@ -80,6 +81,9 @@ def _kinds(steps: Steps, table: Table, knowledge: Knowledge, chosen: Sequence[st
     rows = sample.sort_by("lot")["cells"].to_pylist()[:_SAMPLE_ROWS]
     kb, kinds = knowledge.load(), {}
     for position, name in enumerate(chosen):
-        votes = Counter(kb.identify(row[position]) for row in rows if row[position])
+        values = {row[position].strip() for row in rows if row[position]}
+        votes = Counter(
+            kb.identify(value) for value in values if value and value.lower() not in kb.placeholders
+        )
         kinds[name] = next((kind for kind, n in votes.items() if 2 * n > votes.total()), "unknown")
     return kinds
