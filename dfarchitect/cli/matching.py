@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import qkb
 from dfarchitect.cli.commands import run_and_report
 from dfarchitect.cli.terminal import say
-from dfarchitect.errors import JobError, RunError
+from dfarchitect.errors import JobError, RunError, SettingError, UserError
 from dfarchitect.formats.encoding import checked_encoding
 from dfarchitect.job.file import save
 from dfarchitect.job.plan import make_plan
@@ -58,7 +58,12 @@ def match(arguments: argparse.Namespace) -> None:
     job_path: Path | None = (
         arguments.save_job and arguments.save_job.absolute().parent.resolve() / arguments.save_job.name
     )
-    job, proposal = set_up(wish, job_path.parent if job_path else Path.cwd())
+    try:
+        job, proposal = set_up(wish, job_path.parent if job_path else Path.cwd())
+    except SettingError as error:
+        if error.setting[0] in Reading._fields:
+            raise UserError(f"{error} The option is --{str(error.setting[0]).replace('_', '-')}.") from error
+        raise
     plan = make_plan(job, job_path)
     if plan.problems:
         raise JobError(*(problem.message for problem in plan.problems))

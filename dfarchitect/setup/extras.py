@@ -57,7 +57,7 @@ def _fault(column: SampleColumn, duplicates: Pairs, *, is_described: bool) -> st
     if column.fill < (0.45 if is_described else 0.2):
         return "mostly empty"
     if column.variety > 0.98 and holds == "code" and column.digit_share > 0.1:
-        return "a row id"
+        return "never repeats"
     if column.hinted("cluster", "event") or (column.hinted("aside") and is_described):
         return "does not describe the entity"
     if column.chance > 0.3 and column.filled >= 30:

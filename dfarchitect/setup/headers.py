@@ -54,10 +54,12 @@ _HINTS = {
     "event": """created* updated* modified* load* import* export* timestamp* signup* joined since
         registered order* purchase* invoice* visit* login* valid* expir* bestell* erstellt* angelegt
         alta commande""",
-    "aside": """note notes remark* comment* memo bemerkung* notiz* kommentar* opmerking* remarque*
+    "aside": """age alter edad leeftijd
+        note notes remark* comment* memo bemerkung* notiz* kommentar* opmerking* remarque*
         observa* status source* file* batch* amount* total balance revenue betrag* umsatz* bedrag
         montant importe importo owner rep salesrep agent manager createdby""",
-    "second": """2 second* segundo materno maiden* geburtsname alt other previous former old ship*
+    "second": """father mother parent guardian emergency
+        2 second* segundo materno maiden* geburtsname alt other previous former old ship*
         liefer* spouse""",
 }
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)")

@@ -32,6 +32,8 @@ def _numbers_groups(column: SampleColumn) -> bool:
     numbers = column.numbers
     if len(numbers) < len(column.values) or column.fill < 1 or not 0.1 < column.variety < 1:
         return False
+    if any(number < 0 or number % 1 for number in numbers):
+        return False
     rows = column.filled / column.share_read
     return numbers[0] <= 2 + rows / 50 and numbers[-1] <= rows + 2 and not column.hinted("name")
 

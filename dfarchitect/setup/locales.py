@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 
 from dfarchitect.setup import vocabulary
 from dfarchitect.setup.findings import Findings
@@ -28,6 +29,9 @@ def choose_locale(found: Findings) -> str:
         for locale, ending in _ENDINGS.items():
             if column.share(ending) >= _MAJORITY:
                 return locale
+        for locale in ("en_US", "en_CA"):
+            if column.share_of_words(partial(_ends_in_state_code, locale)) >= _MAJORITY:
+                return locale
     postal, street = found.first("postal_code"), found.first("address")
     may_be_zip = not postal or postal.share(_ZIP) >= 0.5
     if state := found.first("state"):
@@ -41,6 +45,12 @@ def choose_locale(found: Findings) -> str:
         if postal or any(phone.share(_AMERICAN_PHONE) >= _MAJORITY for phone in phones):
             return "en_US"
     return NEUTRAL
+
+
+def _ends_in_state_code(locale: str, words: list[str]) -> bool:
+    """In Italy too, but there a postal code comes before the town."""
+    is_code = len(words[-1]) == 2 and words[-1] in vocabulary.listed(locale, "states")
+    return is_code and not any(word.isdigit() and len(word) == 5 for word in words)
 
 
 def _is_english_street(words: list[str]) -> bool:

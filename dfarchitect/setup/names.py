@@ -13,6 +13,8 @@ from dfarchitect.setup.shapes import is_list
 
 NAMES = ("full_name", "given_name", "family_name", "organization")
 _INITIAL = re.compile(r"[^\W\d]\.?")
+_EAST_ASIAN_NAME = re.compile(r"[\u3040-\ud7af]{1,2} ?[\u3040-\ud7af]{0,2}(?![市省区県시])[\u3040-\ud7af]")
+_SEVERAL_NAMES = re.compile(r"[^,]+ [^,]+,[^,]*[^,\s] [^,]+(?:,.*)?")
 _CLEAR = 0.7
 
 
@@ -36,7 +38,7 @@ def find_names(found: Findings) -> None:
     if not found.first("family_name"):
         # Beside a given name, words that no table knows are most likely family names.
         least = 0.1 if given and not found.first("full_name") else 0.55
-        candidates = [column for column in _short(found) if given or not column.is_category]
+        candidates = [column for column in _short(found) if given or _may_stand_alone(column)]
         found.take_best("family_name", candidates, partial(_part_score, found, "family"), least)
     if found.first("family_name") and not given and not found.first("full_name"):
         found.take_best("given_name", _short(found), partial(_part_score, found, "given"), 0.2)
@@ -51,6 +53,11 @@ def find_names(found: Findings) -> None:
 
 def _short(found: Findings) -> list[SampleColumn]:
     return [c for c in found.wordy if c.word_count < 2.5 and c.digit_share < 0.05 and not c.hinted("aside")]
+
+
+def _may_stand_alone(column: SampleColumn) -> bool:
+    """As family names with no given names beside them. Firms are named after families too."""
+    return column.hinted("family") or (column.word_count < 1.3 and not column.is_category)
 
 
 def _name_words(words: list[str]) -> list[str]:
@@ -78,7 +85,8 @@ def _part_score(found: Findings, part: str, column: SampleColumn) -> float:
         return 0
     other = "family" if part == "given" else "given"
     score = _share(column, part) - 0.5 * max(0, _share(column, other) - 0.5) + 0.15 * (not column.is_category)
-    score += 0.45 * (column.hinted(part) or (part == "family" and column.hints == {"name"}))
+    is_the_other_name = part == "family" and column.hints == {"name"} and bool(found.first("given_name"))
+    score += 0.45 * (column.hinted(part) or is_the_other_name)
     score -= 0.3 * column.hinted("middle", "city", "state", "organization", "street")
     if any(found.relations.repeats(whole, column) > 0.3 for whole in found.holding("email", "full_name")):
         score += 0.3
@@ -106,12 +114,9 @@ def _is_person(words: list[str]) -> float:
 
 def _find_full_names(found: Findings) -> None:
     for column in found.wordy:
-        is_unspaced = (
-            column.hinted("name") and 2 <= column.length <= 4 and min(map(min, column.values)) >= "\u3040"
-        )
-        if is_unspaced:
+        if column.share(_EAST_ASIAN_NAME) >= 0.8 and not column.is_category and not column.hints - {"name"}:
             found.take(column, "full_name")
-        if not 1.6 <= column.word_count <= 6 or is_list(column):
+        if not 1.6 <= column.word_count <= 6 or is_list(column) or column.share(_SEVERAL_NAMES) > 0.3:
             continue
         score = (
             column.share_of_words(_is_person)
@@ -138,7 +143,7 @@ def _find_further_parts(found: Findings) -> None:
 
 def _middle_score(column: SampleColumn) -> float:
     initials = column.share(_INITIAL) * (len(column.distinct) > 8 or column.hinted("middle"))
-    return initials + _share(column, "given", vocabulary.common_name_kind) + 0.5 * column.hinted("middle")
+    return initials + _share(column, "given", vocabulary.common_name_kind) + 0.6 * column.hinted("middle")
 
 
 def _relate_full_names(found: Findings) -> None:

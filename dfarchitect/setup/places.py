@@ -1,5 +1,6 @@
 """Finds the parts of an address, and coordinates."""
 
+import math
 import re
 from collections import Counter
 from functools import partial
@@ -24,6 +25,7 @@ _PLACE_LINE = re.compile(
 )
 _HOUSE = re.compile(r"\d{1,5}(?:\.0| ?[a-z]| bis|[-/]\d{1,4})?")
 _NUMBERED = re.compile(r"\d{1,5}[a-z]?,? \D{3}.*|\D{4,}[ ,.]\d{1,4} ?[a-z]?(?:[-/, ].*)?")
+_EAST_ASIAN_STREET = re.compile(r".*[省市区區县県都町시구].*\d.*")
 _COORDINATE = re.compile(r"[-+]?1?\d?\d[.,]\d{3,}")
 
 
@@ -51,12 +53,21 @@ def _street_score(column: SampleColumn) -> float:
         # After a name, a street makes the value a whole record rather than an address.
         return position is not None and (position < 3 or words[0][0].isdigit() or words[1][0].isdigit())
 
-    if column.length < 5 or column.digit_share > 0.6 or column.share_of_words(_is_unit) > 0.6:
+    if column.share(_EAST_ASIAN_STREET) >= 0.6:
+        return 1
+    if (
+        column.word_count > 12
+        or column.length < 5
+        or column.digit_share > 0.6
+        or column.share_of_words(_is_unit) > 0.6
+    ):
         return 0
     typed, numbered = column.share_of_words(is_street), column.share(_NUMBERED)
     if typed < 0.15 and not column.hinted("street"):
         return 0
-    firms = column.share_of_words(vocabulary.has_firm_word)
+    firms = column.share_of_words(
+        lambda words: vocabulary.has_firm_word(words) or not vocabulary.LINKING_WORDS.isdisjoint(words)
+    )
     return (
         typed
         + 0.5 * numbered
@@ -82,14 +93,16 @@ def find_areas(found: Findings) -> None:
         ]
         found.take_best("city_state_postal", lines, lambda c: c.share(_PLACE_LINE), 0.7)
     if postal := found.first("postal_code"):
-        implied = [c for c in _place_names(found) if found.relations.determines(postal, c) >= 0.6]
-        # Of a city and its county, the city is the finer.
-        implied.sort(key=lambda c: (not c.hinted("city"), c.hinted("state"), -round(c.fill, 1), c.chance))
-        found.take_best(
-            "city", [c for c in implied[:1] if c.fill > 0.5 and not c.hinted("state")], lambda _: 1, 0
-        )
+        found.take_best("city", _place_names(found), partial(_implied_city_score, found, postal), 0.5)
     if not found.first("city"):
         found.take_best("city", _place_names(found), _city_score, 0.55)
+
+
+def _implied_city_score(found: Findings, postal: SampleColumn, column: SampleColumn) -> float:
+    if column.hinted("state") or column.fill < 0.3 or found.relations.determines(postal, column) < 0.6:
+        return 0
+    # Of a city and its county or sales region, the city is the finer.
+    return _city_score(column) + 0.9 - 2 * math.sqrt(column.chance) * (column.chance > postal.chance)
 
 
 def _ends_in_state(words: list[str]) -> bool:
@@ -173,13 +186,8 @@ def _house_score(column: SampleColumn) -> float:
     # Low numbers are the most frequent, which is not so of ages or counters.
     is_skewed = numbers[len(numbers) // 2] < 0.45 * (numbers[0] + numbers[-1])
     has_many = len(column.distinct) >= min(15, 0.4 * column.filled)
-    return (
-        0.8 * has_many
-        + column.hinted("house")
-        + 0.2 * is_skewed
-        + 0.2 * (numbers[0] < 10)
-        + 0.3 * (column.digit_share < 1)
-    )
+    signs = (is_skewed, numbers[0] < 10, numbers[-1] > 120, column.digit_share < 1)
+    return 0.6 * has_many + column.hinted("house") + 0.25 * sum(signs)
 
 
 def _leftover_city_score(column: SampleColumn) -> float:
@@ -240,10 +248,12 @@ def _find_coordinates(found: Findings) -> None:
             guess + 2 * column.hinted("latitude") - 2 * column.hinted("longitude") - 9 * (extent(column) > 90)
         )
 
-    pair = sorted(
-        ranked(filter(is_coordinate, found.open), lambda c: 1 + c.hinted("latitude", "longitude"), 0)[:2],
-        key=northness,
-    )
+    candidates = ranked(filter(is_coordinate, found.open), lambda c: 1 + c.hinted("latitude", "longitude"), 0)
+    # The two ends of a segment have much the same latitude.
+    others = [
+        c for c in candidates[1:] if len(candidates) == 2 or abs(extent(c) - extent(candidates[0])) > 0.5
+    ]
+    pair = sorted(candidates[:1] + others[:1], key=northness)
     if len(pair) == 2 and extent(pair[1]) <= 90 and not found.first("latitude"):
         found.take(pair[1], "latitude")
         found.take(pair[0], "longitude")

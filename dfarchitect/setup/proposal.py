@@ -28,6 +28,7 @@ _TOO_WEAK_ALONE = {
     "house_number",
 }
 _MOST_LISTED = 12
+_MOST_FIELDS = 60
 
 
 class ProposedField(NamedTuple):
@@ -75,11 +76,14 @@ def propose(samples: Sequence[Sample], *, locale: str | None = None, may_rename:
         Findings([column for column in columns if source in column.names], relations, uses, reasons)
         for source in range(len(samples))
     ]
-    for found in sources:
+    filled = [(sample, found) for sample, found in zip(samples, sources, strict=True) if len(sample.rows)]
+    if not filled:
+        # A scheduled export may be empty, and any field serves a job without rows.
+        stand_in = ProposedField(columns[0].name, "text")
+        return Proposal((stand_in,), {}, locale or NEUTRAL, tuple({} for _ in samples))
+    for _, found in filled:
         _settle(found)
-    for sample, found in zip(samples, sources, strict=True):
-        if not len(sample.rows):
-            raise UserError(f"'{sample.name}' has no rows that can be read, so there is nothing to match.")
+    for sample, found in filled:
         if all(uses[column].holds in _TOO_WEAK_ALONE for column in found.columns if column in uses):
             looked = {
                 c.name: reasons.get(c) or HOLDINGS[uses[c].holds].label.lower()
@@ -90,9 +94,9 @@ def propose(samples: Sequence[Sample], *, locale: str | None = None, may_rename:
                 f"There is nothing to match on in '{sample.name}': no column holds names, addresses, "
                 f"contacts, identifiers or text. It has {_listed(looked)}."
             )
-    if len(sources) > 1:
-        _join_lone_fields(sources)
-    locales = {choose_locale(found) for found in sources} - {NEUTRAL}
+    if len(filled) > 1:
+        _join_lone_fields([found for _, found in filled])
+    locales = {choose_locale(found) for _, found in filled} - {NEUTRAL}
     renames = _renames(columns, uses, len(samples))
     fields: dict[str, ProposedField] = {}
     ignored = {}
@@ -110,7 +114,7 @@ def propose(samples: Sequence[Sample], *, locale: str | None = None, may_rename:
             else:
                 ignored[name] = reasons[column]
     locale = locale or (locales.pop() if len(locales) == 1 else NEUTRAL)
-    return Proposal(tuple(fields.values()), ignored, locale, tuple(renames))
+    return Proposal(tuple(fields.values())[:_MOST_FIELDS], ignored, locale, tuple(renames))
 
 
 def _settle(found: Findings) -> None:

@@ -47,8 +47,9 @@ def settle_by_shape(found: Findings) -> None:
         elif column.share(_HASH) > 0.8:
             found.ignore(column, "a row id")
         elif len(column.distinct) == 1 and column.filled >= 30:
+            is_country = column.share_in(vocabulary.countries()) > column.share_in(vocabulary.states())
             found.ignore(
-                column, COUNTRY if column.share_in(vocabulary.countries()) else "one value throughout"
+                column, COUNTRY if is_country or column.hinted("country") else "one value throughout"
             )
         elif holds := _contact(column):
             if column.is_category:

@@ -23,7 +23,7 @@ UNIT_WORDS = _keys(
     "apt apartment unit suite ste flat floor fl room bldg building box piso etage wohnung bis app"
 )
 NAME_PARTICLES = _keys("van von der den de del della di da dos das du la le el al bin ter ten y e")
-LINKING_WORDS = _keys("the of and for at und et")
+LINKING_WORDS = _keys("the of and for with at und et")
 _PER_BILLION_TO_BE_A_WORD = 3000
 
 

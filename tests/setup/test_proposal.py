@@ -141,6 +141,39 @@ def test_headers_settle_what_the_tables_do_not_know():
     assert found == {"Nachname": "family_name", "Vorname": "given_name", "Ort": "city", "PLZ": "postal_code"}
 
 
+def test_the_authors_of_a_paper_are_no_person():
+    found = taken(
+        """title|authors|year
+        Query plans in spatial stores|Ada Vask, Oren Quillon|1999
+        A survey of stream joins|Irene Marsh, Paula Grant|2003"""
+    )
+    assert found == {"title": "text", "authors": "text", "year": "year"}
+
+
+def test_a_persons_own_name_comes_before_a_parents():
+    found = taken(
+        "Father Name|Name|Mobile\nSuresh Kumar|Ramesh Kumar|9876543210\nGopal Nair|Priya Nair|9123456780"
+    )
+    assert found == {"Name": "full_name", "Mobile": "phone"}
+
+
+def test_an_age_is_no_house_number():
+    rows = [row | {"age": str(2024 - int(row["year"]))} for row in customers("de")]
+    assert holdings(rows, "full age street city") == expected("full street city")
+
+
+def test_chinese_names_and_addresses():
+    found = taken(
+        "a|b|c\n王伟|北京市朝阳区建国路88号|1980年3月4日\n李娜|上海市浦东新区世纪大道100号|1975年12月1日"
+    )
+    assert found == {"a": "full_name", "b": "address", "c": "date"}
+
+
+def test_shops_named_after_families_are_organizations():
+    shops = "name|phone\nMiller's|302-555-0142\nCasa Ortiz|503-555-0177\nBrooks Corner|775-555-0109"
+    assert taken(shops)["name"] == "organization"
+
+
 def test_nothing_to_match_on():
     with pytest.raises(UserError, match=r"nothing to match on in 'table'.*c1, c2 \(a row id\)"):
         propose([sample(customers("us"), "id uuid gender loaded")])
