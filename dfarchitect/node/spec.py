@@ -65,7 +65,7 @@ def leaves(
 ) -> Iterator[tuple[SettingPath, SettingSpec, Any]]:
     """Every single value in settings, checked or plain JSON, with its place and what it is."""
     if spec.kind == "group":
-        values = dict(value) if isinstance(value, BaseModel | dict) else {}
+        values = vars(value) if isinstance(value, BaseModel) else value if isinstance(value, dict) else {}
         for member in spec.members:
             yield from leaves(member, values.get(member.name), (*place, member.name))
     elif spec.item:
