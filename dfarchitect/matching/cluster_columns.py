@@ -13,7 +13,7 @@ RECORD_ID = "record_id"
 
 _ALWAYS = re.compile(
     r"(cluster_(id|size)|household_(id|size)|pivot|record_id|survivor|source_row|value_sources|survivor_notes"
-    r"|match_(rule|score|weight|probability))(_\d+)?"
+    r"|match_(rule|score|record|weight|probability))(_\d+)?"
 )
 _AFTER_THE_CLUSTER = {"rule", "score"}
 

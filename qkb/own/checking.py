@@ -22,6 +22,7 @@ from qkb.own.entries import (
     names_in,
 )
 from qkb.own.folder import DEFINITION
+from qkb.own.policy_file import read_policy
 from qkb.pattern_definition import PatternDefinition
 from qkb.patterns import UNHANDLED
 from qkb.word_classes import read_legend
@@ -64,6 +65,11 @@ def problems_in(contents: Contents, locale: str) -> list[Problem]:
 
     places = [item.place for item in contents.tables] + [item.place for item in contents.documents]
     found = list(contents.problems)
+    for document in contents.policies:
+        try:
+            read_policy(document)
+        except KnowledgeError as error:
+            found += error.problems
     for name in sorted({locale} | {place.locale for place in places if place.locale}):
         found += _Checker(KnowledgeBase(name, contents)).problems()
     return sorted(set(found))

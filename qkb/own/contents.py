@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from qkb.built_in import built_in_locales
 from qkb.errors import KnowledgeError, Problem
 from qkb.own.entries import Entry, Placeholder, WordEntry, names_in
-from qkb.own.folder import DEFINITION, FORMAT, FORMAT_FILE, PATHS, Files, Place, place_of
+from qkb.own.folder import DEFINITION, FORMAT, FORMAT_FILE, PATHS, POLICY, Files, Place, place_of
 from qkb.sheets import Sheet, decode
 
 Kind = TypeVar("Kind", bound=Entry)
@@ -88,6 +88,8 @@ class Contents:
     problems: list[Problem] = field(default_factory=list)
     """Why some files or rows could not be read. What they say is checked elsewhere."""
     unreadable_definitions: set[str] = field(default_factory=set)
+    policies: list[Document] = field(default_factory=list)
+    """Apart from the other documents, since they change no parse and no code."""
 
     @classmethod
     def read(cls, files: Files) -> "Contents":
@@ -103,7 +105,8 @@ class Contents:
                 if place.kind:
                     contents._add_table(Sheet.read(file, files[file], place.kind.columns), place, place.kind)
                 else:
-                    contents.documents.append(Document(file, place, *_read_toml(file, files[file])))
+                    documents = contents.policies if place.path == POLICY else contents.documents
+                    documents.append(Document(file, place, *_read_toml(file, files[file])))
             except KnowledgeError as error:
                 contents.problems += error.problems
                 contents.unreadable_definitions |= {place.name} if place.path == DEFINITION else set()
@@ -127,6 +130,7 @@ class Contents:
             [table for table in self.tables if table.place.locale in ("", locale)],
             [document for document in self.documents if document.place.locale in ("", locale)],
             unreadable_definitions=self.unreadable_definitions,
+            policies=[document for document in self.policies if document.place.locale in ("", locale)],
         )
 
     def without(self, problems: list[Problem]) -> "Contents":

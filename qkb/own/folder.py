@@ -13,9 +13,9 @@ from qkb.own.entries import KINDS, Entry
 
 FORMAT = 1
 FORMAT_FILE = "knowledge.toml"
-DEFINITION, PATTERNS = "definitions/*.toml", "patterns/*.toml"
+DEFINITION, PATTERNS, POLICY = "definitions/*.toml", "patterns/*.toml", "policies/*.toml"
 KIND_OF_PATH = {kind.path: kind for kind in KINDS}
-PATHS = (*KIND_OF_PATH, DEFINITION, PATTERNS)
+PATHS = (*KIND_OF_PATH, DEFINITION, PATTERNS, POLICY)
 _SUBFOLDERS = {path.partition("/")[0] for path in PATHS if "/" in path}
 # Notes for people, and what editors, Excel, Windows and version control leave about.
 _NOT_KNOWLEDGE = re.compile(

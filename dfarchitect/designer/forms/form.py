@@ -34,10 +34,16 @@ from dfarchitect.designer.plain_text import label, tooltip
 from dfarchitect.designer.wording import explained, prose
 from dfarchitect.errors import Problem, SettingPath
 from dfarchitect.node.settings import OWN_OUTPUT
-from dfarchitect.node.spec import SettingSpec, spec_at
+from dfarchitect.node.spec import SettingSpec, all_specs, spec_at
 
 LABEL_WIDTH = 110
 LABEL_GAP = 8
+_COLUMNS_BESIDE_A_LABEL = 6
+
+
+def is_wide(spec: SettingSpec) -> bool:
+    """Whether it holds a table that needs the whole width of the form."""
+    return any(one.item and len(one.item.members) > _COLUMNS_BESIDE_A_LABEL for one in all_specs(spec))
 
 
 class Form(QScrollArea):
@@ -157,7 +163,15 @@ class Form(QScrollArea):
             at = (*place, member.name)
             editor = self._editor(member, at)
             helps = [label(prose(member.help), "help", wrap=True)] if member.help else []
-            if member.item:
+            if member.item and is_wide(member):
+                heading = QHBoxLayout()
+                heading.addWidget(label(member.label))
+                for line in helps:
+                    heading.addWidget(line, 1)
+                stack = _stacked(editor, self._error(at))
+                stack.insertLayout(0, heading)
+                layout.addRow(stack)
+            elif member.item:
                 for line in helps:
                     line.setContentsMargins(0, 4, 0, 2)
                 add_row(member.label, *helps, editor, self._error(at))

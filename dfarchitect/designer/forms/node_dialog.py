@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit,
 
 from dfarchitect.designer.document import Document
 from dfarchitect.designer.forms.draft import ABSENT, Draft
-from dfarchitect.designer.forms.form import LABEL_GAP, LABEL_WIDTH, Form
+from dfarchitect.designer.forms.form import LABEL_GAP, LABEL_WIDTH, Form, is_wide
+from dfarchitect.designer.forms.policy_sharing import PolicySharing
 from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.wording import explained, prose
 from dfarchitect.designer.worker.client import Ticket, Worker
@@ -19,6 +20,7 @@ from dfarchitect.errors import JobError
 from dfarchitect.job import edits
 from dfarchitect.job.model import Job
 from dfarchitect.job.variables import literal_throughout
+from dfarchitect.node.policy_settings import MatchingPolicySettings
 from dfarchitect.node.registry import node_types
 from dfarchitect.node.spec import SettingSpec, describe
 
@@ -61,6 +63,8 @@ class NodeDialog(QDialog):
         self.suggest.setToolTip("Fill in the settings from the data.")
         self.suggest.setVisible(bool(node_class and node_class.can_suggest()))
         self.suggest.clicked.connect(self._ask_for_suggestion)
+        if node_class and issubclass(node_class.settings_model, MatchingPolicySettings):
+            self.sharing = PolicySharing(self, self.buttons, self.form, self.draft, document)
         about = inspect.getdoc(node_class) if node_class else "Its settings and wires are kept as they are."
         self._lay_out(about or "")
 
@@ -118,7 +122,8 @@ class NodeDialog(QDialog):
         layout.addWidget(self.buttons)
         has_lists = any(member.item for member in self.draft.spec.members)
         wanted = self.form.viewportSizeHint().height() + (340 if has_lists else 180)
-        self.resize(720, min(max(wanted, 360), self.screen().availableGeometry().height() - 80))
+        width = 940 if is_wide(self.draft.spec) else 720
+        self.resize(width, min(max(wanted, 360), self.screen().availableGeometry().height() - 80))
 
     def _drafted_job(self) -> Job:
         return edits.set_settings(self._document.job, self._node_id, self.draft.values)

@@ -22,7 +22,7 @@ from dfarchitect.designer.knowledge.session import Session
 from dfarchitect.designer.knowledge.table_page import stacked, titled
 from dfarchitect.designer.plain_text import Button, ask, label
 from qkb.own.built_in_entries import built_in_rules
-from qkb.own.folder import place_of
+from qkb.own.folder import POLICY, place_of
 
 _HELP = (
     "A definition of your own names its tokens, rules, standard form and match-code levels; its words go "
@@ -93,7 +93,7 @@ class DefinitionsPage(QWidget):
             widget.setEnabled(bool(file))
         self._heading.setText(f"Yours: {file}" if file else "Yours")
         locale = (file and places[file].locale) or self._session.locale
-        rules = built_in_rules(places[file].name, locale) if file else ""
+        rules = built_in_rules(places[file].name, locale) if file and places[file].path != POLICY else ""
         self._built_in.setPlainText(rules)
         self._built_in_heading.setText(f"Built into {locale}, read-only")
         self._below.setVisible(bool(rules))
