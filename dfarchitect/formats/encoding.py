@@ -41,10 +41,20 @@ def detect_encoding(path: Path, scan_bytes: int | None = None) -> str:
             chunk = file.read(_CHUNK)
         if not chunk.isascii():
             sample = chunk + file.read(_CHUNK)
+    if _is_damaged_utf_8(sample):
+        return "utf-8"
     guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_DETECTED)
     best = max(guesses, key=lambda guess: guess["confidence"] + _HEAD_START.get(guess["encoding"] or "", 0))
     name = codecs.lookup(best["encoding"] or "utf-8").name
     return "utf-8" if name == "ascii" else name
+
+
+def _is_damaged_utf_8(sample: bytes) -> bool:
+    """Whether it is UTF-8 but for some rows. A code page would garble the good rows, and reject none."""
+    lines = [line.decode("utf-8", "replace") for line in sample.splitlines() if not line.isascii()]
+    damaged = sum("\ufffd" in line for line in lines)
+    # Text in another encoding is valid UTF-8 only by chance, and seldom in half of its lines.
+    return b"\0" not in sample and 0 < 2 * damaged <= len(lines)
 
 
 def checked_encoding(name: str) -> str:
