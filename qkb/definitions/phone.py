@@ -23,6 +23,7 @@ _LETTERED = re.compile(r"(?:\+?1[ .-]?)?\(?8([03-8])\1\)?[ .-]?[A-Z0-9][A-Z0-9-]
 _KEYPAD = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "22233344455566677778889999")
 _ENDS_IN_DIGITS = re.compile(r"\d[\s.\-)]*$")
 _GOES_ON = re.compile(r"[\s.\-]+\d{1,4}(?![\s.\-)]*\d)")
+_ROUNDED = re.compile(r"\s*\d[.,]\d+E\+?\d\d?\s*", re.IGNORECASE)
 _SHORTEST_NUMBER = 7
 
 
@@ -164,6 +165,8 @@ class Phone(Definition[PhoneKey]):
         return " ".join(filter(None, [number, extension and f"x{_digits(extension)}", note]))
 
     def _strictest_key(self, value: str) -> PhoneKey | None:
+        if _ROUNDED.fullmatch(value):
+            return None  # A spreadsheet writes thousands of different numbers as 9.37556E+09.
         if (
             self._home_code == _NORTH_AMERICAN_CODE
             and _LETTERED.fullmatch(value)
