@@ -61,7 +61,7 @@ def _holdings() -> list[tuple[str, str]]:
 class FieldSettings(Settings):
     column: AnyInputColumn
     """A column of any input."""
-    holds: Annotated[str, Choices(_holdings)] = RuleField.holds
+    holds: Annotated[str, Choices(_holdings)]
     """What it holds, which decides how it is compared."""
     agreement: Annotated[str, Choices(lambda: [(name, name.capitalize()) for name in AGREEMENTS])] = (
         RuleField.agreement
@@ -88,7 +88,7 @@ class RuleSettings(Settings):
     minimum_score: Percent = Rule.minimum_score
     """From 0 to 100. A pair matches from this score."""
     fields: Annotated[list[FieldSettings], Field(min_length=1)]
-    """The score is the mean of their scores, by weight."""
+    """The score is their mean, by weight. A similarity under `At least` adds 0. A prerequisite has no weight."""
     normalize_punctuation: bool = Rule.normalize_punctuation
     """Ignore punctuation, spaces, accents and formats. If off, exact means the same characters, in any case."""
     missing_values_agree: bool = Rule.missing_values_agree
@@ -110,7 +110,8 @@ def as_settings(rule: Rule, columns: Mapping[str, Any]) -> dict[str, Any]:
         }
 
     fields = [
-        {"column": mapped.get(name_key(field.field), field.field), **own(field)} for field in rule.fields
+        {"column": mapped.get(name_key(field.field), field.field), "holds": field.holds, **own(field)}
+        for field in rule.fields
     ]
     return {"name": rule.name, **own(rule), "fields": fields}
 

@@ -55,7 +55,7 @@ def describe(model: type[BaseModel]) -> SettingSpec:
             if field.is_required()
             else to_jsonable_python(field.get_default(call_default_factory=True)),
         )
-        for name, field in sorted(model.model_fields.items(), key=lambda entry: _depth(model, entry[0]))
+        for name, field in sorted(model.model_fields.items(), key=lambda entry: _position(model, entry[0]))
     )
     return SettingSpec("group", members=tuple(members))
 
@@ -85,6 +85,12 @@ def spec_at(spec: SettingSpec, place: SettingPath) -> SettingSpec:
     for part in place:
         spec = spec.item or next((member for member in spec.members if member.name == part), spec)
     return spec
+
+
+def _position(model: type[BaseModel], name: str) -> tuple[int, int]:
+    """A setting that a node declares again stands where it does so."""
+    depth = _depth(model, name)
+    return depth, list(inspect.get_annotations(model.__mro__[depth])).index(name)
 
 
 def _depth(model: type[BaseModel], name: str) -> int:

@@ -38,7 +38,7 @@ class Tolerance(NamedTuple):
 @dataclass(frozen=True)
 class RuleField:
     field: str
-    holds: str = PLAIN_TEXT
+    holds: str
     agreement: str = SIMILAR
     weight: float = 10
     least_similarity: float = 60

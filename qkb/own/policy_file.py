@@ -74,11 +74,9 @@ def save_policy(folder: str | Path, name: str, rules: Sequence[Rule], locale: st
     from qkb.own.editing import Draft, create_folder
 
     file = f"{locale}/{policy_file(name)}".lstrip("/")
-    if Path(folder).exists() and not (Path(folder) / FORMAT_FILE).exists():
-        if strays := [found for found in read_files(Path(folder)) if not place_of(found)]:
-            raise KnowledgeError(
-                f"{folder} is no knowledge folder: it holds {strays[0]}. Choose an empty one."
-            )
+    present = read_files(Path(folder)) if Path(folder).exists() else {}
+    if FORMAT_FILE not in present and (strays := [found for found in present if not place_of(found)]):
+        raise KnowledgeError(f"{folder} is no knowledge folder: it holds {strays[0]}. Choose an empty one.")
     if faults := list(faults_in(rules)):
         raise KnowledgeError(" ".join(dict.fromkeys(message for _, message in faults)))
     create_folder(folder)
@@ -111,7 +109,7 @@ def _faults_of_tables(
     place: Place, tables: object, kind: type[Rule | RuleField]
 ) -> Iterator[tuple[Place, str]]:
     if not (isinstance(tables, list) and tables and all(isinstance(table, dict) for table in tables)):
-        example = "[[rules]]" if kind is Rule else 'fields = [{ field = "Name" }]'
+        example = "[[rules]]" if kind is Rule else 'fields = [{ field = "Name", holds = "full_name" }]'
         yield place, f"Write at least one, as in {example}."
         return
     known = {member.name: member for member in fields(kind)}

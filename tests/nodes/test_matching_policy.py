@@ -83,30 +83,111 @@ def test_a_row_names_its_best_rule_and_the_earlier_of_equal_ones(bench):
 @pytest.mark.parametrize(
     ("holds", "more", "expected"),
     [
-        ("plain_text", {}, {("O'Neil", "o neil"): 100, ("abcd", "abdc"): 75, ("Пётр", "Пётя"): 75, ("東京都", "東京府"): 66.67}),
-        ("plain_text", {"agreement": "exact"}, {("Depot-1", "dépôt 1"): 100, ("1.5", "15"): 0, ("000-000-0000",) * 2: 0}),
-        ("plain_text", {"agreement": "exact", "normalize": False}, {("A-1", " a-1 "): 100, ("A-1", "A 1"): 0, ("é", "e"): 0}),
+        (
+            "plain_text",
+            {},
+            {
+                ("O'Neil", "o neil"): 100,
+                ("abcd", "abdc"): 75,
+                ("Пётр", "Пётя"): 75,
+                ("東京都", "東京府"): 66.67,
+            },
+        ),
+        (
+            "plain_text",
+            {"agreement": "exact"},
+            {("Depot-1", "dépôt 1"): 100, ("1.5", "15"): 0, ("000-000-0000",) * 2: 0},
+        ),
+        (
+            "plain_text",
+            {"agreement": "exact", "normalize": False},
+            {("A-1", " a-1 "): 100, ("A-1", "A 1"): 0, ("é", "e"): 0},
+        ),
         ("plain_text", {"normalize": False}, {("A-12", "A 12"): 75}),
-        ("phone", {"agreement": "exact", "normalize": False}, {("212-555-0147", "2125550147"): 0, ("000-000-0000",) * 2: 0}),
-        ("phone", {"agreement": "exact"}, {("+1 212 555 0147", "2125550147"): 100, ("2125550147", "3125550147"): 0}),
-        ("phone", {}, {("2125550147", "555-0147"): 90, ("2125550147", "2125550174"): 70, ("2125550147", "2125550982"): 0}),
-        ("full_name", {}, {("Robert Vask", "Vask, Bob"): 95, ("R. Vask", "Robert Vask"): 90, ("Mark Vask", "Mary Vask"): 50}),
+        (
+            "phone",
+            {"agreement": "exact", "normalize": False},
+            {("212-555-0147", "2125550147"): 0, ("000-000-0000",) * 2: 0},
+        ),
+        (
+            "phone",
+            {"agreement": "exact"},
+            {("+1 212 555 0147", "2125550147"): 100, ("2125550147", "3125550147"): 0},
+        ),
+        (
+            "phone",
+            {},
+            {
+                ("2125550147", "555-0147"): 90,
+                ("2125550147", "2125550174"): 70,
+                ("2125550147", "2125550982"): 0,
+            },
+        ),
+        (
+            "full_name",
+            {},
+            {
+                ("Robert Vask", "Vask, Bob"): 95,
+                ("R. Vask", "Robert Vask"): 90,
+                ("Mark Vask", "Mary Vask"): 50,
+            },
+        ),
         ("full_name", {}, {("Oren A. Vask", "Oren Vask"): 100, ("Oren A. Vask", "Oren B. Vask"): 66.67}),
-        ("full_name", {"agreement": "exact"}, {("VASK, OREN", "Mr. Oren Vask"): 100, ("Oren A Vask", "Oren B Vask"): 0}),
+        (
+            "full_name",
+            {"agreement": "exact"},
+            {("VASK, OREN", "Mr. Oren Vask"): 100, ("Oren A Vask", "Oren B Vask"): 0},
+        ),
         ("family_name", {}, {("Calloway", "Caloway"): 87.5, ("Vask", "Moreno"): 0}),
-        ("address", {}, {("27 Kiln Road", "27 KILN RD."): 100, ("27 Kiln Rd", "29 Kiln Rd"): 50, ("27 Kiln Rd", "27 Kiln Ave"): 80}),
-        ("address", {"agreement": "exact"}, {("27 Kiln Road", "27 Kiln Rd"): 100, ("27 Kiln Rd", "27 Kiln Ave"): 0}),
+        (
+            "address",
+            {},
+            {
+                ("27 Kiln Road", "27 KILN RD."): 100,
+                ("27 Kiln Rd", "29 Kiln Rd"): 50,
+                ("27 Kiln Rd", "27 Kiln Ave"): 80,
+            },
+        ),
+        (
+            "address",
+            {"agreement": "exact"},
+            {("27 Kiln Road", "27 Kiln Rd"): 100, ("27 Kiln Rd", "27 Kiln Ave"): 0},
+        ),
         ("organization", {}, {("Quillon Tools LLC", "QUILLON TOOLS"): 100, ("Blue Mill", "Harrow Finch"): 0}),
-        ("email", {}, {("oren@example.org", "owen@example.org"): 75, ("ab@example.org", "xy@example.org"): 0}),
+        (
+            "email",
+            {},
+            {("oren@example.org", "owen@example.org"): 75, ("ab@example.org", "xy@example.org"): 0},
+        ),
         ("number", {}, {("1,000", "1000.0"): 100, ("80", "100"): 80, ("-5", "5"): 0, ("0", "-0"): 100}),
         ("number", {"tolerance": 0.1}, {("1.1", "1.2"): 100, ("1.1", "1.21"): 0, ("-0.05", "0.05"): 100}),
         ("number", {"tolerance": "5%"}, {("95", "100"): 100, ("94.9", "100"): 0, ("-95", "-100"): 100}),
-        ("date", {}, {("2021-03-04", "March 4, 2021"): 100, ("2021-03-04", "2021-04-03"): 90, ("2021-03-04", "1987-11-25"): 0}),
-        ("date", {"tolerance": "3 days"}, {("2020-12-30", "2021-01-02"): 100, ("2021-01-01", "2021-01-05"): 0}),
-        ("date", {"tolerance": "1 month"}, {("2021-01-15", "2021-02-15"): 100, ("2021-01-15", "2021-02-16"): 0}),
-        ("date", {"tolerance": "2 years"}, {("2021-01-15", "2019-01-15"): 100, ("2021-01-16", "2019-01-15"): 0}),
+        (
+            "date",
+            {},
+            {
+                ("2021-03-04", "March 4, 2021"): 100,
+                ("2021-03-04", "2021-04-03"): 90,
+                ("2021-03-04", "1987-11-25"): 0,
+            },
+        ),
+        (
+            "date",
+            {"tolerance": "3 days"},
+            {("2020-12-30", "2021-01-02"): 100, ("2021-01-01", "2021-01-05"): 0},
+        ),
+        (
+            "date",
+            {"tolerance": "1 month"},
+            {("2021-01-15", "2021-02-15"): 100, ("2021-01-15", "2021-02-16"): 0},
+        ),
+        (
+            "date",
+            {"tolerance": "2 years"},
+            {("2021-01-15", "2019-01-15"): 100, ("2021-01-16", "2019-01-15"): 0},
+        ),
     ],
-)  # fmt: skip
+)
 def test_each_content_has_its_own_similarity(bench, holds, more, expected):
     assert scores(bench, list(expected), holds, **more) == expected
 

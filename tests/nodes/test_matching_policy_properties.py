@@ -7,7 +7,12 @@ from itertools import combinations
 import pytest
 from rapidfuzz.distance import DamerauLevenshtein
 
+from dfarchitect.engine.executor import Executor, Options
+from dfarchitect.engine.local import LocalSteps
+from dfarchitect.staging import Staging
+from tests.engine.parts import SplittingSteps
 from tests.nodes.test_matching_policy import apply, clusters, field, rule
+from tests.workbench import READ, node
 
 HEADER = ["id", "a", "b", "c", "d", "n"]
 
@@ -105,3 +110,23 @@ def test_pairs_and_clusters_are_those_of_brute_force_in_any_order(bench, seed):
     assert not any(pair in expected for pair in combinations(sorted(overlapping), 2))
     for pivot, members in overlapping.items():
         assert members == {pivot}.union(*(pair for pair in expected if pivot in pair))
+
+
+@pytest.mark.parametrize("kind", ["merged", "overlapping"])
+def test_planned_passes_give_the_same_rows_when_steps_are_split(bench, kind):
+    rows, rules = random_case(3)
+    bench.table([HEADER, *rows])
+    plan = bench.plan(
+        READ, node("it", "matching_policy", "read", rules=rules, clusters=kind, complete_up_to=0)
+    )
+
+    def outputs(back_end):
+        with Staging() as staging, back_end() as steps:
+            *_, (_, result) = Executor(plan, steps, staging, Options()).compute(plan.job.upstream("it"))
+            return {
+                port: [b.to_pylist() for b in steps.stream(table)] for port, table in result.tables.items()
+            }
+
+    whole = outputs(LocalSteps)
+    assert whole["matched"]
+    assert outputs(SplittingSteps) == whole

@@ -10,7 +10,7 @@ RULES = (
     ),
     Rule(
         "b",
-        (RuleField("Zip", agreement="prerequisite"), RuleField("n", "number", tolerance="2%")),
+        (RuleField("Zip", "postal_code", agreement="prerequisite"), RuleField("n", "number", tolerance="2%")),
         80,
         False,
         True,
@@ -20,13 +20,13 @@ GOOD = """format = 1
 
 [[rules]]
 name = "a"
-fields = [{ field = "x" }]
+fields = [{ field = "x", holds = "city" }]
 
 [[rules]]
 name = "b"
 minimum_score = 90
 fields = [
-    { field = "x" },
+    { field = "x", holds = "code" },
     { field = "y", holds = "date", weight = 5, tolerance = 3 },
 ]
 """
@@ -67,9 +67,9 @@ def test_a_folder_of_other_things_is_left_alone(tmp_path):
         ('name = "b"', "", 7, "'name': This is missing."),
         ("weight = 5", "wieght = 5", 12, "Did you mean weight?"),
         ("weight = 5", "weight = true", 12, "At rule 2, field 2, 'weight': This must be a number."),
-        ('"x" },\n', '"x", holds = "fullname" },\n', 11, "Did you mean full_name?"),
+        ('"code"', '"fullname"', 11, "Did you mean full_name?"),
         ("tolerance = 3", 'tolerance = "3 weeks"', 12, "Write the tolerance like"),
-        ('[{ field = "x" }]', '["x"]', 5, "Write at least one"),
+        ('[{ field = "x", holds = "city" }]', '["x"]', 5, "Write at least one"),
     ],
 )
 def test_a_broken_policy_is_reported_by_file_line_and_key(tmp_path, old, new, line, message):

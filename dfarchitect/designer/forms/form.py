@@ -1,5 +1,6 @@
 """A form generated from a settings spec. It edits a draft, and is built anew when a list grows or shrinks."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -165,6 +166,8 @@ class Form(QScrollArea):
             helps = [label(prose(member.help), "help", wrap=True)] if member.help else []
             if member.item and is_wide(member):
                 heading = QHBoxLayout()
+                heading.setSpacing(2 * LABEL_GAP)
+                heading.setContentsMargins(0, 0, 0, 4)
                 heading.addWidget(label(member.label))
                 for line in helps:
                     heading.addWidget(line, 1)
@@ -214,8 +217,10 @@ class Form(QScrollArea):
             heading = label(member.label)
             heading.setToolTip(tooltip(prose(member.help)))
             grid.addWidget(heading, 0, column)
-            grid.setColumnStretch(column, 2 if isinstance(member.default, int) else 3)
-        noun = spec.label.lower().removesuffix("s") or ("column" if item.kind == "column" else "entry")
+            grid.setColumnStretch(column, _share_of_width(member, is_wide(spec)))
+        noun = re.sub("(?<=ss)es$|s$", "", spec.label.lower()) or (
+            "column" if item.kind == "column" else "entry"
+        )
         for index, entry in enumerate(entries):
             at, row = (*place, index), grid.rowCount()
             if in_columns and can_show(item, entry):
@@ -277,6 +282,13 @@ class Form(QScrollArea):
     def _set(self, place: SettingPath, value: Any) -> None:
         self._draft.set(place, value)
         self.edited.emit()
+
+
+def _share_of_width(member: SettingSpec, is_crowded: bool) -> int:
+    is_number = isinstance(member.default, int)
+    if is_crowded:
+        return 3 if is_number else 4 if member.nullable else 9 if member.required else 6
+    return 2 if is_number else 3
 
 
 def _stacked(*parts: QWidget) -> QVBoxLayout:

@@ -76,7 +76,7 @@ class PolicySharing(QObject):
                 else literal(path_from(self._document.folder, folder))
             )
         except ValidationError:
-            ask(window, "Complete the rules first: each needs a name and a column.")
+            ask(window, "Complete the rules first: each needs a name, and columns with what they hold.")
         except (KnowledgeError, UserError, OSError) as error:
             ask(window, str(error))
         else:

@@ -26,7 +26,8 @@ from qkb.own.folder import POLICY, place_of
 
 _HELP = (
     "A definition of your own names its tokens, rules, standard form and match-code levels; its words go "
-    "under Words. Your rules for a built-in definition are tried before its own."
+    "under Words. Your rules for a built-in definition are tried before its own. Shared matching policies "
+    "are listed here too."
 )
 _FIRST_RULES = """\
 # These rules are tried before the built-in ones. Write one like this, without the number signs:

@@ -79,7 +79,7 @@ class Candidates:
         pairs = self._steps.step(
             f"SELECT one, other, passes FROM t WHERE passes <> {IDENTICAL}", t=Anyhow(pairs)
         )
-        return pairs, Coverage(counts, pairs.rows, is_complete or any(not one.keys for one in passes))
+        return pairs, Coverage(counts, pairs.rows, is_complete or Pass(()) in passes)
 
 
 def certain_passes(rule: BoundRule) -> list[Pass]:

@@ -212,7 +212,7 @@ def _misfit(member: RuleField, lead: RuleField, members: Sequence[RuleField]) ->
     if kind(member) != kind(lead):
         return f"'{member.field}' holds something else than '{lead.field}', so they cannot be in one group."
     if member.holds not in VETOES and manner(member) != manner(lead):
-        return f"'{member.field}' is compared together with '{lead.field}'. Give them one agreement and least similarity."
+        return f"'{member.field}' is one field with '{lead.field}'. Give them one agreement and least similarity."
     if len({other.read_tolerance() for other in members} - {None}) > 1:
         return f"'{member.field}' is compared together with other fields. Give them one tolerance."
     for needed in _NEEDED.get(_ALWAYS_GROUPED.get(member.holds, ""), ()):

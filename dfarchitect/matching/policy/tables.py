@@ -160,7 +160,8 @@ class Results:
                     SELECT DISTINCT one, other FROM pairs JOIN members AS a ON a.kind = one
                     SEMI JOIN members AS b ON b.kind = other AND b."pivot" = a."pivot"
                 ), judged AS (
-                    SELECT pairs.*, together.one IS NOT NULL AS same_cluster FROM pairs LEFT JOIN together USING (one, other)
+                    SELECT pairs.*, together.one IS NOT NULL AS same_cluster
+                    FROM pairs LEFT JOIN together USING (one, other)
                 )
                 SELECT least(a, b) AS one, greatest(a, b) AS other, * EXCLUDE (a, b, one, other) FROM (
                     SELECT a.id AS a, b.id AS b, judged.* FROM judged JOIN early AS a ON a.kind = one
