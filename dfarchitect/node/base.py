@@ -104,7 +104,7 @@ class Node(ABC, Generic[S]):
 
     @classmethod
     def suggest_from(cls, samples: Sequence["Sample"]) -> dict[str, JsonValue]:
-        """Like `suggest`, but from the rows on each wire into `in`, and before any setting is valid."""
+        """Like `suggest`, but from the rows on each of its wires, and before any setting is valid."""
         return {}
 
     @classmethod

@@ -33,6 +33,7 @@ class SampleColumn:
         self.hints = frozenset(hint for name in names.values() for hint in hints_in(name))
         self.share_read = min(samples[source].share for source in names)
         self._samples = samples
+        self._shares: dict[frozenset[str], float] = {}
         parts = [
             sample.rows[names[source]].combine_chunks()
             if source in names
@@ -105,7 +106,9 @@ class SampleColumn:
         return sum(test(words) for words in self.words if words) / max(1, len(self.words))
 
     def share_in(self, keys: frozenset[str]) -> float:
-        return self.share_of_words(lambda words: "".join(words) in keys)
+        if keys not in self._shares:
+            self._shares[keys] = self.share_of_words(lambda words: "".join(words) in keys)
+        return self._shares[keys]
 
     def hinted(self, *hints: str) -> bool:
         return not self.hints.isdisjoint(hints)
@@ -124,7 +127,7 @@ class SampleColumn:
         if len(self.names) > 1:
             return all(SampleColumn(self._samples, {n: name}).is_running for n, name in self.names.items())
         found = [match for value in self.values if (match := _COUNTER.fullmatch(value))]
-        if len(found) < max(2, 0.95 * len(self.values)) or self.variety < 0.98:
+        if len(found) < max(2, 0.95 * len(self.values)) or self.variety < 1:
             return False
         if len({(match[1], match[3]) for match in found}) > max(1, min(5, len(found) // 10)):
             return False

@@ -8,6 +8,7 @@ from dfarchitect.setup.relations import Pairs, agreement
 from dfarchitect.setup.shapes import OFFICIAL_NUMBER
 from qkb.folding import fold
 
+_MOST = 3
 _CODE = re.compile(r"(?=.*\d)[\w ./#-]{3,40}")
 _AMOUNT = re.compile(r"-?[\d,. ]*\d[.,](?:\d\d|[1-9])")
 
@@ -22,6 +23,9 @@ def find_identifiers(found: Findings) -> None:
         elif column.share(_CODE) < 0.8 or column.share(_AMOUNT) >= 0.5:
             continue
         elif is_official or _repeats_for_one_entity(found, column):
+            if len(found.holding("identifier")) >= _MOST:
+                found.ignore(column, "adds little")
+                continue
             found.take(column, "identifier", column.name)
         elif column.variety > 0.98:
             found.ignore(column, "a row id" if column.fill > 0.98 else "never repeats")
@@ -32,7 +36,7 @@ def _numbers_groups(column: SampleColumn) -> bool:
     numbers = column.numbers
     if len(numbers) < len(column.values) or column.fill < 1 or not 0.1 < column.variety < 1:
         return False
-    if any(number < 0 or number % 1 for number in numbers):
+    if len(column.names) > 1 or any(number < 0 or number % 1 for number in numbers):
         return False
     rows = column.filled / column.share_read
     return numbers[0] <= 2 + rows / 50 and numbers[-1] <= rows + 2 and not column.hinted("name")

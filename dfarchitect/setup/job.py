@@ -53,7 +53,7 @@ def set_up(wish: Wish, folder: Path) -> tuple[Job, Proposal]:
     add(match, "probabilistic_match", inputs, (1, middle), **proposal.settings(), sources=sources)
     add(_free_name("write", taken), "text_output", [match], (2, middle), path=wish.output)
     for row, name in enumerate(inputs if wish.rejects else ()):
-        place = (1, -1 if row == 0 and len(inputs) > 1 else row + 1)
+        place = (1, -1 if row == 0 and len(inputs) > 1 else middle + 2)
         path = rejects_paths(wish)[row]
         add(_free_name(f"{name} rejects", taken), "text_output", [f"{name}.rejects"], place, path=path)
     return Job(nodes=tuple(nodes), layout=layout), proposal

@@ -110,7 +110,10 @@ def _ends_in_state(words: list[str]) -> bool:
 
 
 def _place_names(found: Findings) -> list[SampleColumn]:
-    return [c for c in found.wordy if c.word_count < 3 and c.length > 2 and not c.hinted("aside", "country")]
+    """The likeliest few, since each is tried against every possible postal code."""
+    short = [c for c in found.wordy if c.word_count < 3 and c.length > 2 and not c.hinted("aside", "country")]
+    # Most towns have one word, and people two.
+    return ranked((c for c in short if c.word_count < 1.8 or _city_score(c) >= 0.3), _city_score, -1)[:12]
 
 
 def _city_score(column: SampleColumn) -> float:
@@ -136,8 +139,21 @@ def _postal_score(found: Findings, column: SampleColumn) -> float:
         _city_score(c) > 0.5 for c in _place_names(found)
     )
     # A customer number is shared only by duplicates, and a postal code by neighbours too.
+    score -= 0.5 * (
+        column.filled >= 200 and column.variety > 0.6 and not implies and _is_scattered(found, column)
+    )
     shared = len(found.relations.strangers_sharing(column)[0]) / column.filled
     return score + 0.5 * is_even + 0.5 * beside_address + implies + 0.2 * (implied or 0) + min(0.3, shared)
+
+
+def _is_scattered(found: Findings, column: SampleColumn) -> bool:
+    """Whether its first digit says nothing about the city, as a postal code's would."""
+    for city in ranked(_place_names(found), _city_score, 0.4)[:1]:
+        pairs = found.relations.strangers_sharing(city, but=column)
+        sides = (column.cells.take(rows).to_pylist() for rows in pairs)
+        alike = [one[0] == other[0] for one, other in zip(*sides, strict=True) if one and other]
+        return len(alike) >= 20 and sum(alike) < 0.2 * len(alike)
+    return column.variety == 1
 
 
 def complete_address(found: Findings) -> None:

@@ -18,6 +18,7 @@ class Relations:
     def __init__(self, columns: Sequence[SampleColumn]) -> None:
         self._columns = columns
         self.sharing = cache(self._sharing)
+        self._tally = cache(self._tally_of)
 
     @cached_property
     def _order(self) -> Integers:
@@ -38,21 +39,32 @@ class Relations:
 
     def strangers_sharing(self, column: SampleColumn, but: SampleColumn | None = None) -> Pairs:
         """Pairs that share the column's value and little else: no duplicates, and no household."""
-        one, other = self.sharing(column)
-        agreeing, present = np.zeros(len(one)), np.zeros(len(one))
-        for third in self._columns:
-            if third not in (column, but) and third.chance < _DISTINCTIVE and third.variety < 0.9999:
-                both = (third.codes[one] != MISSING) & (third.codes[other] != MISSING)
-                present += both
-                agreeing += both & (third.codes[one] == third.codes[other])
+        pairs = self.sharing(column)
+        present, agreeing = self._tally(column) - self._evidence(
+            pairs, [but] if but and but is not column else []
+        )
         apart = agreeing <= present / 6
-        return one[apart], other[apart]
+        return pairs[0][apart], pairs[1][apart]
+
+    def _tally_of(self, column: SampleColumn) -> Integers:
+        return self._evidence(self.sharing(column), [other for other in self._columns if other is not column])
+
+    @staticmethod
+    def _evidence(pairs: Pairs, columns: Sequence[SampleColumn]) -> Integers:
+        """For each pair, how many distinctive columns both rows have, and on how many they agree."""
+        counts = np.zeros((2, len(pairs[0])), np.int64)
+        for column in columns:
+            if 0 < column.chance < _DISTINCTIVE:
+                one, other = column.codes[pairs[0]], column.codes[pairs[1]]
+                counts[0] += (one != MISSING) & (other != MISSING)
+                counts[1] += (one != MISSING) & (one == other)
+        return counts
 
     def determines(self, column: SampleColumn, other: SampleColumn) -> float:
         """From 0 to 1: how surely strangers who share the first column share the second, beyond chance."""
         strangers = self.strangers_sharing(column, but=other)
         # A few among many are duplicates with errors in every other column.
-        return agreement(other, strangers, fewest=max(4, len(self.sharing(column)[0]) // 8)) or 0
+        return agreement(other, strangers, fewest=max(4, len(self.sharing(column)[0]) // 4)) or 0
 
     def repeats(self, whole: SampleColumn, part: SampleColumn) -> float:
         """The share of rows in which the whole holds the part's first word."""

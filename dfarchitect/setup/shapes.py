@@ -44,7 +44,7 @@ def settle_by_shape(found: Findings) -> None:
             found.ignore(column, "a row id")
         elif column.share(_FILE) > 0.8:
             found.ignore(column, "a file name")
-        elif column.share(_HASH) > 0.8:
+        elif column.share(_HASH) > 0.8 and column.variety == 1:
             found.ignore(column, "a row id")
         elif len(column.distinct) == 1 and column.filled >= 30:
             is_country = column.share_in(vocabulary.countries()) > column.share_in(vocabulary.states())

@@ -1,8 +1,13 @@
 import random
+from contextlib import suppress
 
 import pytest
 
+from dfarchitect.cleansing.knowledge import Knowledge
+from dfarchitect.columns import Column
 from dfarchitect.errors import UserError
+from dfarchitect.matching.fields import Field
+from dfarchitect.matching.records import Comparisons
 from dfarchitect.setup.proposal import propose
 from tests.setup.tables import COUNTRIES, customers, holdings, literal, sample
 
@@ -172,6 +177,75 @@ def test_chinese_names_and_addresses():
 def test_shops_named_after_families_are_organizations():
     shops = "name|phone\nMiller's|302-555-0142\nCasa Ortiz|503-555-0177\nBrooks Corner|775-555-0109"
     assert taken(shops)["name"] == "organization"
+
+
+def test_a_customer_number_that_looks_like_a_postal_code():
+    rows = [row | {"customer": row["customer"][1:6]} for row in customers("de")]
+    assert holdings(rows, "full line city customer") == expected("full line city customer")
+
+
+def test_keys_that_the_other_source_refers_to():
+    rows = [row | {"n": str(n)} for n, row in enumerate(customers("us"), 5001)]
+    for key in ("n", "uuid"):
+        proposal = propose([sample(rows, f"{key} full"), sample(rows[::7], f"{key} inverted")])
+        assert ("c1", "identifier", None) in proposal.fields
+
+
+def test_any_table_gives_a_proposal_or_a_clear_error():
+    chance, rows = random.Random(3), customers("fr", 30)
+    odd = [
+        "",
+        " ",
+        "²",
+        "٣٤٥",
+        "😀",
+        "-",
+        "0",
+        "1.5",
+        "-0,25",
+        "9" * 30,
+        "a" * 900,
+        "@",
+        "1,2,3",
+        "\n",
+        "王",
+        None,
+    ]
+    headers = [
+        "name",
+        "Vorname",
+        "lat",
+        "lng",
+        "zip",
+        "phone",
+        "dob",
+        "id",
+        "year",
+        "month",
+        "gender",
+        "street",
+        "country",
+        "vat",
+        "company",
+        "x",
+    ]
+    for _ in range(150):
+        samples = []
+        for _ in range(chance.choice((1, 1, 2))):
+            columns, noise = chance.sample(list(rows[0]), chance.randint(1, 6)), chance.choice((0, 0.3, 1))
+            some = chance.sample(rows, chance.choice((0, 1, 2, 5, 40)))
+            some = [
+                {c: chance.choice(odd) if chance.random() < noise else row[c] for c in columns}
+                for row in some
+            ]
+            samples.append(sample(some, " ".join(columns), chance.sample(headers, len(columns))))
+        with suppress(UserError):
+            fields = [Field(Column(column), holds, name) for column, holds, name in propose(samples).fields]
+            assert fields
+            try:
+                Comparisons(fields, Knowledge())
+            except UserError as error:
+                pytest.fail(f"{fields}: {error}")
 
 
 def test_nothing_to_match_on():

@@ -91,6 +91,8 @@ class ChoiceEditor(QComboBox):
         self.setCurrentIndex(index)
         if index < 0:
             self.setEditText(as_text(self._value))
+        if (edit := self.lineEdit()) and not self.hasFocus():
+            edit.setCursorPosition(0)  # A label wider than the box shows its start.
         self.blockSignals(False)
 
     def _on_text(self, text: str) -> None:

@@ -103,10 +103,11 @@ class SuggestFromRows(Request):
 
         plan = make_plan(self.job, self.path)
         planned = plan.nodes[self.node]
-        if not (planned.node_class and planned.sources.get("in")):
+        wires = [source for port in planned.inputs for source in planned.sources.get(port.name, ())]
+        if not (planned.node_class and wires):
             raise JobError("Wire another node to this one first.")
         samples = []
-        for source in planned.sources["in"]:
+        for source in wires:
             [shown] = previews(plan, *source, _options(task), whole=True)
             samples.append(sample_of_table(source.node, shown.rows, shown.total_rows))
         task.tell(Suggestion(planned.node_class.suggest_from(samples)))
