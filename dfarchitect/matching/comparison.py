@@ -9,18 +9,22 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import ClassVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, ClassVar
 
-from dfarchitect.cleansing.knowledge import Knowledge, Work
+from dfarchitect.cleansing.knowledge import Knowledge, Results, Values, Work
 from dfarchitect.columns import TEXT, Column
 from dfarchitect.engine.sql import as_text, says_something
 from dfarchitect.engine.steps import Steps, ValueMap
 from dfarchitect.engine.table import Table
 from dfarchitect.matching.fields import Field
 
+if TYPE_CHECKING:
+    from qkb.knowledge import KnowledgeBase
+
 # Pairs that are not duplicates, yet agree on much.
-HOUSEHOLD, COLLEAGUES, SAME_SITE, SAME_GROUP = "household", "colleagues", "same site", "same group"
+HOUSEHOLD, COLLEAGUES, NAMESAKES = "household", "colleagues", "namesakes"
+SAME_SITE, SAME_GROUP = "same site", "same group"
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,8 @@ class Key:
     agreement: float
     """How often duplicates share it, where both have it."""
     characters: int | None = None
+    errors: Mapping[str, float] = field(default_factory=dict, compare=False)
+    """Parts that can also be wrong on their own, each with how often it is not."""
     is_list: bool = False
     is_hash: bool = False
 
@@ -139,7 +145,7 @@ class Comparison(ABC):
     def factors(self) -> list[Factor]: ...
 
     @abstractmethod
-    def keys(self) -> list[Key]: ...
+    def blocking_keys(self) -> list[Key]: ...
 
     @abstractmethod
     def identity(self) -> str:
@@ -178,9 +184,15 @@ class Comparison(ABC):
     def cell(self, holds: str) -> str:
         return first_of(*self.cells(holds))
 
-    def value_map(self, work: Work, inputs: Sequence[str], outputs: Mapping[str, str]) -> ValueMap:
+    def mapped_cell(self, holds: str) -> str:
+        """The same for a text that goes through `value_map`, which tests each distinct value instead."""
+        columns = [field.column for field in self.fields if field.holds == holds]
+        return as_text(columns[0]) if len(columns) == 1 else self.cell(holds)
+
+    def value_map(self, work: Work, text: str, outputs: Mapping[str, str]) -> ValueMap:
+        """Work on one of the `texts`. `outputs` gives each result's type, where that is not text."""
         added = tuple(Column(self.prefix + name, kind or TEXT) for name, kind in outputs.items())
-        return self.knowledge.value_map(work, [self.prefix + name for name in inputs], added)
+        return self.knowledge.value_map(partial(_on_meaningful, work), [self.prefix + text], added)
 
     def other(self, kind: str) -> Comparison | None:
         return next((other for other in self.others if other.kind == kind), None)
@@ -188,6 +200,11 @@ class Comparison(ABC):
     @cached_property
     def tolerance(self) -> float | None:
         return next((field.tolerance for field in self.fields if field.tolerance is not None), None)
+
+
+def _on_meaningful(work: Work, kb: KnowledgeBase, values: Values) -> Results:
+    nothing = {"", *kb.placeholders}
+    return work(kb, [None if not value or value.strip().lower() in nothing else value for value in values])
 
 
 def first_of(*texts: str) -> str:
@@ -208,15 +225,28 @@ def same(value: str) -> str:
 
 def one_edit(one: str, other: str, shortest: int = 3) -> str:
     """Whether one typing error tells two texts apart. The cheap tests spare most pairs the dear one."""
-    return (
-        f"CASE WHEN abs(length({one}) - length({other})) <= 1 AND least(length({one}), length({other})) >= {shortest}"
-        f" AND (length({one}) < 5 OR jaro_similarity({one}, {other}) > 0.72)"
-        f" THEN damerau_levenshtein({one}, {other}) <= 1 ELSE false END"
-    )
+    return f"""CASE WHEN least(length({one}), length({other})) < {shortest} THEN false
+                    WHEN strlen({one}) = strlen({other}) THEN CASE hamming({one}, {other})
+                        WHEN 1 THEN true WHEN 2 THEN damerau_levenshtein({one}, {other}) = 1 ELSE false END
+                    WHEN abs(length({one}) - length({other})) = 1 THEN levenshtein({one}, {other}) = 1
+                    ELSE false END"""
+
+
+def mistyped_number(one: str, other: str) -> str:
+    """Whether two whole numbers differ by one wrong digit or two swapped ones."""
+    figures = f"rtrim(abs({one} - {other})::VARCHAR, '0')"
+    return f"CASE WHEN length({figures}) <= 2 THEN {one_edit(f'{one}::VARCHAR', f'{other}::VARCHAR')} ELSE false END"
 
 
 def edit_similarity(one: str, other: str) -> str:
-    return f"(1 - damerau_levenshtein({one}, {other}) / greatest(length({one}), length({other}), 1))"
+    """DuckDB counts edits in bytes, so the letters of other scripts are first given one byte each."""
+    letters = f"array_to_string(list_sort(list_distinct(string_split({one} || {other}, ''))), '')"
+    single_bytes = "array_to_string(list_transform(range(1, 128), lambda n: chr(n::INTEGER)), '')"
+    narrow = ", ".join(f"translate({text}, {letters}, {single_bytes})" for text in (one, other))
+    return f"""CASE WHEN {one} = {other} THEN 1
+                    WHEN strlen({one} || {other}) > length({one} || {other}) AND length({letters}) < 128
+                    THEN 1 - damerau_levenshtein({narrow}) / greatest(length({one}), length({other}))
+                    ELSE 1 - damerau_levenshtein({one}, {other}) / greatest(strlen({one}), strlen({other})) END"""
 
 
 def folded(text: str) -> str:

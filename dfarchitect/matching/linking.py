@@ -61,8 +61,11 @@ def link(edges: Edges, marks_of: Callable[[NDArray[np.int64]], Mapping[int, Mark
     in_doubt = matches < sizes * (sizes - 1) // 2
     marks = marks_of(rows[in_doubt[labels]])
     inside = labels[one] == labels[other]
-    # Nor is there among three records, unless something speaks against one of the pairs.
-    contested = sizes > 3
+    # Nor is there where too many match for any link to be weak, unless something speaks against a pair.
+    rest = sizes - 2
+    contested = (rest > 1) & (
+        matches <= rest * (rest - 1) // 2 + 1 + np.maximum(1, 2 * rest * _LEAST_SUPPORT)
+    )
     contested[labels[one[inside & edges.opposes]]] = True
     contested[labels[np.isin(rows, list(marks))]] = True
     chosen = np.flatnonzero(inside & (in_doubt & contested)[labels[one]])

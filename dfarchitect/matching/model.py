@@ -75,7 +75,7 @@ class Scorer:
     ) -> None:
         self._model, self._factors, self._overrides = model, factors, overrides
         rates = [model.duplicate_pairs_per_record, *(r.pairs_per_record for r in model.relations.values())]
-        duplicates, *related = shares_of_pairs([rate * rows for rate in rates], pairs)
+        duplicates, *related = shares_of_pairs([rate * max(rows, 1) for rate in rates], pairs)
         self._related = {
             name: share / (1 - duplicates) for name, share in zip(model.relations, related, strict=True)
         }

@@ -68,7 +68,7 @@ def level_columns(factors: Sequence[object]) -> str:
 def _frequent_values(steps: Steps, records: Table, value: str) -> tuple[Table, float]:
     """The hashes of the values that three or more records share, with counts; and the average record's count."""
     counts = steps.step(
-        f"SELECT hash({value}) AS value, count(*) AS n FROM t WHERE {value} IS NOT NULL GROUP BY 1 HAVING n > 2",
+        f"SELECT hash({value}) AS value, count(*) AS n FROM t WHERE {value} IS NOT NULL GROUP BY {value} HAVING n > 2",
         t=ByKey(records, [value]),
     )
     sums = steps.collect("SELECT sum(n)::BIGINT AS n, sum(n * n)::BIGINT AS squares FROM t", t=Anyhow(counts))

@@ -16,11 +16,15 @@ from dfarchitect.matching.comparison import Key
 from dfarchitect.matching.sampling import sample
 
 ALL_PAIRS_UP_TO = 150_000
+_MOST_PASSES = 20
+_MANY_ROWS = 200_000
+_LEAST_GAIN = 0.004
+"""The share of the duplicates that another pass over many rows must add."""
 _SAMPLE_ROWS = 20_000
 _IMAGINED_DUPLICATES = 4_000
 _PAIRS_ALWAYS_AFFORDABLE = 1_500_000
 _PAIRS_PER_ROW = 1.6
-_ROWS_WORTH_ONE_PAIR = 3
+_ROWS_WORTH_ONE_PAIR = 8
 """A pass reads every row, which costs this much less than comparing a pair."""
 
 
@@ -68,9 +72,9 @@ def _candidates(columns: dict[Key, pa.Array], scale: float, budget: float) -> li
             if any(part <= set(keys) for part in cheap):
                 continue
             pairs = scale * _pairs_in_sample(keys, columns, scalars)
-            if pairs <= budget / (1.3 if size == 1 else 3):
+            if pairs <= budget / (1.3 if size == 1 else 2):
                 found.append(_Candidate(keys, pairs, np.logical_and.reduce([finds[key] for key in keys])))
-            if pairs <= budget / 6:
+            if pairs <= budget / 8:
                 cheap.append(set(keys))
     return found
 
@@ -94,31 +98,36 @@ def _imagined_agreement(columns: dict[Key, pa.Array]) -> dict[Key, NDArray[np.bo
     random = np.random.RandomState(0)  # Unlike the newer generators, its stream never changes.
     rows = len(next(iter(columns.values()), ()))
     one, other = random.randint(0, max(rows, 1), (2, _IMAGINED_DUPLICATES))
-    factors = dict.fromkeys(factor for key in columns for factor in key.factors)
+    factors = dict.fromkeys(
+        factor for key in columns for factor in (*key.factors, *(f"{key.factors} {e}" for e in key.errors))
+    )
     damage = {factor: random.random_sample(_IMAGINED_DUPLICATES) for factor in factors}
     found = {}
     for key, column in columns.items():
         present = column.is_valid().to_numpy(zero_copy_only=False)
         intact = [damage[factor] < key.agreement for factor in key.factors]
+        intact += [damage[f"{key.factors} {part}"] < chance for part, chance in key.errors.items()]
         found[key] = np.logical_and.reduce([present[one], present[other], *intact])
     return found
 
 
 def _best(candidates: list[_Candidate], rows: int, budget: float) -> list[_Candidate]:
+    """Each time the one that finds the most for its cost, while that is worth a pass."""
+    # Every pass finds much the same duplicates, which are compared once. So a pass costs only its other pairs.
+    duplicates = min((c.pairs / c.finds.mean() for c in candidates if c.finds.mean() > 0.3), default=0)
+    costs = np.array([max(0, c.pairs - duplicates * c.finds.mean()) for c in candidates])
+    finds = np.array([c.finds for c in candidates]).reshape(len(candidates), _IMAGINED_DUPLICATES)
+    overhead = max(rows / _ROWS_WORTH_ONE_PAIR, budget / 20)
+    least_gain = _IMAGINED_DUPLICATES * _LEAST_GAIN if rows > _MANY_ROWS else 1
     chosen: list[_Candidate] = []
-    missed = np.ones(_IMAGINED_DUPLICATES, dtype=bool)
-    # In a small file, another pass costs next to nothing.
-    least_gain = _IMAGINED_DUPLICATES * (0.002 if rows > 200_000 else 0.0005)
-    while candidates and len(chosen) < 20:
-        gains = [int((candidate.finds & missed).sum()) for candidate in candidates]
-        worth = [
-            g / (c.pairs + max(rows / _ROWS_WORTH_ONE_PAIR, budget / 20)) * (g >= least_gain)
-            for g, c in zip(gains, candidates, strict=True)
-        ]
-        if not max(worth):
+    budget -= duplicates
+    while len(candidates) > 0 and len(chosen) < _MOST_PASSES:
+        gains = finds.sum(axis=1)
+        worth = gains / (costs + overhead) * ((gains >= least_gain) & (costs <= budget) | (not chosen))
+        if not worth.any():
             break
-        chosen.append(best := candidates[int(np.argmax(worth))])
-        missed &= ~best.finds
-        budget -= best.pairs
-        candidates = [candidate for candidate in candidates if candidate.pairs <= budget]
+        best = int(worth.argmax())
+        chosen.append(candidates[best])
+        finds &= ~candidates[best].finds
+        budget -= costs[best]
     return chosen

@@ -1,5 +1,6 @@
 """Prepares rows for comparing, and writes the SQL that compares a pair of them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,6 +14,7 @@ from dfarchitect.errors import SettingError
 from dfarchitect.matching.comparison import (
     COLLEAGUES,
     HOUSEHOLD,
+    NAMESAKES,
     SAME_GROUP,
     SAME_SITE,
     Comparison,
@@ -77,7 +79,7 @@ class Comparisons:
 
     @cached_property
     def keys(self) -> list[Key]:
-        return [replace(key, value=c.own(key.value)) for c in self.all for key in c.keys()]
+        return [replace(key, value=c.own(key.value)) for c in self.all for key in c.blocking_keys()]
 
     @cached_property
     def vetoes(self) -> list[str]:
@@ -101,11 +103,15 @@ class Comparisons:
     def relations(self) -> list[str]:
         """The ways in which different entities in such data are known to agree."""
         kinds = {comparison.kind for comparison in self.all}
-        if not kinds & {"address", "phone", "distance", "email"}:
-            return []
-        if "name" in kinds:
-            return [HOUSEHOLD, COLLEAGUES] if "organization" in kinds else [HOUSEHOLD]
-        return [SAME_SITE, SAME_GROUP] if "organization" in kinds and "address" in kinds else []
+        has_home = bool(kinds & {"address", "phone", "distance", "email"})
+        if "name" not in kinds:
+            return [SAME_SITE, SAME_GROUP] if {"organization", "address"} <= kinds else []
+        possible = {
+            HOUSEHOLD: has_home,
+            COLLEAGUES: "organization" in kinds,
+            NAMESAKES: has_home or "date" in kinds,
+        }
+        return [relation for relation, is_possible in possible.items() if is_possible]
 
     def prepare(self, steps: Steps, table: Table) -> Table:
         """A record for each row: its prepared values and a hash of them and its source."""
@@ -117,7 +123,11 @@ class Comparisons:
         values = {c.prefix + name: c.own(sql) for c in self.all for name, sql in c.values().items()}
         maps = [value_map for comparison in self.all for value_map in comparison.maps()]
         kept = ", ".join([*values, *extra])
-        select = f"SELECT {ROW}, {', '.join([*texts, *extra])} FROM {_in_turn('t', {**texts, **extra})}"
+        used = " ".join(
+            [*values.values(), *(column.name for value_map in maps for column in value_map.inputs)]
+        )
+        needed = [name for name in texts if re.search(rf"{name}\b", used)]
+        select = f"SELECT {', '.join([ROW, *needed, *extra])} FROM {_in_turn('t', {**texts, **extra})}"
         written = steps.step(select, t=Anyhow(table))
         select = f"SELECT {ROW}, {kept}, hash({kept}, {ROW} // {ROWS_PER_SOURCE}) AS {CONTENT} FROM {_in_turn('t', values)}"
         records = steps.map_distinct(written, maps, select)

@@ -43,10 +43,11 @@ class _Evidence:
     u: Floats
 
     def ratios(self) -> Floats:
-        return np.concatenate([[1.0], self.m / self.u])[self.levels] * self.rarity
+        by_level: Floats = np.concatenate([[1.0], self.m / self.u])
+        return by_level[self.levels] * self.rarity
 
     def count(self, weights: Floats) -> Floats:
-        return np.bincount(self.levels, weights, len(self.m) + 1)[1:]
+        return np.bincount(self.levels, weights, len(self.m) + 1)[1:].astype(float)
 
     def in_context(self, counts: Floats) -> Floats:
         """For each level, the total of the levels that it competes with."""
@@ -121,7 +122,7 @@ def _usual_probability(one: _Evidence) -> Floats:
     """How likely each pair is a duplicate by this factor alone. Without a second one, EM cannot tell."""
     m, u = _usual_rates(one.factor)
     odds = np.concatenate([[0.0], m / u])[one.levels] * one.rarity * _USUAL_ODDS
-    return odds / (1 + odds)
+    return np.where(odds > 0.1, odds / (1 + odds), 0)
 
 
 def _usual_rates(factor: Factor) -> tuple[Floats, Floats]:
@@ -155,7 +156,7 @@ def _gather(
     for n, factor in enumerate(factors):
         levels, rarity = found[f"level_{n}"].to_numpy().astype(np.intp), found[f"rarity_{n}"].to_numpy()
         m, u = _usual_rates(factor)
-        seen = np.bincount(levels[is_random], counts[is_random], len(m) + 1)[1:]
+        seen = np.bincount(levels[is_random], counts[is_random], len(m) + 1)[1:].astype(float)
         one = _Evidence(factor, levels[~is_random], 2.0 ** (rarity[~is_random] / RARITY_STEPS), seen, m, u)
         # A level that the sample is too small to show is rare, not impossible.
         one.unpaired = (seen + np.minimum(0.5, 0.1 * u * one.in_context(seen))) * each_stands_for

@@ -1,6 +1,7 @@
 """A street line or a whole address, in the forms of the locale's postal service."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import cached_property
 
 from qkb.address_form import STREET_TOKENS, AddressForm, Parts
@@ -64,6 +65,12 @@ class Address(PlaceDefinition[AddressKey]):
             return standard
         as_written = {text.upper(): text for text in self._split(value) if is_mixed_case(text)}
         return self._form.proper(standard, self._parts(*self._read(standard)), as_written)
+
+    def of_street_lines(self) -> "Address":
+        """The definition for values that hold no city, which spares loading the list of cities."""
+        streets = copy(self)
+        streets.__dict__["_mark_place"] = lambda words, pattern, places: pattern
+        return streets
 
     def assemble(self, tokens: Mapping[str, str | None]) -> str:
         text = {token: " ".join((tokens.get(token) or "").split()) for token in self.tokens}

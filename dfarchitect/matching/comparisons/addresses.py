@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
-from functools import cache, partial
-from typing import TYPE_CHECKING
+from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING, Any
 
 from dfarchitect.cleansing.batches import transposed
-from dfarchitect.cleansing.knowledge import Results, Values
+from dfarchitect.cleansing.knowledge import Results, Values, Work
+from dfarchitect.engine.sql import literal
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.matching.comparison import (
     COLLEAGUES,
@@ -25,105 +27,97 @@ from dfarchitect.matching.comparison import (
     same,
 )
 from qkb.folding import key_of
+from qkb.words import WordTable
 
 if TYPE_CHECKING:
     from qkb.knowledge import KnowledgeBase
 
 _STREET_PARTS = ("number", "street", "way", "direction", "unit", "city", "state", "postal")
 _PLACE_PARTS = ("city", "state", "postal")
-_STAND_IN_NUMBER = "1"
+_STAND_IN = "QXQ"
+_SHORT_LINE = re.compile(r"(?:[\w.]+ ){0,3}[A-Za-z.]{3,}|(?:[\w.]+ ){0,2}[A-Za-z.]+")
+"""Too short to hold a street and a city, and not ending in a state or a postal code."""
 
 
 class AddressComparison(Comparison):
     kind = "address"
 
     def texts(self) -> dict[str, str]:
-        texts = {f"{part}_text": self.cell(part) for part in _SINGLE_PARTS if self.holds(part)}
-        if self.holds("address"):
-            # Without its house number, a street is read once for all its houses.
-            texts["line"] = self.cell("address")
-            texts["leading_number"] = "regexp_extract(@line, '^ *([1-9][0-9]{0,5}) +[A-Za-z][A-Za-z. ]', 1)"
-            texts["shape"] = f"""CASE WHEN @leading_number = '' THEN @line
-                                 ELSE '{_STAND_IN_NUMBER}' || ltrim(@line)[length(@leading_number) + 1:] END"""
-        return texts
+        texts = {f"{part}_text": self.mapped_cell(part) for part in _READERS if self.holds(part)}
+        return texts | self._shapes() if self.holds("address") else texts
+
+    def _shapes(self) -> dict[str, str]:
+        """Stand-ins for the house number and a plain street name, so that Python reads each shape only once."""
+        plain = "regexp_full_match(@address_text, '[0-9]+ [A-Za-z]{3,} [A-Za-z.]+')"
+        # Other locales glue the street's type to its name, and a user's own knowledge may name any street.
+        if self.knowledge.folder or self.knowledge.locale == "neutral":
+            plain = "false"
+        known = _vocabulary(self.knowledge.load())
+        return {
+            "lead": """CASE WHEN regexp_matches(@address_text, '^[1-9][0-9]{0,5} [A-Za-z][A-Za-z. ]')
+                            THEN split_part(@address_text, ' ', 1) END""",
+            "word": f"CASE WHEN @lead IS NOT NULL AND {plain} THEN upper(split_part(@address_text, ' ', 2)) END",
+            "plain_name": f"CASE WHEN @word NOT IN ({', '.join(map(literal, known))}) THEN @word END",
+            "shape": f"""CASE WHEN @plain_name IS NOT NULL THEN '1 {_STAND_IN} ' || split_part(@address_text, ' ', 3)
+                              WHEN @lead IS NOT NULL THEN '1' || @address_text[length(@lead) + 1:]
+                              ELSE @address_text END""",
+        }
 
     def maps(self) -> list[ValueMap]:
-        possible = {
-            "address": (_streets, "shape", {f"line_{part}": "" for part in _STREET_PARTS}),
-            "address_line_2": (
-                _streets,
-                "address_line_2_text",
-                {f"second_{part}": "" for part in _STREET_PARTS},
-            ),
-            "city_state_postal": (
-                _places,
-                "city_state_postal_text",
-                {f"place_{part}": "" for part in _PLACE_PARTS},
-            ),
-            "house_number": (_plain, "house_number_text", {"own_number": ""}),
-            "city": (_cities, "city_text", {"own_city": ""}),
-            "state": (_states, "state_text", {"own_state": ""}),
-            "postal_code": (_postal_codes, "postal_code_text", {"own_postal": ""}),
-        }
         return [
-            self.value_map(work, [text], added)
-            for part, (work, text, added) in possible.items()
-            if self.holds(part)
+            self.value_map(
+                work,
+                "shape" if holds == "address" else f"{holds}_text",
+                {f"{holds}_as_{p}": "" for p in parts},
+            )
+            for holds, (work, parts) in _READERS.items()
+            if self.holds(holds)
         ]
 
     def values(self) -> dict[str, str]:
-        def found(part: str, own: str = "") -> str:
-            sources = {own: "own", "city_state_postal": "place" * (part in _PLACE_PARTS), "address": "line"}
-            return first_of(
-                *(f"@{prefix}_{part}" for holds, prefix in sources.items() if prefix and self.holds(holds))
-            )
+        def read(holds: str, part: str) -> str:
+            found = f"@{holds}_as_{part}"
+            if holds == "address" and part == "number":
+                return f"CASE WHEN @lead IS NULL THEN {found} ELSE concat(@lead, {found}[2:]) END"
+            if holds == "address" and part in ("street", "city"):
+                return f"CASE WHEN @plain_name IS NULL THEN {found} ELSE replace({found}, '{_STAND_IN}', @plain_name) END"
+            return found
 
-        number = found("number", "house_number").replace(
-            "@line_number",
-            "CASE WHEN @leading_number = '' THEN @line_number ELSE @leading_number || coalesce(@line_number[2:], '') END",
-        )
+        present = {holds: parts for holds, (_, parts) in _READERS.items() if self.holds(holds)}
+        # A second line is as often a building's or a district's name, so its street is only an alternative.
+        second = present.pop("address_line_2", ())
         values = {
-            "number": number,
-            **{part: found(part) for part in ("street", "way", "direction", "unit")},
-            "city": found("city", "city"),
-            "state": found("state", "state"),
-            "postal": found("postal", "postal_code"),
+            part: first_of(*(read(h, part) for h in present if part in present[h])) for part in _STREET_PARTS
         }
-        if self.holds("address_line_2"):
-            values["unit"] = first_of(values["unit"], "@second_unit")
-            values["second"] = "@second_street"
-        return values | {"door": "CASE WHEN @street IS NOT NULL THEN hash(@number, @street) END"}
+        if second:
+            values |= {
+                "unit": first_of(values["unit"], "@address_line_2_as_unit"),
+                "second": "@address_line_2_as_street",
+            }
+        return values | {"door": "CASE WHEN @street IS NOT NULL THEN hash(concat(@number, ' ', @street)) END"}
 
     def terms(self) -> dict[str, str]:
-        alike = "CASE WHEN {0} = {1} THEN true ELSE jaro_winkler_similarity({0}, {1}) >= 0.9 OR {2} END"
-
-        def streets(one: str, other: str) -> str:
-            return alike.format(
-                one,
-                other,
-                f"least(length({one}), length({other})) > 4 AND (starts_with({one}, {other}) OR starts_with({other}, {one}))",
-            )
-
-        spelt = "concat(l.@street, l.@way)", "concat(r.@street, r.@way)"
-        similar = f"""NOT regexp_matches(l.@street || r.@street, '^[0-9]+$') AND ({streets("l.@street", "r.@street")}
-                      OR {one_edit("l.@street", "r.@street")} OR jaro_similarity({spelt[0]}, {spelt[1]}) >= 0.88)"""
-        if self.holds("address_line_2"):
-            similar = (
-                f"({similar}) OR {streets('l.@second', 'r.@street')} OR {streets('l.@street', 'r.@second')}"
-            )
-            similar += f" OR {streets('l.@second', 'r.@second')}"
+        lines = ["street", "second"] if self.holds("address_line_2") else ["street"]
+        similar = " OR ".join(
+            _similar_streets(f"l.@{one}", f"r.@{other}") for one in lines for other in lines
+        )
         return {
+            "near_postal": f"CASE WHEN l.@postal <> r.@postal THEN {one_edit('l.@postal', 'r.@postal', 4)} END",
             "area": f"""CASE WHEN {same("postal")} THEN 4
                              WHEN {same("city")} THEN 3
-                             WHEN {one_edit("l.@postal", "r.@postal", 4)} THEN 2
                              WHEN jaro_winkler_similarity(l.@city, r.@city) >= 0.88 THEN 3
+                             WHEN @near_postal THEN 2
                              WHEN l.@postal <> r.@postal OR l.@city <> r.@city OR l.@state <> r.@state THEN 0
                              ELSE 1 END""",
+            "house": same("number"),
             "road": f"""CASE WHEN l.@street IS NULL OR r.@street IS NULL THEN NULL
                              WHEN l.@direction <> r.@direction THEN 0
                              WHEN {same("street")} THEN 2
-                             WHEN {similar} THEN 1 ELSE 0 END""",
-            "house": same("number"),
+                             WHEN @area = 0 AND @house IS NOT true THEN 0
+                             WHEN l.@street[1] <= '9' AND r.@street[1] <= '9' THEN 0
+                             WHEN {similar} THEN 1
+                             WHEN jaro_similarity(concat(l.@street, l.@way), concat(r.@street, r.@way)) >= 0.88 THEN 1
+                             ELSE 0 END""",
             "same_place": "coalesce(@road > 0 AND @house IS NOT false AND @area > 0, false)",
         }
 
@@ -156,7 +150,7 @@ class AddressComparison(Comparison):
                 has_postal,
                 Level(
                     "similar postal code",
-                    f"@area > 1 AND {one_edit('l.@postal', 'r.@postal', 4)}",
+                    "@near_postal",
                     0.05,
                     0.004,
                 ),
@@ -190,36 +184,73 @@ class AddressComparison(Comparison):
     def identifies(self) -> bool:
         return self.holds("address", "address_line_2")
 
-    def keys(self) -> list[Key]:
+    def blocking_keys(self) -> list[Key]:
         own = (self.name,)
         prefix = "" if self.name == "address" else f"{self.name} "
+        # Short of a move, each part has errors of its own.
         return [
-            Key(self.name, "@door", own, 0.68, is_hash=True),
-            Key(f"{prefix}street", "@street", own, 0.72),
-            Key(f"{prefix}house number and postal code", "@number || ' ' || @postal", own, 0.74),
-            Key(f"{prefix}house number", "@number", own, 0.77),
-            Key(f"{prefix}postal code", "@postal", own, 0.8),
-            Key(f"{prefix}city", "@city", own, 0.78),
+            Key(self.name, "@door", own, 0.85, errors={"street": 0.88, "number": 0.97}, is_hash=True),
+            Key(f"{prefix}street", "@street", own, 0.85, errors={"street": 0.88}),
+            Key(
+                f"{prefix}house number and postal code",
+                "@number || ' ' || @postal",
+                own,
+                0.85,
+                errors={"number": 0.97, "postal": 0.95},
+            ),
+            Key(f"{prefix}house number", "@number", own, 0.85, errors={"number": 0.97}),
+            Key(f"{prefix}postal code", "@postal", own, 0.85, errors={"postal": 0.95}),
+            Key(f"{prefix}city", "@city", own, 0.85, errors={"city": 0.88}),
         ]
 
     def identity(self) -> str:
-        return "nullif(concat_ws(' ', @number, @direction, @street, @unit, coalesce(@postal, @city), @state), '')"
+        parts = [*_STREET_PARTS, *["second"] * self.holds("address_line_2")]
+        return f"nullif(concat_ws('|', {', '.join(f'@{part}' for part in parts)}), '')"
 
     def similarity(self) -> str:
-        parts = ["@house::INT", "(l.@unit = r.@unit)::INT", "(l.@state = r.@state)::INT"]
-        parts += [edit_similarity(f"l.@{part}", f"r.@{part}") for part in ("street", "city", "postal")]
-        return f"coalesce(list_avg([{', '.join(parts)}]), 0)"
+        """A product, since one city and postal code do not make up for another street or house."""
+
+        def factor(part: str, differs: float, one_lacks: float = 1) -> str:
+            return f"""CASE WHEN l.@{part} IS NOT DISTINCT FROM r.@{part} THEN 1
+                            WHEN {both(part)} THEN {differs} ELSE {one_lacks} END::DOUBLE"""
+
+        def spelling(part: str) -> str:
+            return edit_similarity(f"l.@{part}", f"r.@{part}")
+
+        place = f"list_avg([{spelling('city')}, {spelling('postal')}, (l.@state = r.@state)::INT])"
+        second = [spelling("second")] * self.holds("address_line_2")
+        streetless = ", ".join([place, *second, "@house::INT", "(l.@unit = r.@unit)::INT", "0"])
+        street = f"""CASE WHEN {both("street")} THEN {spelling("street")} * coalesce({place}, 1)
+                          WHEN coalesce(l.@street, r.@street) IS NULL THEN coalesce({streetless})
+                          ELSE 0.5 * coalesce({place}, 0) END"""
+        details = [
+            factor("number", 0.5, 0.8),
+            factor("direction", 0.5),
+            factor("way", 0.8),
+            factor("unit", 0.7, 0.95),
+        ]
+        return " * ".join([street, *details])
 
 
-_SINGLE_PARTS = ("address_line_2", "city_state_postal", "house_number", "city", "state", "postal_code")
-_NUMBER = re.compile(r"\d+[A-Z]?")
+@lru_cache(maxsize=8)
+def _vocabulary(kb: KnowledgeBase) -> Collection[str]:
+    return WordTable(kb.layers, "street_types", "address").entries.keys()
+
+
+def _similar_streets(one: str, other: str) -> str:
+    extends = f"least(length({one}), length({other})) > 4 AND (starts_with({one}, {other}) OR starts_with({other}, {one}))"
+    return f"jaro_winkler_similarity({one}, {other}) >= 0.9 OR {extends} OR {one_edit(one, other)}"
 
 
 def _streets(kb: KnowledgeBase, values: Values) -> Results:
-    rules, rows = kb["address"], []
+    whole: Any = kb["address"]
+    # British and neutral rules find the street's own parts while they look for the town.
+    short, rows = (whole.of_street_lines() if kb.locale in ("en_US", "en_CA") else whole), []
     for value in values:
-        key = rules.match_key(value, 95)
-        parts = key._asdict() if key and hasattr(key, "_asdict") else {}  # type: ignore[attr-defined]
+        key = (short if _SHORT_LINE.fullmatch(" ".join((value or "").split())) else whole).match_key(
+            value, 95
+        )
+        parts = key._asdict() if key and hasattr(key, "_asdict") else {}
         street = parts.get("street") or parts.get("building") or ""
         number, direction = parts.get("number"), parts.get("pre_direction") or parts.get("post_direction")
         if parts.get("box") and not (street and number):
@@ -240,7 +271,7 @@ def _cities(kb: KnowledgeBase, values: Values) -> Results:
     rules = kb["city"]
 
     def city(value: str) -> str | None:
-        if value.isascii() and value.isalpha() and len(value) > 4 and not kb.layers.own.tables:
+        if len(value) > 4 and value.isascii() and value.isalpha() and not kb.layers.own.tables:
             return value.upper()
         key = rules.match_key(value, 95)
         return key[0] if key else None
@@ -265,3 +296,15 @@ def _postal_key(text: str | None) -> str | None:
 
 def _plain(_: KnowledgeBase, values: Values) -> Results:
     return [[key_of(value or "").lstrip("0") or None for value in values]]
+
+
+_READERS: dict[str, tuple[Work, tuple[str, ...]]] = {
+    "house_number": (_plain, ("number",)),
+    "city": (_cities, ("city",)),
+    "state": (_states, ("state",)),
+    "postal_code": (_postal_codes, ("postal",)),
+    "city_state_postal": (_places, _PLACE_PARTS),
+    "address": (_streets, _STREET_PARTS),
+    "address_line_2": (_streets, _STREET_PARTS),
+}
+"""By what a column holds, how it is read and into which parts. Of two that give a part, the earlier counts."""

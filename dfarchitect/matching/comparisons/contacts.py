@@ -1,8 +1,10 @@
 """Phones, e-mail addresses and websites. A record may have several of each."""
 
+import re
 from abc import abstractmethod
 from itertools import product
 
+from dfarchitect.engine.sql import as_text
 from dfarchitect.matching.comparison import (
     COLLEAGUES,
     HOUSEHOLD,
@@ -13,7 +15,9 @@ from dfarchitect.matching.comparison import (
     Factor,
     Key,
     Level,
+    edit_similarity,
     first_of,
+    mistyped_number,
     one_edit,
 )
 
@@ -48,7 +52,7 @@ class _Contact(Comparison):
             f"({condition.replace('{a}', f'l.{a}').replace('{b}', f'r.{b}')})" for a, b in pairs
         )
 
-    def keys(self) -> list[Key]:
+    def blocking_keys(self) -> list[Key]:
         if len(self.slots) == 1:
             return [Key(self.name, "@v0", (self.name,), self.agreement)]
         return [
@@ -64,6 +68,13 @@ class _Contact(Comparison):
     def identity(self) -> str:
         return "@v0"
 
+    def similarity(self) -> str:
+        """Of the two most alike."""
+        return f"greatest({', '.join(self.similarity_of(f'l.{a}', f'r.{b}') for a, b in product(self.slots, repeat=2))})"
+
+    def similarity_of(self, one: str, other: str) -> str:
+        return edit_similarity(one, other)
+
 
 _BOTH = "l.@v0 IS NOT NULL AND r.@v0 IS NOT NULL"
 
@@ -72,20 +83,29 @@ class PhoneComparison(_Contact):
     kind = "phone"
     agreement = 0.75
 
-    def tidied(self, text: str) -> str:
-        # The last nine digits are the same with and without a country code or a leading zero.
-        is_number = f"length({text}) >= 6 AND {text} <> repeat({text}[1], length({text}))"
-        return f"CASE WHEN {is_number} THEN right({text}, 9)::INTEGER END"
+    def similarity_of(self, one: str, other: str) -> str:
+        local = f"least({one}, {other}) < 10000000 AND {one} % 10000000 = {other} % 10000000"
+        slip = one_edit(f"{one}::VARCHAR", f"{other}::VARCHAR")
+        return f"CASE WHEN {one} = {other} THEN 1 WHEN {local} THEN 0.9 WHEN {slip} THEN 0.7 ELSE 0 END"
 
     def texts(self) -> dict[str, str]:
-        without_extension = "regexp_replace({}, '(?i)(?:[x#]|ext|\\.0$).*|[^0-9]', '', 'g')"
-        return {name: without_extension.format(cell) for name, cell in super().texts().items()}
+        return {f"text{n}": _digits(as_text(field.column)) for n, field in enumerate(self.fields)}
+
+    def tidied(self, text: str) -> str:
+        # The last nine digits are the same with and without a country code or a leading zero.
+        listed = (re.sub(r"\D", "", text)[-9:] for text in self.knowledge.load().placeholders)
+        fillers = {
+            "123456789",
+            "234567890",
+            *(digit * n for digit in "123456789" for n in (7, 8, 9)),
+            *listed,
+        }
+        numbers = sorted({0, *map(int, filter(None, fillers))})
+        return f"CASE WHEN {text} > 99999 AND {text} % 1000000000 NOT IN {numbers} THEN ({text} % 1000000000)::INTEGER END"
 
     def factors(self) -> list[Factor]:
         local = "least({a}, {b}) < 10000000 AND {a} % 10000000 = {b} % 10000000"
-        slip = "({a} // 10000 = {b} // 10000 OR {a} % 1000 = {b} % 1000) AND " + one_edit(
-            "{a}::VARCHAR", "{b}::VARCHAR"
-        )
+        slip = f"({{a}} // 10000 = {{b}} // 10000 OR {{a}} % 1000 = {{b}} % 1000) AND {mistyped_number('{a}', '{b}')}"
         levels = [
             Level("same", self.any_pair(f"{{a}} = {{b}} OR {local}"), 0.75, 2e-5, counted="v0"),
             Level("typing error", self.any_pair(slip), 0.03, 1e-4),
@@ -99,22 +119,45 @@ class PhoneComparison(_Contact):
         return [Factor(self.name, _BOTH, levels, sharing, context)]
 
 
+def _digits(text: str) -> str:
+    """A phone's digits as a number, without its extension. Most need no pattern for that."""
+    plain = f"replace(replace(replace(replace({text}, '-', ''), ' ', ''), '(', ''), ')', '')"
+    other = rf"regexp_replace({text}, '(?i)(?:[x#;,]|ext|\.0$).*|[^0-9]', '', 'g')"
+    return f"TRY_CAST(CASE WHEN regexp_full_match({text}, '[-0-9 ()]+') THEN {plain} ELSE left({other}, 18) END AS BIGINT)"
+
+
 class EmailComparison(_Contact):
     kind = "email"
     agreement = 0.75
 
+    def similarity_of(self, one: str, other: str) -> str:
+        # Strangers share a domain, so it can only take away.
+        user, domain = (
+            edit_similarity(*(f"split_part({v}, '@', {n})" for v in (one, other))) for n in (1, 2)
+        )
+        return f"{user} * (0.7 + 0.3 * {domain})"
+
     def tidied(self, text: str) -> str:
         return f"CASE WHEN length({text}) > 4 THEN lower(replace({text}, ' ', '')) END"
 
+    def terms(self) -> dict[str, str]:
+        users = (
+            (f"split_part(l.{a}, '@', 1)", f"split_part(r.{b}, '@', 1)")
+            for a, b in product(self.slots, repeat=2)
+        )
+        likeness = ", ".join(f"jaro_similarity({one}, {other})" for one, other in users)
+        return super().terms() | {
+            "likeness": f"CASE WHEN @agrees THEN 1 WHEN {_BOTH} THEN greatest({likeness}) END"
+        }
+
     def factors(self) -> list[Factor]:
-        user = "split_part({}, '@', 1)"
         levels = [
             Level("same", "@agrees", 0.7, 1e-5, counted="v0"),
-            Level("typing error", self.any_pair(one_edit("{a}", "{b}")), 0.07, 1e-5),
             Level(
-                "same user name", self.any_pair(f"{user.format('{a}')} = {user.format('{b}')}"), 0.04, 2e-4
+                "typing error", f"@likeness >= 0.7 AND ({self.any_pair(one_edit('{a}', '{b}'))})", 0.07, 1e-5
             ),
-            Level("similar", self.any_pair("jaro_similarity({a}, {b}) >= 0.9"), 0.03, 1e-3),
+            Level("same user name", "@likeness = 1", 0.04, 2e-4),
+            Level("similar", "@likeness >= 0.88", 0.03, 1e-3),
             Level("different", "", 0.16, 1),
         ]
         name = self.other("name")

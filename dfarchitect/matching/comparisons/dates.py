@@ -15,7 +15,7 @@ from dfarchitect.matching.comparison import (
     Level,
     both,
     first_of,
-    one_edit,
+    mistyped_number,
     same,
 )
 
@@ -31,12 +31,14 @@ class DateComparison(Comparison):
     kind = "date"
 
     def texts(self) -> dict[str, str]:
+        if not self.holds("year"):
+            return {"text": self.mapped_cell("date")}
         parts = [f"regexp_replace({self.cell(part)}, '\\.0$', '')" for part in ("year", "month", "day")]
-        split = [f"CASE WHEN {parts[0]} IS NOT NULL THEN concat_ws('-', {', '.join(parts)}) END"]
-        return {"text": first_of(*self.cells("date"), *(split if self.holds("year") else []))}
+        joined = f"CASE WHEN {parts[0]} IS NOT NULL THEN concat_ws('-', {', '.join(parts)}) END"
+        return {"text": first_of(*self.cells("date"), joined)}
 
     def maps(self) -> list[ValueMap]:
-        return [self.value_map(_numbers, ["text"], {"found": "INTEGER"})]
+        return [self.value_map(_numbers, "text", {"found": "INTEGER"})]
 
     def values(self) -> dict[str, str]:
         return {"date": "@found"}
@@ -67,7 +69,7 @@ class DateComparison(Comparison):
             ),
             Level(
                 "typing error",
-                f"{half_agrees} AND {one_edit('l.@date::VARCHAR', 'r.@date::VARCHAR')}",
+                f"{half_agrees} AND {mistyped_number('l.@date', 'r.@date')}",
                 0.06,
                 1e-3,
             ),
@@ -82,7 +84,7 @@ class DateComparison(Comparison):
         ]
         return [Factor(self.name, both("date"), levels, {HOUSEHOLD: 0.01})]
 
-    def keys(self) -> list[Key]:
+    def blocking_keys(self) -> list[Key]:
         date = Key(self.name, "@date", (self.name,), 0.83)
         return [date, date.first(4, 0.92)]
 
@@ -91,7 +93,7 @@ class DateComparison(Comparison):
 
     def similarity(self) -> str:
         near = f"WHEN @days <= {self.tolerance or 0} THEN 1 WHEN @turned THEN 0.9"
-        slip = one_edit("l.@date::VARCHAR", "r.@date::VARCHAR")
+        slip = mistyped_number("l.@date", "r.@date")
         return f"CASE WHEN {same('date')} THEN 1 {near} WHEN {slip} THEN 0.8 ELSE 0 END"
 
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import zlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from dfarchitect.cleansing.batches import transposed
 from dfarchitect.cleansing.knowledge import Results, Values
+from dfarchitect.engine.sql import literal
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.matching.comparison import (
     COLLEAGUES,
     HOUSEHOLD,
+    NAMESAKES,
     Comparison,
     Factor,
     Key,
@@ -21,8 +23,10 @@ from dfarchitect.matching.comparison import (
     one_edit,
 )
 from qkb.reference_tables import word_counts
+from qkb.words import WordTable
 
 if TYPE_CHECKING:
+    from qkb.definitions.name import Name
     from qkb.knowledge import KnowledgeBase
     from qkb.personal_names import PersonalNames
 
@@ -35,14 +39,15 @@ class NameComparison(Comparison):
     kind = "name"
 
     def texts(self) -> dict[str, str]:
-        texts = {part: self.cell(part) for part in ("full_name", "given_name", "middle_name", "name_suffix")}
+        texts = {
+            part: self.mapped_cell(part) for part in ("full_name", "given_name", "middle_name", "name_suffix")
+        }
         texts = {part: text for part, text in texts.items() if self.holds(part)}
         if self.holds("family_name"):
             # Most family names are one plain word, which needs no Python.
-            texts["family_name"] = self.cell("family_name")
-            texts["family_phrase"] = (
-                "CASE WHEN NOT regexp_full_match(@family_name, '[A-Za-z]+') THEN @family_name END"
-            )
+            texts["family_name"] = self.mapped_cell("family_name")
+            is_word = "regexp_full_match(@family_name, '[A-Za-z]+')"
+            texts["family_phrase"] = f"CASE WHEN NOT {is_word} THEN @family_name END"
         return texts
 
     def maps(self) -> list[ValueMap]:
@@ -62,7 +67,7 @@ class NameComparison(Comparison):
             "name_suffix": (_suffixes, "name_suffix", outputs("suffix")),
         }
         return [
-            self.value_map(work, [text], added)
+            self.value_map(work, text, added)
             for part, (work, text, added) in possible.items()
             if self.holds(part)
         ]
@@ -80,7 +85,9 @@ class NameComparison(Comparison):
                 ("given_name", own.format(name)), ("full_name", whole.format(name)), kind=_TRAITS[name]
             )
 
-        family = "CASE WHEN @family_phrase IS NULL THEN upper(@family_name) ELSE @phrase_family END"
+        nothing = ", ".join(literal(text.upper()) for text in sorted(self.knowledge.load().placeholders))
+        family = f"""CASE WHEN @family_phrase IS NOT NULL THEN @phrase_family
+                          WHEN upper(@family_name) NOT IN ({nothing}) THEN upper(@family_name) END"""
         sources = {
             "name_suffix": "suffix",
             "family_name": "phrase",
@@ -125,9 +132,10 @@ class NameComparison(Comparison):
             Level("other gender", "NOT @swapped AND l.@sex * r.@sex < 0", 0.005, 0.3, keeps_apart=True),
             Level(
                 "another name, spelt alike",
-                f"l.@common AND r.@common AND NOT @swapped AND {near}",
+                f"l.@common AND r.@common AND NOT @swapped AND {shorter} < 6 AND {near}",
                 0.01,
                 0.002,
+                keeps_apart=True,
             ),
             Level("typing error", f"{starts} OR {near}", 0.09, 0.001),
             Level("middle name", "@g1 = r.@middle OR @g2 = l.@middle", 0.005, 0.001),
@@ -156,21 +164,24 @@ class NameComparison(Comparison):
         ]
         return [
             Factor(
-                self._named("given name"), "@g1 IS NOT NULL AND @g2 IS NOT NULL", given, {HOUSEHOLD: 0.005}
+                self._named("given name"),
+                "@g1 IS NOT NULL AND @g2 IS NOT NULL",
+                given,
+                {HOUSEHOLD: 0.005, NAMESAKES: 1},
             ),
             Factor(self._named("middle name"), both("middle"), middle, {HOUSEHOLD: 0.02}),
             Factor(
                 self._named("family name"),
                 "@f1 IS NOT NULL AND @f2 IS NOT NULL",
                 family,
-                {HOUSEHOLD: 0.8, COLLEAGUES: 0.02},
+                {HOUSEHOLD: 0.8, COLLEAGUES: 0.02, NAMESAKES: 1},
             ),
         ]
 
-    def keys(self) -> list[Key]:
+    def blocking_keys(self) -> list[Key]:
         given_name, family_name = self._named("given name"), self._named("family name")
         given, family = (
-            Key(given_name, "@given", (given_name,), 0.72),
+            Key(given_name, "@given", (given_name,), 0.76),
             Key(family_name, "@family", (family_name,), 0.82),
         )
         either_order = (
@@ -182,15 +193,36 @@ class NameComparison(Comparison):
             family,
             family.first(3, 0.88),
             family.first(1, 0.93),
-            Key(self.name, either_order, (given_name, family_name), 0.85, is_hash=True),
+            Key(self.name, either_order, (given_name, family_name), 0.82, is_hash=True),
         ]
 
     def identity(self) -> str:
-        return "nullif(concat_ws(' ', @given, @family), '')"
+        return "nullif(concat_ws(' ', @given, @middle, @family), '') || coalesce(' ' || @generation, '')"
 
     def similarity(self) -> str:
-        given = f"CASE WHEN @nicknames THEN 0.9 ELSE {edit_similarity('@g1', '@g2')} END"
-        return f"coalesce(list_avg([{given}, {edit_similarity('@f1', '@f2')}]), 0)"
+        """The mean of the given and the family name, and of the middle names where they conflict or are all."""
+
+        def part(one: str, other: str, cases: str) -> str:
+            return f"""CASE WHEN {one} IS NULL AND {other} IS NULL THEN NULL WHEN {one} = {other} THEN 1
+                            WHEN {one} IS NULL OR {other} IS NULL THEN 0 {cases}
+                            ELSE list_filter([{edit_similarity(one, other)}, 0], lambda n: n >= 0.5 OR n = 0)[1] END"""
+
+        initial = "WHEN {0} = left({1}, 1) OR {1} = left({0}, 1) THEN 0.8"
+        # Mark and Mary are one letter apart, and two people.
+        given = f"""WHEN @nicknames THEN 0.9 {initial.format("@g1", "@g2")}
+                    WHEN NOT @swapped AND l.@sex * r.@sex < 0 THEN 0
+                    WHEN NOT @swapped AND l.@common AND r.@common
+                    THEN CASE WHEN {one_edit("@g1", "@g2", 2)} THEN 0.5 ELSE 0 END"""
+        one_of_two = "WHEN list_has_all(string_split({}, ' '), string_split({}, ' ')) THEN 0.8"
+        family = f"{one_of_two.format('@f1', '@f2')} {one_of_two.format('@f2', '@f1')}"
+        middle = part("l.@middle", "r.@middle", initial.format("l.@middle", "r.@middle"))
+        counts = "coalesce(@g1, @g2, @f1, @f2) IS NULL OR left(l.@middle, 1) <> left(r.@middle, 1)"
+        parts = [
+            part("@g1", "@g2", given),
+            part("@f1", "@f2", family),
+            f"CASE WHEN {counts} THEN {middle} END",
+        ]
+        return f"coalesce(list_avg([{', '.join(parts)}]), 0)"
 
     def identifies(self) -> bool:
         return True
@@ -206,9 +238,7 @@ _SIMILAR_GIVEN = "greatest(jaro_winkler_similarity(@g1, @g2), jaro_similarity(@g
 
 
 def _whole_names(kb: KnowledgeBase, values: Values) -> Results:
-    from qkb.personal_names import PersonalNames
-
-    rules, names, rows = kb["name"], PersonalNames(kb.layers), []
+    rules, names, rows = kb["name"], _names(kb), []
     for value in values:
         given, middle, family, marks = (*(rules.match_key(value, 95) or ()), "", "", "", "")[:4]
         rows.append(
@@ -218,11 +248,10 @@ def _whole_names(kb: KnowledgeBase, values: Values) -> Results:
 
 
 def _given_names(kb: KnowledgeBase, values: Values) -> Results:
-    from qkb.personal_names import PersonalNames
-
-    rules, names, rows = kb["given_name"], PersonalNames(kb.layers), []
+    rules, names, rows = kb["given_name"], _names(kb), []
+    special = WordTable(kb.layers, "name").entries
     for value in values:
-        if value and len(value) > 6 and value.isascii() and value.isalpha():
+        if value and value.isascii() and value.isalpha() and value.upper() not in special:
             given, middle, marks = value.upper(), "", ""
         else:
             given, middle, _, marks = (*(rules.match_key(value, 95) or ()), "", "", "", "")[:4]
@@ -246,6 +275,10 @@ def _suffixes(kb: KnowledgeBase, values: Values) -> Results:
     return [[_generation(key[-1]) if key else None for key in keys]]
 
 
+def _names(kb: KnowledgeBase) -> PersonalNames:
+    return cast("Name", kb["name"]).names
+
+
 def _first(words: str) -> str | None:
     return next(iter(words.split()), None)
 
@@ -260,6 +293,8 @@ def _traits(names: PersonalNames, given: str) -> tuple[list[int] | None, int, bo
     """The formal names that it may stand for; 1 or -1 if it is common and of one gender; whether it is common."""
     frequency = names.given_frequency(given)
     common, formal = frequency >= _COMMON_PER_MILLION, names.formal_names(given)
+    if common:  # Carl and Karl are one name.
+        formal |= {names.given_key(given).lower()}
     share = word_counts("given_names", 2, 3).get(given, 50) if common else 50
     numbers = sorted(zlib.crc32(name.encode()) for name in formal) if frequency or len(formal) > 1 else None
     return numbers, (share >= 90) - (share <= 10), common

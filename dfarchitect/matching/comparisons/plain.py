@@ -38,7 +38,7 @@ class CodeComparison(Comparison):
         ]
         return [Factor(self.name, both("code"), levels, _SHARED_BY_ANY)]
 
-    def keys(self) -> list[Key]:
+    def blocking_keys(self) -> list[Key]:
         return [Key(self.name, "@code", (self.name,), 0.75)]
 
     def identity(self) -> str:
@@ -65,7 +65,7 @@ class IdentifierComparison(CodeComparison):
         ]
         return [Factor(self.name, both("code"), levels, {SAME_GROUP: 0.2}, is_identifier=True)]
 
-    def keys(self) -> list[Key]:
+    def blocking_keys(self) -> list[Key]:
         return [Key(self.name, "@code", (self.name,), 0.9)]
 
 
@@ -84,7 +84,7 @@ class GenderComparison(CodeComparison):
         context = Context("under one given name", name.own("@g1 = @g2"), (0.95, 0.05)) if name else None
         return [Factor(self.name, both("code"), levels, context=context)]
 
-    def keys(self) -> list[Key]:
+    def blocking_keys(self) -> list[Key]:
         return []
 
 
@@ -94,7 +94,7 @@ class VetoComparison(CodeComparison):
     def factors(self) -> list[Factor]:
         return []
 
-    def keys(self) -> list[Key]:
+    def blocking_keys(self) -> list[Key]:
         return []
 
     def veto(self) -> str:
@@ -129,7 +129,7 @@ class NumberComparison(Comparison):
         ]
         return [Factor(self.name, both("number"), levels, _SHARED_BY_ANY)]
 
-    def keys(self) -> list[Key]:
+    def blocking_keys(self) -> list[Key]:
         return [Key(self.name, "@number", (self.name,), 0.65)]
 
     def identity(self) -> str:
@@ -181,7 +181,7 @@ class DistanceComparison(Comparison):
             Factor(self.name, both("point"), levels, {HOUSEHOLD: 1, COLLEAGUES: 1, SAME_SITE: 1}, context)
         ]
 
-    def keys(self) -> list[Key]:
+    def blocking_keys(self) -> list[Key]:
         return [Key(self.name, "round(@north, 2) || ' ' || round(@east, 2)", (self.name,), 0.7)]
 
     def identity(self) -> str:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 MOST_WORDS = 40
 _RAREST_WORDS = 5
+_SHORT_NAME_WORDS = 5
 _FEW_TEXTS = 20
 _ITEM_SEPARATOR = re.compile(r"\*\*|[;|\n]")
 
@@ -37,12 +38,12 @@ class _WordSet(Comparison):
     tolerates_errors = True
 
     def texts(self) -> dict[str, str]:
-        return {"written": self.cell(self.kind)}
+        return {"written": self.mapped_cell(self.kind)}
 
     def maps(self) -> list[ValueMap]:
         return [
             self.value_map(
-                partial(_words, self.kind), ["written"], dict.fromkeys(("joined", "numbers", "letters"), "")
+                partial(_words, self.kind), "written", dict.fromkeys(("joined", "numbers", "letters"), "")
             )
         ]
 
@@ -70,10 +71,10 @@ class _WordSet(Comparison):
                        list_distinct((list(start ORDER BY alike, start) FILTER (alike > 1))[:{_RAREST_WORDS}]) AS @rarest,
                        list_distinct((list(start ORDER BY alike, start) FILTER (alike BETWEEN 2 AND {_FEW_TEXTS}))[:2]) AS @rare,
                        (list(start ORDER BY alike, start) FILTER (alike > 1))[:3] AS @three
-                    FROM (SELECT *, round(ln(1 + {texts.rows + 20} / (n + 5)) ** 2 * 1000)::BIGINT AS weight, sum(weight) OVER (PARTITION BY text) AS total FROM t)
+                    FROM (SELECT *, round(ln(1 + {texts.rows + 20} / (n + {min(5, texts.rows / 400)})) ** 2 * 1000)::BIGINT AS weight, sum(weight) OVER (PARTITION BY text) AS total FROM t)
                     GROUP BY text, total"""
             ),
-            t=ByKey(counted, ["text"]),
+            t=ByKey(counted, "text"),
         )
         return steps.step(
             f"FROM t LEFT JOIN w USING ({text})", t=ByKey(records, [text]), w=ByKey(weighed, [text])
@@ -99,7 +100,7 @@ class _WordSet(Comparison):
             "containment": "greatest(@left_share, @right_share)",
         }
 
-    def keys(self) -> list[Key]:
+    def blocking_keys(self) -> list[Key]:
         own = (self.name,)
         twos = ", ".join(
             f"xor(hash(@three[{a}] || ''), hash(@three[{b}] || '')) * (@three[{b}] IS NOT NULL OR NULL)::UBIGINT"
@@ -126,6 +127,8 @@ class OrganizationComparison(_WordSet):
         return True
 
     def factors(self) -> list[Factor]:
+        # Alder Health Center and Birch Health Center share much, but not what names them.
+        are_short = f"greatest(len(l.@words), len(r.@words)) <= {_SHORT_NAME_WORDS}"
         acronym = "contains(' ' || {0}.@text || ' ', ' ' || {1}.@initials || ' ')"
         levels = [
             Level(
@@ -133,9 +136,16 @@ class OrganizationComparison(_WordSet):
                 "l.@digits <> r.@digits AND @likeness >= 0.3 AND @containment < 0.99 AND length(l.@digits || r.@digits) < 7",
                 0.002,
                 1e-3,
+                keeps_apart=True,
             ),
             Level("same", "@likeness >= 0.999", 0.45, 2e-5),
             Level("nearly the same", "@likeness >= 0.85", 0.14, 3e-5),
+            Level(
+                "each has a word of its own",
+                f"@likeness >= 0.4 AND @containment < 0.8 AND {are_short}",
+                0.04,
+                2e-3,
+            ),
             Level("most words", "@likeness >= 0.7", 0.11, 1e-4),
             Level("one within the other", "@containment >= 0.88", 0.07, 3e-4),
             Level("over half the words", "@likeness >= 0.55", 0.06, 4e-4),
@@ -167,7 +177,7 @@ class ListComparison(_WordSet):
         ]
         return [Factor(self.name, both("text"), levels, {SAME_GROUP: 0.5, COLLEAGUES: 0.3, HOUSEHOLD: 0.3})]
 
-    def keys(self) -> list[Key]:
+    def blocking_keys(self) -> list[Key]:
         return [Key(f"{self.name} item", "@words[:8]", (self.name,), 0.5, is_list=True)]
 
 
