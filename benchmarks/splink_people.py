@@ -6,6 +6,7 @@ they merge households. The output has the columns id and cluster_id.
 
 import logging
 import sys
+from typing import Any
 
 import duckdb
 import splink.comparison_level_library as levels
@@ -60,7 +61,7 @@ def main(records: str, output: str) -> None:
         select id::int as unique_id, {cleaned}, nullif(regexp_replace(phone, '[^0-9]', '', 'g'), '') as tel
         from records""")
     linker = Linker(DuckDBAPI(connection=connection).register("people"), settings(), log_level=logging.ERROR)
-    sure = [on("first_name", "last_name", "dob"), on("email", "dob"), on("tel", "dob")]
+    sure: list[Any] = [on("first_name", "last_name", "dob"), on("email", "dob"), on("tel", "dob")]
     linker.training.estimate_probability_two_random_records_match(sure, recall=0.7)
     linker.training.estimate_u_using_random_sampling(max_pairs=1e7, seed=1)
     for rule in (on("first_name", "last_name"), on("email")):

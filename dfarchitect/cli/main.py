@@ -18,6 +18,8 @@ DONE, RUN_FAILED, BAD_JOB_OR_USAGE = 0, 1, 2
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Arrow's own allocator keeps what it has freed, about 100 MB after reading a file. Set before Arrow loads.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     words = list(sys.argv[1:] if argv is None else argv)
     parser, names = _command_parser()
     try:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +20,9 @@ from dfarchitect.node.text_settings import checked_separator
 
 if TYPE_CHECKING:
     from dfarchitect.engine.report import RunReport
+
+_MEGABYTES_PER_CORE = 280
+_TIMES_THE_INPUT = 6
 
 
 def add_commands(parsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -74,6 +79,7 @@ def match(arguments: argparse.Namespace) -> None:
         save(job, job_path)
     if not arguments.quiet:
         say("\n".join(proposal.summary()))
+    arguments.memory_limit = arguments.memory_limit or _memory_limit(arguments.files)
     try:
         report = run_and_report(plan, arguments)
     except RunError as error:
@@ -82,6 +88,14 @@ def match(arguments: argparse.Namespace) -> None:
         raise
     if not arguments.quiet:
         _summarize(report, job_path)
+
+
+def _memory_limit(files: Sequence[Path]) -> str:
+    """Enough for matching such files to run at full speed. The engine fills whatever limit it has."""
+    from dfarchitect.engine.local import default_megabytes
+
+    needed = max(_MEGABYTES_PER_CORE * (os.cpu_count() or 1), _TIMES_THE_INPUT * sum(f.stat().st_size for f in files) // 10**6)
+    return f"{min(needed, default_megabytes())}MB"
 
 
 def _summarize(report: RunReport, job_path: Path | None) -> None:

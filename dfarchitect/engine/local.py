@@ -5,7 +5,8 @@ from __future__ import annotations
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -19,7 +20,7 @@ from dfarchitect.columns import INTEGER, Column, Columns
 from dfarchitect.engine.control import Cancellation
 from dfarchitect.engine.pool import parallel_map
 from dfarchitect.engine.sql import identifier, literal, select_extended
-from dfarchitect.engine.steps import Anyhow, Input, Paired, Steps, ValueMap
+from dfarchitect.engine.steps import Anyhow, Input, Paired, R, Steps, T, ValueMap
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.engine.value_batches import apply
 from dfarchitect.errors import JobError
@@ -32,18 +33,18 @@ _INSERT_BYTES = 32_000_000
 _PYTHON_BATCH_ROWS = 8_192
 
 
-def default_memory_limit() -> str:
-    return f"{min(2_000, psutil.virtual_memory().total // 2 // 10**6)}MB"
+def default_megabytes() -> int:
+    return min(2_000, psutil.virtual_memory().total // 2 // 10**6)
 
 
 class LocalSteps(Steps):
     """Keeps tables in a private in-memory database that spills to a temporary folder."""
 
     def __init__(self, memory_limit: str | None = None, cancellation: Cancellation | None = None) -> None:
-        self.memory_limit = memory_limit or default_memory_limit()
+        self.memory_limit = memory_limit or f"{default_megabytes()}MB"
         self.on_progress: Callable[[float], None] = lambda _: None
         self._cancellation = cancellation or Cancellation()
-        self._names = (f"table_{n}" for n in count())
+        self._names = map("table_{}".format, count())
         self._unused: list[str] = []
         self._cursors: set[duckdb.DuckDBPyConnection] = set()
         with ExitStack() as stack:
@@ -68,6 +69,11 @@ class LocalSteps(Steps):
     def collect(self, kernel: Kernel, /, **inputs: Input) -> pa.Table:
         with self._cursor(inputs) as cursor:
             return (cursor.sql(kernel) if isinstance(kernel, str) else kernel(cursor)).to_arrow_table()
+
+    def side_by_side(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+        # Two keep the cores busy between queries. More would only share out the memory limit.
+        with ThreadPoolExecutor(2) as threads:
+            return list(threads.map(work, items))
 
     def number(self, table: Table, order: str) -> Table:
         kept = f"COLUMNS(lambda name: name <> '{ROW}')"
@@ -139,6 +145,7 @@ class LocalSteps(Steps):
             )
             for gathered in self._gathered(batches):
                 cursor.from_arrow(gathered).insert_into(name)
+            pa.default_memory_pool().release_unused()
             return self._own(cursor, name)
 
     def _gathered(self, batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
@@ -167,8 +174,9 @@ class LocalSteps(Steps):
         with self._database.cursor() as cursor:
             self._cursors.add(cursor)
             try:
-                while self._unused:
-                    cursor.execute(f"DROP TABLE {self._unused.pop()}")
+                with suppress(IndexError):  # Another thread may take the last one.
+                    while self._unused:
+                        cursor.execute(f"DROP TABLE {self._unused.pop()}")
                 for name, part in inputs.items():
                     if isinstance(part, Paired):
                         cursor.execute(f"CREATE TEMP VIEW {identifier(name)} AS {_joined(part)}")
@@ -202,6 +210,8 @@ def _connect(spill_folder: str, memory_limit: str) -> duckdb.DuckDBPyConnection:
             "python_enable_replacements": False,
             "preserve_insertion_order": False,
             "temp_directory": spill_folder,
+            # A checkpoint compresses every table, although each is about to be dropped.
+            "checkpoint_threshold": "1000TB",
         }
     )
     try:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from dfarchitect.columns import Columns
 from dfarchitect.engine.table import Table
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
     Kernel = str | Callable[[DuckDBPyConnection], DuckDBPyRelation]
+
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,10 @@ class Steps(ABC):
 
         A function sees each distinct input once.
         """
+
+    def side_by_side(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+        """The results of independent chains of steps, which a back end may run at once."""
+        return list(map(work, items))
 
     @abstractmethod
     def number(self, table: Table, order: str) -> Table:

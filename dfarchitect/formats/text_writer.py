@@ -67,13 +67,19 @@ def write_text(
     return guarded
 
 
+def _may_hold_formula(text: pa.Array, content: bytes) -> bool:
+    """Whether any cell starts with a sign or a space. An empty cell is judged by the next one's first byte."""
+    starts = np.frombuffer(text.buffers()[1], np.int32)[text.offset : text.offset + len(text)]
+    return bool(np.isin(np.frombuffer(content + b"x", np.uint8)[starts], list(b"=+-@ \t\n\r\f")).any())
+
+
 def _as_cells(column: pa.Array, form: TextFormat, *, alone: bool) -> tuple[pa.Array, int]:
     """The column as it is written, and how many of its cells got an apostrophe."""
     text, formulas = column.fill_null(""), 0
     # Most columns hold none of the characters that matter, which one look at their bytes shows.
     content = text.buffers()[2]
     content = content.to_pybytes() if content else b""
-    if not form.exact and any(sign in content for sign in b"=+-@"):
+    if not form.exact and _may_hold_formula(text, content):
         is_formula = pc.match_substring_regex(text, _FORMULA)
         if formulas := int(np.count_nonzero(is_formula.to_numpy(zero_copy_only=False))):
             text = pc.if_else(is_formula, pc.utf8_replace_slice(text, 0, 0, "'"), text)

@@ -8,6 +8,7 @@ from dfarchitect.engine.table import ROW, Table
 from dfarchitect.errors import SettingError
 from dfarchitect.matching.comparison import Key
 from dfarchitect.matching.records import CONTENT
+from dfarchitect.matching.repeats import repeats
 from dfarchitect.matching.sources import ROWS_PER_SOURCE, Source, may_pair, uncompared
 
 MOST_PASSES = 60
@@ -68,7 +69,7 @@ class Blocker:
 
         Raises SettingError, before any pair is made, if a block or the total is too large.
         """
-        blocks = [self._blocks(index, one) for index, one in enumerate(passes)]
+        blocks = self._steps.side_by_side(lambda numbered: self._blocks(*numbered), enumerate(passes))
         counts = [count for _, count in blocks]
         if (total := sum(count.pairs for count in counts)) > self._limits.pairs:
             most = max(counts, key=lambda count: count.pairs)
@@ -78,15 +79,14 @@ class Blocker:
                 f"{counts.index(most) + 1} ({most.label}): {most.pairs:,}. Add a key to it, or raise the limit.",
             )
         allowed = may_pair(self._sources, "a.member", "b.member")
-        parts = [
-            self._steps.step(
-                f"""SELECT a.member AS one, b.member AS other, {1 << index}::UBIGINT AS passes
-                    FROM t AS a JOIN t AS b ON a.block = b.block WHERE {allowed}""",
-                t=ByKey(members, ["block"]),
-            )
-            for index, (members, _) in enumerate(blocks)
-        ]
-        inputs = {f"p{n}": ByKey(part, ["one"]) for n, part in enumerate([*parts, self.copies, *more])}
+        joins = (
+            f"""SELECT a.member AS one, b.member AS other, {1 << n}::UBIGINT AS passes
+                FROM t{n} AS a JOIN t{n} AS b ON a.block = b.block WHERE {allowed}"""
+            for n in range(len(blocks))
+        )
+        members = {f"t{n}": ByKey(table, ["block"]) for n, (table, _) in enumerate(blocks)}
+        parts = [self._steps.step(" UNION ALL ".join(joins), **members), self.copies, *more]
+        inputs = {f"p{n}": ByKey(part, ["one"]) for n, part in enumerate(parts)}
         stacked = " UNION ALL ".join(f"FROM {name}" for name in inputs)
         merged = f"SELECT one, other, bit_or(passes) AS passes FROM ({stacked}) GROUP BY ALL"
         return self._steps.step(merged, **inputs), counts
@@ -126,7 +126,11 @@ class Blocker:
             members = self._split(members, sizes, further.pop(0))
 
     def _sizes(self, members: Table) -> Table:
-        own = (f"count(*) FILTER (member // {ROWS_PER_SOURCE} = {n})" for n in uncompared(self._sources))
+        """`block`, `size` and `pairs`, for the blocks that give a pair."""
+        if not (apart := uncompared(self._sources)):
+            found = self._steps.step(repeats("SELECT block FROM t", 2), t=ByKey(members, ["block"]))
+            return self._steps.step("SELECT value AS block, n AS size, n * (n - 1) // 2 AS pairs FROM t", t=Anyhow(found))
+        own = (f"count(*) FILTER (member // {ROWS_PER_SOURCE} = {n})" for n in apart)
         pairs = " - ".join(f"{count} * ({count} - 1) // 2" for count in ["count(*)", *own])
         query = f"SELECT block, count(*) AS size, {pairs} AS pairs FROM t GROUP BY block HAVING pairs > 0"
         return self._steps.step(query, t=ByKey(members, ["block"]))

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from dfarchitect.engine.steps import Paired, Steps
+from dfarchitect.engine.steps import Anyhow, Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.matching.blocking import Pass
 from dfarchitect.matching.clusters import components
@@ -20,7 +20,7 @@ def household_pass(comparisons: Comparisons) -> Pass:
 
 
 def household_pairs(
-    steps: Steps, comparisons: Comparisons, records: Table, compared: Table, people: pa.Table
+    steps: Steps, comparisons: Comparisons, compared: Table, people: pa.Table
 ) -> pa.Table:
     """Pairs that connect each household. A person with records at two addresses belongs to the fuller one."""
     home = comparisons.home
@@ -29,9 +29,9 @@ def household_pairs(
         _on_levels(comparisons, c, _ONE_FAMILY[c.kind]) for c in comparisons.all if c.kind in _ONE_FAMILY
     ]
     together = steps.collect(
-        f"""SELECT one, other, least(l_{CONTENT}, r_{CONTENT}) AS content FROM p
+        f"""SELECT one, other, {CONTENT} FROM t
             WHERE passes > 0 AND {_on_levels(comparisons, home, _ONE_ADDRESS)} AND ({" OR ".join(bonds)})""",
-        p=Paired(compared, records),
+        t=Anyhow(compared),
     )
     ends = [table[end].to_numpy() for table in (together, people) for end in ("one", "other")]
     rows, positions = np.unique(np.concatenate(ends), return_inverse=True)
@@ -39,7 +39,7 @@ def household_pairs(
     homes, persons = components(len(rows), one, other), components(len(rows), *same_person)
     residents = np.bincount(np.unique(np.stack([homes, persons]), axis=1)[0], minlength=len(rows))
     content = np.full(len(rows), np.iinfo(np.uint64).max)
-    np.minimum.at(content, homes[one], together["content"].to_numpy())
+    np.minimum.at(content, homes[one], together[CONTENT].to_numpy())
     ranked = np.lexsort((content[homes], -residents[homes], persons))
     chosen = homes[ranked[np.unique(persons[ranked], return_index=True)[1]]][persons]
     _, firsts, groups = np.unique(chosen, return_index=True, return_inverse=True)

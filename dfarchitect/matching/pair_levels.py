@@ -1,25 +1,25 @@
 """Compares pairs of records: each factor's level, and how rare the value is on which they agree."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from dfarchitect.engine.steps import Anyhow, ByKey, Input, Paired, Steps, Whole
 from dfarchitect.engine.table import Table
 from dfarchitect.matching.records import CONTENT, Comparisons
+from dfarchitect.matching.repeats import repeats
 
 RARITY_STEPS = 4
 """Rarity is kept in whole quarters of a bit."""
-LOTS = 256
-"""A pair's `lot` is one of this many, by content, for sampling."""
 
 
 def compare(steps: Steps, comparisons: Comparisons, records: Table, pairs: Table) -> Table:
-    """The pairs with `lot`, `vetoed`, `kept_apart`, and for factor n `level_n` and `rarity_n`.
+    """The pairs with `content` (a hash of both records'), `vetoed`, `kept_apart`, and for factor n `level_n` and `rarity_n`.
 
     Rarity is log2 of how many records share the average record's value over how many share this one.
     """
     factors = comparisons.factors
     counted = list(dict.fromkeys(level.counted for f in factors for level in f.levels if level.counted))
-    counts = {value: _frequent_values(steps, records, value) for value in counted}
+    counts = dict(zip(counted, steps.side_by_side(partial(_frequent_values, steps, records), counted), strict=True))
     inputs: dict[str, Input] = {f"counts_{n}": Whole(counts[value][0]) for n, value in enumerate(counted)}
     carried, joins, rarities, apart, identified = [], [], [], ["false"], ["false"]
     for n, factor in enumerate(factors):
@@ -42,7 +42,7 @@ def compare(steps: Steps, comparisons: Comparisons, records: Table, pairs: Table
             identified.append(f"level_{n} IN (1, 2)")
     vetoed = " OR ".join([*(f"l_{veto} <> r_{veto}" for veto in comparisons.vetoes), "false"])
     inner = [
-        f"(hash(l_{CONTENT} // 2 + r_{CONTENT} // 2) % {LOTS})::UTINYINT AS lot",
+        f"hash(l_{CONTENT} // 2 + r_{CONTENT} // 2) AS {CONTENT}",
         f"coalesce({vetoed}, false) AS vetoed",
         *(f"{factor.code()} AS level_{n}" for n, factor in enumerate(factors)),
         *(f"coalesce({factor.excuse}, false) AS excused_{n}" for n, factor in enumerate(factors)),
@@ -54,7 +54,7 @@ def compare(steps: Steps, comparisons: Comparisons, records: Table, pairs: Table
         *rarities,
     ]
     return steps.step(
-        f"""SELECT one, other, passes, lot, vetoed, {", ".join(outer)}
+        f"""SELECT one, other, passes, {CONTENT}, vetoed, {", ".join(outer)}
             FROM (SELECT one, other, passes, {", ".join(inner)} FROM {comparisons.with_terms("p")}) {" ".join(joins)}""",
         p=Paired(pairs, records),
         **inputs,
@@ -67,10 +67,8 @@ def level_columns(factors: Sequence[object]) -> str:
 
 def _frequent_values(steps: Steps, records: Table, value: str) -> tuple[Table, float]:
     """The hashes of the values that three or more records share, with counts; and the average record's count."""
-    counts = steps.step(
-        f"SELECT hash({value}) AS value, count(*) AS n FROM t WHERE {value} IS NOT NULL GROUP BY {value} HAVING n > 2",
-        t=ByKey(records, [value]),
-    )
+    hashes = f"SELECT hash({value}) FROM t WHERE {value} IS NOT NULL"
+    counts = steps.step(repeats(hashes, 3), t=ByKey(records, [value]))
     sums = steps.collect("SELECT sum(n)::BIGINT AS n, sum(n * n)::BIGINT AS squares FROM t", t=Anyhow(counts))
     filled = sum(steps.collect(f"SELECT count({value}) FROM t", t=Anyhow(records))[0].to_pylist())
     frequent, squares = (sum(filter(None, column.to_pylist())) for column in sums.columns)

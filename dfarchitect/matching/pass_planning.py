@@ -18,8 +18,8 @@ from dfarchitect.matching.sampling import sample
 ALL_PAIRS_UP_TO = 150_000
 _MOST_PASSES = 20
 _MANY_ROWS = 200_000
-_LEAST_GAIN = 0.004
-"""The share of the duplicates that another pass over many rows must add."""
+_LEAST_GAIN = 0.0025
+"""The share of the duplicates that another pass over many rows must add, and more if it brings many pairs."""
 _SAMPLE_ROWS = 20_000
 _IMAGINED_DUPLICATES = 4_000
 _PAIRS_ALWAYS_AFFORDABLE = 1_500_000
@@ -118,16 +118,21 @@ def _best(candidates: list[_Candidate], rows: int, budget: float) -> list[_Candi
     costs = np.array([max(0, c.pairs - duplicates * c.finds.mean()) for c in candidates])
     finds = np.array([c.finds for c in candidates]).reshape(len(candidates), _IMAGINED_DUPLICATES)
     overhead = max(rows / _ROWS_WORTH_ONE_PAIR, budget / 20)
-    least_gain = _IMAGINED_DUPLICATES * _LEAST_GAIN if rows > _MANY_ROWS else 1
-    chosen: list[_Candidate] = []
-    budget -= duplicates
-    while len(candidates) > 0 and len(chosen) < _MOST_PASSES:
-        gains = finds.sum(axis=1)
-        worth = gains / (costs + overhead) * ((gains >= least_gain) & (costs <= budget) | (not chosen))
+    # In a small file, another pass costs next to nothing.
+    least = _IMAGINED_DUPLICATES * _LEAST_GAIN * (1 + costs / overhead) if rows > _MANY_ROWS else np.ones(len(costs))
+    chosen: list[int] = []
+    tried = np.zeros(len(candidates), dtype=bool)
+    while len(chosen) < _MOST_PASSES:
+        gains = finds[:, ~finds[chosen].any(axis=0)].sum(axis=1)
+        fits = (gains >= least) & (costs <= budget - duplicates - costs[chosen].sum()) & ~tried
+        worth = gains / (costs + overhead) * (fits | (not chosen))
         if not worth.any():
             break
-        best = int(worth.argmax())
-        chosen.append(candidates[best])
-        finds &= ~candidates[best].finds
-        budget -= costs[best]
-    return chosen
+        chosen.append(int(worth.argmax()))
+        tried[chosen[-1]] = True
+        # A wider pass may have made an earlier one needless.
+        for earlier in chosen[:-1]:
+            others = finds[[n for n in chosen if n != earlier]].any(axis=0)
+            if (finds[earlier] & ~others).sum() < least[earlier]:
+                chosen.remove(earlier)
+    return [candidates[n] for n in chosen]

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from dfarchitect.engine.steps import Anyhow, Paired, Steps, Whole
+from dfarchitect.engine.steps import Anyhow, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.matching.blocking import IDENTICAL, Blocker, Limits, Pass, PassCount
 from dfarchitect.matching.households import household_pairs, household_pass
@@ -101,7 +101,7 @@ def match(
     model = options.model or train(steps, compared, comparisons, different, possible)
     scorer = Scorer(model, comparisons.factors, options.overrides, different, possible)
     least = min(filter(None, [LEAST_PROBABILITY, options.match_cutoff, options.review_cutoff]))
-    likely = _likely_pairs(steps, records, compared, scorer, least)
+    likely = _likely_pairs(steps, compared, scorer, least)
     one, other, weight, probability, apart, found_by = (
         likely[name].to_numpy() for name in ("one", "other", "weight", "probability", "kept_apart", "passes")
     )
@@ -119,7 +119,7 @@ def match(
     verdicts[(probability >= cutoff) & admitted & apart] = Verdict.KEPT_APART
     progress(0.9)
     people = likely.filter(verdicts == Verdict.JOINED)
-    homes = household_pairs(steps, comparisons, records, compared, people) if options.households else None
+    homes = household_pairs(steps, comparisons, compared, people) if options.households else None
     judged = likely.append_column("verdict", pa.array(verdicts))
     return Match(compared, counts, model, scorer, cutoff, review_cutoff, judged, homes)
 
@@ -143,21 +143,16 @@ def marks_of(
     return dict(marks)
 
 
-def _likely_pairs(steps: Steps, records: Table, compared: Table, scorer: Scorer, least: float) -> pa.Table:
+def _likely_pairs(steps: Steps, compared: Table, scorer: Scorer, least: float) -> pa.Table:
     scored = scorer.scored("(FROM t WHERE passes > 0 AND NOT vetoed)", least)
     # A pair with nothing in its favour is no match, however full of duplicates the file is.
-    kept = steps.step(
-        f"""SELECT one, other, passes, kept_apart, weight, probability FROM {scored}
+    found = steps.collect(
+        f"""SELECT one, other, passes, kept_apart, weight, probability, {CONTENT} FROM {scored}
             WHERE (probability >= {least} OR kept_apart) AND evidence > 0""",
         t=Anyhow(compared),
-    )
-    contents = f"l_{CONTENT}, r_{CONTENT}"
-    found = steps.collect(
-        f"SELECT {', '.join(name for name, _ in kept.columns)}, least({contents}) AS a, greatest({contents}) AS b FROM p",
-        p=Paired(kept, records),
-    )
-    order = [("weight", "descending"), *((name, "ascending") for name in ("a", "b", "one", "other"))]
-    return found.sort_by(order).drop_columns(["a", "b"])
+    ).combine_chunks()
+    order = [("weight", "descending"), *((name, "ascending") for name in (CONTENT, "one", "other"))]
+    return found.sort_by(order).drop_columns(CONTENT)
 
 
 def _best_cutoff(probabilities: NDArray[np.float64]) -> float:

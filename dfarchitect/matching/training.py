@@ -15,12 +15,14 @@ from dfarchitect.engine.steps import Anyhow, Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.matching.comparison import Factor
 from dfarchitect.matching.model import LevelRates, Model, Relation, shares_of_pairs
-from dfarchitect.matching.pair_levels import LOTS, RARITY_STEPS, level_columns
-from dfarchitect.matching.records import Comparisons
+from dfarchitect.matching.pair_levels import RARITY_STEPS, level_columns
+from dfarchitect.matching.records import CONTENT, Comparisons
 
 Floats = NDArray[np.float64]
 
 _MOST_TRAINING_PAIRS = 150_000
+LOTS = 256
+"""Pairs are sampled by taking some of this many lots, into which they fall by content."""
 _MOST_ROUNDS = 40
 _PAIRS_BEHIND_USUAL_M = 30
 _PAIRS_BEHIND_USUAL_SHARING = 20
@@ -140,7 +142,7 @@ def _gather(
     lots = max(1, min(LOTS, _MOST_TRAINING_PAIRS * LOTS // max(compared.rows, 1)))
     found = steps.collect(
         f"""SELECT passes = 0 AS is_random, {level_columns(factors)}, count(*) AS n
-            FROM t WHERE (lot < {lots} OR passes = 0) AND NOT vetoed GROUP BY ALL""",
+            FROM t WHERE ({CONTENT} % {LOTS} < {lots} OR passes = 0) AND NOT vetoed GROUP BY ALL""",
         t=Anyhow(compared),
     )
     keys = found.column_names[:-1]

@@ -31,6 +31,9 @@ class SplittingSteps(LocalSteps):
     def map_distinct(self, *arguments):
         return self._unsplit(super().map_distinct, *arguments)
 
+    def side_by_side(self, work, items):
+        return list(map(work, items))
+
     def number(self, table, order):
         return self._unsplit(super().number, table, order)
 

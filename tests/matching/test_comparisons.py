@@ -41,6 +41,7 @@ CASES = [
     ("city_state_postal", "Dayton, Ohio", "DAYTON OH 45402", {"address": "same city"}),
     ("phone", "+1 (937) 555-0114 x7", "937.555.0114", {"phone": "same"}),
     ("phone", "+44 1632 960123", "01632 960123", {"phone": "same"}),
+    ("phone", "212-555-0147", "312-555-0147", {"phone": "different"}),
     ("phone", "555-0114", "937-555-0114", {"phone": "same"}),
     ("phone", "937-555-0114", "937-555-0141", {"phone": "typing error"}),
     ("home:phone | work:phone", "937-555-0114 | 208-555-0167", "208-555-0167 | ", {"phone": "same"}),

@@ -91,6 +91,17 @@ class PhoneComparison(_Contact):
     def texts(self) -> dict[str, str]:
         return {f"text{n}": _digits(as_text(field.column)) for n, field in enumerate(self.fields)}
 
+    def values(self) -> dict[str, str]:
+        found = [f"CASE WHEN {self.tidied(f'@text{n}')} IS NOT NULL THEN @text{n} END" for n in range(len(self.fields))]
+        whole = {f"whole{n}": first_of(*found[n:]) for n in range(len(found))}
+        return whole | {f"v{n}": f"(@whole{n} % 1000000000)::INTEGER" for n in range(len(found))}
+
+    def terms(self) -> dict[str, str]:
+        # One may lack the other's country code, or its area code too.
+        ends_with = "CASE WHEN {0} % 1000000 = {1} % 1000000 THEN ends_with(greatest({0}, {1})::VARCHAR, least({0}, {1})::VARCHAR) ELSE false END"
+        slots = product(range(len(self.fields)), repeat=2)
+        return {"agrees": " OR ".join(ends_with.format(f"l.@whole{a}", f"r.@whole{b}") for a, b in slots)}
+
     def tidied(self, text: str) -> str:
         # The last nine digits are the same with and without a country code or a leading zero.
         listed = (re.sub(r"\D", "", text)[-9:] for text in self.knowledge.load().placeholders)
@@ -104,10 +115,9 @@ class PhoneComparison(_Contact):
         return f"CASE WHEN {text} > 99999 AND {text} % 1000000000 NOT IN {numbers} THEN ({text} % 1000000000)::INTEGER END"
 
     def factors(self) -> list[Factor]:
-        local = "least({a}, {b}) < 10000000 AND {a} % 10000000 = {b} % 10000000"
         slip = f"({{a}} // 10000 = {{b}} // 10000 OR {{a}} % 1000 = {{b}} % 1000) AND {mistyped_number('{a}', '{b}')}"
         levels = [
-            Level("same", self.any_pair(f"{{a}} = {{b}} OR {local}"), 0.75, 2e-5, counted="v0"),
+            Level("same", "@agrees", 0.75, 2e-5, counted="v0"),
             Level("typing error", self.any_pair(slip), 0.03, 1e-4),
             Level("different", "", 0.22, 1),
         ]

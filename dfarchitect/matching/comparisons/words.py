@@ -74,7 +74,7 @@ class _WordSet(Comparison):
                     FROM (SELECT *, round(ln(1 + {texts.rows + 20} / (n + {min(5, texts.rows / 400)})) ** 2 * 1000)::BIGINT AS weight, sum(weight) OVER (PARTITION BY text) AS total FROM t)
                     GROUP BY text, total"""
             ),
-            t=ByKey(counted, "text"),
+            t=ByKey(counted, ["text"]),
         )
         return steps.step(
             f"FROM t LEFT JOIN w USING ({text})", t=ByKey(records, [text]), w=ByKey(weighed, [text])
