@@ -26,9 +26,7 @@ def main() -> None:
         for _ in range(arguments.rounds):
             for name, command in commands.items():
                 runs[name].append(measure(sys.executable, "-m", *command, Path(scratch) / f"{name}.csv"))
-        medians = {
-            name: Usage(*map(statistics.median, zip(*found, strict=True))) for name, found in runs.items()
-        }
+        medians = {name: Usage(*map(statistics.median, zip(*found, strict=True))) for name, found in runs.items()}
         for name, (wall, cpu, memory) in medians.items():
             scores = score(folder / "truth.csv", Path(scratch) / f"{name}.csv")
             print(f"{name:<12} {wall:.1f} s  {cpu:.1f} CPU s  {memory:,.0f} MB  {scores}")

@@ -18,11 +18,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch) / "clusters.csv"
         for sensitivity in qkb.SENSITIVITIES:
-            variables = {
-                "column": arguments.column,
-                "definition": arguments.definition,
-                "sensitivity": sensitivity,
-            }
+            variables = {"column": arguments.column, "definition": arguments.definition, "sensitivity": sensitivity}
             files = {"input": arguments.folder / "records.csv", "output": output}
             dfarchitect.run(Path(__file__).with_suffix(".dfjob"), variables | files)
             print(f"sensitivity {sensitivity}  {score(arguments.folder / 'truth.csv', output)}")

@@ -43,16 +43,7 @@ def main() -> None:
             files = write_inputs(folder / "records.csv", Path(scratch), hide_headers=arguments.hide_headers)
             verb = ["dedupe"] if len(files) == 1 else ["link", "--one-to-one"]
             output = Path(scratch, "clusters.csv")
-            command = [
-                sys.executable,
-                "-m",
-                "dfarchitect",
-                *verb,
-                *map(str, files),
-                "-o",
-                str(output),
-                "--quiet",
-            ]
+            command = [sys.executable, "-m", "dfarchitect", *verb, *map(str, files), "-o", str(output), "--quiet"]
             start = time.perf_counter()
             subprocess.run(command, check=True)
             seconds = time.perf_counter() - start

@@ -43,9 +43,7 @@ def by_nameparser(value: str) -> dict[str, str]:
 def by_usaddress(value: str) -> dict[str, str]:
     tokens: dict[str, str] = defaultdict(str)
     for word, tag in usaddress.parse(value):
-        tokens[next((t for start, t in _USADDRESS_TOKENS.items() if tag.startswith(start)), tag)] += (
-            f" {word}"
-        )
+        tokens[next((t for start, t in _USADDRESS_TOKENS.items() if tag.startswith(start)), tag)] += f" {word}"
     return tokens
 
 

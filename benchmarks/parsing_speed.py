@@ -29,11 +29,7 @@ def invented(rows: int) -> dict[str, list[str]]:
     while min(len(names), len(addresses)) < rows:
         for _, (given, family, _, street, city, state, code, *_) in population.household(iter(range(9))):
             initial, unit = choose("ABCDEFGHJKLMNPRSTW"), choose(["", "", "", " Apt 4", " Suite 210"])
-            forms = [
-                f"{given} {family}",
-                f"{family}, {given} {initial}",
-                f"Dr. {given} {initial}. {family} Jr.",
-            ]
+            forms = [f"{given} {family}", f"{family}, {given} {initial}", f"Dr. {given} {initial}. {family} Jr."]
             names.add(choose(forms))
             addresses.add(f"{street}{unit}{choose([',', ''])} {city}, {state} {code}".strip(" ,"))
     found = {"name": sorted(names), "address": sorted(addresses)}
@@ -76,25 +72,13 @@ def main() -> None:
         ),
         # Apart from the product, which does not need it, and which Arrow would make import it.
         "Import pandas": (
-            [
-                "uv",
-                "run",
-                "--isolated",
-                "--no-project",
-                "--compile-bytecode",
-                "-q",
-                "--with",
-                "pandas",
-                "python",
-            ],
+            ["uv", "run", "--isolated", "--no-project", "--compile-bytecode", "-q", "--with", "pandas", "python"],
             "import pandas",
         ),
     }
     for what, (python, code) in starts.items():
         timed = f"import time; start = time.perf_counter(); {code}; print(time.perf_counter() - start)"
-        print(
-            f"{what}: {min(float(subprocess.check_output([*python, '-c', timed])) for _ in range(3)):.2f} s"
-        )
+        print(f"{what}: {min(float(subprocess.check_output([*python, '-c', timed])) for _ in range(3)):.2f} s")
 
 
 if __name__ == "__main__":

@@ -38,9 +38,7 @@ _STREET_TYPES = {
 class Population:
     def __init__(self, seed: int = 1) -> None:
         self.random = r = random.Random(seed)
-        self._nicknames = {
-            name: sorted(found) for name, found in nicknames.NickNamer().nickname_lookup.items()
-        }
+        self._nicknames = {name: sorted(found) for name, found in nicknames.NickNamer().nickname_lookup.items()}
         surnames, weights = _census("last")
         self._surname = self._sampler(surnames, weights)
         self._given = [self._sampler(*_census(key)) for key in ("first:male", "first:female")]
@@ -69,9 +67,7 @@ class Population:
     def _corrupt(self, original: Person) -> Person:
         r, p = self.random, dict(original)
         if r.random() < 0.15:
-            p["first_name"] = r.choice(
-                self._nicknames.get(p["first_name"].lower(), [p["first_name"]])
-            ).title()
+            p["first_name"] = r.choice(self._nicknames.get(p["first_name"].lower(), [p["first_name"]])).title()
         elif r.random() < 0.03:
             p["first_name"] = p["first_name"][0]
         if r.random() < 0.03:
@@ -105,12 +101,7 @@ class Population:
         r = self.random
         at = r.randrange(len(text) - 1)
         before, this, after = text[:at], text[at], text[at + 1 :]
-        changes = [
-            after,
-            r.choice(alphabet) + after,
-            after[0] + this + after[1:],
-            r.choice(alphabet) + this + after,
-        ]
+        changes = [after, r.choice(alphabet) + after, after[0] + this + after[1:], r.choice(alphabet) + this + after]
         return before + r.choice(changes)
 
     def _address(self) -> Person:
@@ -147,13 +138,9 @@ def write_people(folder: Path, rows: int) -> None:
     ids = population.random.sample(range(1, rows + 1), rows)
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "records.csv").open("w", newline="") as file:
-        csv.writer(file).writerows(
-            [["id", *COLUMNS], *([n, *v] for n, (_, v) in zip(ids, found, strict=True))]
-        )
+        csv.writer(file).writerows([["id", *COLUMNS], *([n, *v] for n, (_, v) in zip(ids, found, strict=True))])
     with (folder / "truth.csv").open("w", newline="") as file:
-        csv.writer(file).writerows(
-            [("id", "entity"), *((n, e) for n, (e, _) in zip(ids, found, strict=True))]
-        )
+        csv.writer(file).writerows([("id", "entity"), *((n, e) for n, (e, _) in zip(ids, found, strict=True))])
 
 
 def people(rows: int) -> Path:

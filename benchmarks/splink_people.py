@@ -30,11 +30,7 @@ _BLOCKING = [
 
 def settings() -> SettingsCreator:
     street = "jaro_winkler_similarity(street_l, street_r)"
-    conditions = [
-        f"(zip_l = zip_r and {street} >= 0.88) or tel_l = tel_r",
-        "zip_l = zip_r",
-        f"{street} >= 0.95",
-    ]
+    conditions = [f"(zip_l = zip_r and {street} >= 0.88) or tel_l = tel_r", "zip_l = zip_r", f"{street} >= 0.95"]
     home = compare.CustomComparison(
         [*map(levels.CustomLevel, conditions), levels.ElseLevel()], output_column_name="home"
     )
@@ -65,13 +61,9 @@ def main(records: str, output: str) -> None:
     linker.training.estimate_probability_two_random_records_match(sure, recall=0.7)
     linker.training.estimate_u_using_random_sampling(max_pairs=1e7, seed=1)
     for rule in (on("first_name", "last_name"), on("email")):
-        linker.training.estimate_parameters_using_expectation_maximisation(
-            rule, estimate_without_term_frequencies=True
-        )
+        linker.training.estimate_parameters_using_expectation_maximisation(rule, estimate_without_term_frequencies=True)
     scored = linker.inference.predict(threshold_match_weight=-10)
-    clusters = linker.clustering.cluster_pairwise_predictions_at_threshold(
-        scored, threshold_match_probability=0.95
-    )
+    clusters = linker.clustering.cluster_pairwise_predictions_at_threshold(scored, threshold_match_probability=0.95)
     connection.sql(f"select unique_id as id, cluster_id from {clusters.physical_name}").write_csv(output)
 
 

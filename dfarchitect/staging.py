@@ -74,9 +74,7 @@ class Staging:
                 elif len(self._staged) > 1:
                     replaced.unlink()
             if isinstance(error, OSError):
-                raise UserError(
-                    f"Cannot replace {target}: {error.strerror}. Is it open in another program?"
-                ) from error
+                raise UserError(f"Cannot replace {target}: {error.strerror}. Is it open in another program?") from error
             raise
         finally:
             for backup in backups.values():

@@ -198,9 +198,7 @@ class AddressForm:
                 ):
                     texts[0] = texts[0].lower()
             for word, text in zip(words, texts, strict=True):
-                cased.setdefault(word.text, []).append(
-                    text if text.upper() == word.text else proper_case(word.text)
-                )
+                cased.setdefault(word.text, []).append(text if text.upper() == word.text else proper_case(word.text))
         return re.sub(r"[^\s,]+", lambda word: (cased.get(word[0]) or [word[0]]).pop(0), standard)
 
     def _proper_place(self, token: str, words: list[Word], as_written: Mapping[str, str]) -> str:

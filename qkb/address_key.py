@@ -178,9 +178,7 @@ def _hundred_block(key: AddressKey) -> AddressKey:
 
 def loosening_steps(identity: str) -> Mapping[int, Callable[[AddressKey], AddressKey]]:
     return {
-        90: lambda key: (
-            key._replace(postal_code=without_add_on(key.postal_code)) if "-" in key.postal_code else key
-        ),
+        90: lambda key: key._replace(postal_code=without_add_on(key.postal_code)) if "-" in key.postal_code else key,
         85: partial(_ignore_spelling_and_omissions, identity),
         80: lambda key: key._replace(street_type="", unit="" if key.street else key.unit),
         75: lambda key: key._replace(

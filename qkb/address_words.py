@@ -22,9 +22,7 @@ _MISSING_SPACE = re.compile(
 )
 # This search runs on every value, so each choice starts with a rare character.
 _NEEDS_SPACING = re.compile(r"[;|½#.](?:(?<=[;|½])|(?<=\S#)|(?<=\.)(?:\w\w|\d))")
-_UNIT_BEFORE_NUMBER = re.compile(
-    r"(?:^|(?<=[ ,]))(#?[A-Z]{0,2}\d+[A-Z]?|[A-Z]) ?[-–] ?(?=\d+[A-Z]?[ ,]+\S)", re.I
-)
+_UNIT_BEFORE_NUMBER = re.compile(r"(?:^|(?<=[ ,]))(#?[A-Z]{0,2}\d+[A-Z]?|[A-Z]) ?[-–] ?(?=\d+[A-Z]?[ ,]+\S)", re.I)
 _GLUED = re.compile(r"([^\W\d]{2,})(?:[-:]?(\d\w*)|-([^\W\d]))\.?")
 _GLUED_KINDS = {"U": "v", "F": "v", "r": "q", "B": "b", "P": "b"}
 _ROUND_BRACKETS = "()"
@@ -59,16 +57,10 @@ def _with_kind(pattern: str, start: int, kinds: str) -> str:
 def _settle_directions(words: list[Word], pattern: str, at: int) -> str:
     """Two directions in a row are one only if they make a point of the compass."""
     first, second = words[at].standard, words[at + 1].standard
-    if pattern[at] not in "Dd" or (
-        first in ("N", "S", "NORTH", "SOUTH") and second in ("E", "W", "EAST", "WEST")
-    ):
+    if pattern[at] not in "Dd" or (first in ("N", "S", "NORTH", "SOUTH") and second in ("E", "W", "EAST", "WEST")):
         return pattern
     if at > 1:
-        return (
-            _with_kind(pattern, at + 1, "I")
-            if pattern[at + 1] == "D" and pattern[at - 1] in "TAD"
-            else pattern
-        )
+        return _with_kind(pattern, at + 1, "I") if pattern[at + 1] == "D" and pattern[at - 1] in "TAD" else pattern
     if pattern[at : at + 2] != "dd":
         return pattern
     # East West Highway is a name; East South Temple has a direction.
@@ -108,9 +100,7 @@ class AddressWords:
         if text[0] == "(" or text[-1] == ")":
             # (Suite 4) is a unit; other brackets hold a remark.
             inner = self.classify(text.strip(_ROUND_BRACKETS))
-            is_unit = inner.kind in ("UFuv" if text[-1] == ")" else "UFOog") or (
-                inner.kind in "9H" and text[0] != "("
-            )
+            is_unit = inner.kind in ("UFuv" if text[-1] == ")" else "UFOog") or (inner.kind in "9H" and text[0] != "(")
             return Word(text, key, inner.kind, inner.standard) if is_unit else Word(text, key, "(")
         if self._places.postal_codes.fits(text):
             return Word(text, key, "5")
@@ -156,9 +146,7 @@ class AddressWords:
         if has_last_word and len(words[-1].key) == 2 and words[-1].key.isascii():
             # Two letters after the street are a unit sooner than a city.
             is_place = words[-1].key in self._places.states.entries or self._places.is_alias(words[-1].key)
-            pattern = (
-                pattern if is_place or words[-1].key in self._places.countries.entries else pattern[:-1] + "I"
-            )
+            pattern = pattern if is_place or words[-1].key in self._places.countries.entries else pattern[:-1] + "I"
         if self._leading_types:
             for match in _TYPE_AFTER_NUMBER.finditer(pattern):
                 if words[match.start()].standard in self._leading_types:

@@ -57,10 +57,7 @@ def aliases_of(entries: Iterable[Alias], name: str, tokens: Sequence[str]) -> li
 
 class Aliases:
     def __init__(
-        self,
-        entries: list[tuple[str, _Meaning]],
-        parse: Callable[[str], Tokens],
-        standardize: Callable[[str], str],
+        self, entries: list[tuple[str, _Meaning]], parse: Callable[[str], Tokens], standardize: Callable[[str], str]
     ) -> None:
         self._entries, self._parse, self._standardize = entries, parse, standardize
 
@@ -100,9 +97,7 @@ class Aliases:
         if token not in plain:
             return None if key_of(before + after) else ""
         was_the_token = plain[token] == key_of(typed)
-        if not was_the_token and (
-            plain[token] == key_of(standard) or key_of(typed) in map(plain.get, _PLACES)
-        ):
+        if not was_the_token and (plain[token] == key_of(standard) or key_of(typed) in map(plain.get, _PLACES)):
             return None
         for lead in ("", ", ") if was_the_token and token in _PLACES else ("",):
             if key_of(self._parse(before + lead + standard + after)[token] or "") == key_of(standard):

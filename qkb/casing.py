@@ -77,9 +77,7 @@ def proper_case(word: str) -> str:
     by_spreadsheet = word.startswith(("Mc", "O'", "O’")) and word[1:].islower()
     if is_mixed_case(word) and not by_spreadsheet and not (word[0].islower() and word[1:].isupper()):
         return word
-    return _LETTERS.sub(
-        lambda run: _lower(run[0], False) if _follows_apostrophe(run) else _capitalize(run[0]), word
-    )
+    return _LETTERS.sub(lambda run: _lower(run[0], False) if _follows_apostrophe(run) else _capitalize(run[0]), word)
 
 
 def fixed_form(letters: str) -> str | None:
@@ -121,6 +119,4 @@ def change_case(value: str | None, case: Case, language: str = "") -> str | None
     if case != "proper":
         return _upper(value, dotted_i) if case == "upper" else _lower(value, dotted_i)
     start, end = len(value) - len(value.lstrip()), len(value.rstrip())
-    return _WORD.sub(
-        lambda word: _proper_word(word[0], word.start() == start, word.end() == end, dotted_i), value
-    )
+    return _WORD.sub(lambda word: _proper_word(word[0], word.start() == start, word.end() == end, dotted_i), value)

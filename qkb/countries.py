@@ -27,9 +27,7 @@ _DISTINCTIVE_POSTAL_CODES = {
     "JP": r"\d{3}-\d{4}",
     "AR": r"[A-HJ-NP-Z]\d{4}[A-Z]{3}",
 }
-_POSTAL_CODE = re.compile(
-    "|".join(f"(?P<{code}>{shape})" for code, shape in _DISTINCTIVE_POSTAL_CODES.items())
-)
+_POSTAL_CODE = re.compile("|".join(f"(?P<{code}>{shape})" for code, shape in _DISTINCTIVE_POSTAL_CODES.items()))
 
 
 class CountryTable:

@@ -20,12 +20,7 @@ _NUMBER = re.compile(r"\d+(?:[./-]\d+)*\.?")
 # A decimal or thousands comma stays in its number.
 _SEPARATING_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
 _AFTER_NUMBER = re.compile(r"(?<=\d)(?=[^\W\d_])")
-_CASES: dict[str, Callable[[str], str]] = {
-    "proper": proper_case,
-    "upper": str.upper,
-    "lower": str.lower,
-    "keep": str,
-}
+_CASES: dict[str, Callable[[str], str]] = {"proper": proper_case, "upper": str.upper, "lower": str.lower, "keep": str}
 
 
 class DataDefinition(PatternDefinition[Key]):

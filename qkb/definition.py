@@ -213,9 +213,7 @@ class Definition(ABC, Generic[Key]):
     def _analyze_amended(self, value: str) -> Analysis:
         text, replacements = self._expand(value)
         analysis = self._analyze(text)
-        if (override := self.override_of(text)) and analysis.override != (
-            label := f"value: {override.value}"
-        ):
+        if (override := self.override_of(text)) and analysis.override != (label := f"value: {override.value}"):
             tokens = self._tokens_in_given_roles(text, override)
             analysis = Analysis(tokens, analysis.pattern, 1.0) if tokens else analysis
             analysis = replace(analysis, override=label)
@@ -225,18 +223,12 @@ class Definition(ABC, Generic[Key]):
             analysis = replace(analysis, tokens=tokens) if tokens else self._analyze(value)
             analysis = replace(analysis, override="; ".join(filter(None, labels)))
         if self._is_placeholder(text):
-            return Analysis(
-                analysis.tokens, analysis.pattern, reason="placeholder", override=analysis.override
-            )
+            return Analysis(analysis.tokens, analysis.pattern, reason="placeholder", override=analysis.override)
         return analysis
 
     def _is_placeholder(self, value: str) -> bool:
         # The same key either way. This runs for every value, and bytes are several times as quick.
-        key = (
-            value.encode().translate(None, _ASCII_SIGNS).decode().upper()
-            if value.isascii()
-            else key_of(value)
-        )
+        key = value.encode().translate(None, _ASCII_SIGNS).decode().upper() if value.isascii() else key_of(value)
         if key not in self._placeholders:
             return len(key) > 3 and not key.strip("X") and not self.override_of(value)
         if self.override_of(value):

@@ -7,25 +7,14 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from qkb.places import (
-    CITY,
-    MILITARY_CITIES,
-    POSTAL_CODE,
-    STATE,
-    Places,
-    mark_country,
-    phrase_key,
-    skip_separators,
-)
+from qkb.places import CITY, MILITARY_CITIES, POSTAL_CODE, STATE, Places, mark_country, phrase_key, skip_separators
 from qkb.words import COMMA, Word
 
 # Classes are explained in data/en/patterns/address.toml.
 _TAKES_A_NUMBER = "UF#nBPrRXs"
 _STREET_WORDS = "TAtXDdF"
 _PLAIN_STREET = re.compile(r"[95H]f?[Dd]?[?OIt]+[TA]D?(?:,?[U#][9HI]|,?h)?")
-_FINISHED_STREET = re.compile(
-    r".*(?:[^95H,Dd][Dd]?[TAtX][Dd]?[Dd]?|[UF#BRXr][95HIh]|[huvqbG]|[Oo]F|L[^,]*[?Dd])"
-)
+_FINISHED_STREET = re.compile(r".*(?:[^95H,Dd][Dd]?[TAtX][Dd]?[Dd]?|[UF#BRXr][95HIh]|[huvqbG]|[Oo]F|L[^,]*[?Dd])")
 _ONLY_STREET_WORDS = re.compile(r"[TAtXF]|[Ddn]+|^[?t][TA]")
 _HAS_STREET_NAME = re.compile(r"[^95HfDdL]|[95H].*[95H]|[95H]L.")
 # Where commas fence the city off, the gazetteer has nothing to add.
@@ -140,9 +129,7 @@ def _is_country(words: list[Word], pattern: str, start: int, end: int, places: P
     if start and before == start:
         return False
     # Lebanon and Peru are towns too.
-    if not places.is_foreign(words[start:end]) or (
-        COMMA in pattern[:before] and not _ends_a_street(pattern, before)
-    ):
+    if not places.is_foreign(words[start:end]) or (COMMA in pattern[:before] and not _ends_a_street(pattern, before)):
         return True
     return start not in places.city_starts(words, end, "")
 
@@ -163,11 +150,7 @@ def _damaged_postal_code_start(words: list[Word], pattern: str, end: int, places
     """Digits after a state are a postal code, though they lost a leading zero or gained a space."""
     start = end - 1
     before = skip_separators(words, start)
-    if (
-        before > 1
-        and pattern[before - 1] in "59"
-        and places.postal_codes.fits(phrase_key(words[before - 1 : end]))
-    ):
+    if before > 1 and pattern[before - 1] in "59" and places.postal_codes.fits(phrase_key(words[before - 1 : end])):
         start = before - 1
         if pattern[start] == "5":
             return start
@@ -188,9 +171,7 @@ def _is_state(
     before = skip_separators(words, start)
     if len(key) == 2:
         if pattern[start] not in _STREET_WORDS:
-            return bool(
-                postal_code or before < start or not start or _HAS_STREET_NAME.search(pattern, 0, start)
-            )
+            return bool(postal_code or before < start or not start or _HAS_STREET_NAME.search(pattern, 0, start))
         # CT, NE, FL and the like are street words too.
         if before and before < start and pattern[before - 1] not in "TA":
             return True
@@ -205,9 +186,7 @@ def _is_state(
         return start not in places.city_starts(words, end, state)
     if any(at < start for at in places.city_starts(words, end, "")):  # Port Washington
         return False
-    return (
-        before < start or bool(postal_code and start > 2) or bool(_FINISHED_STREET.match(pattern, 0, start))
-    )
+    return before < start or bool(postal_code and start > 2) or bool(_FINISHED_STREET.match(pattern, 0, start))
 
 
 @lru_cache(maxsize=1 << 13)
@@ -223,9 +202,7 @@ def _leaves_a_street(pattern: str, start: int) -> bool:
     return pattern[start - 1] not in "#BLs" and _HAS_STREET_NAME.search(pattern, 0, start) is not None
 
 
-def _city_start(
-    words: list[Word], pattern: str, end: int, state: str, postal_code: str, places: Places
-) -> int:
+def _city_start(words: list[Word], pattern: str, end: int, state: str, postal_code: str, places: Places) -> int:
     """Where a known city starts, or `end`: the rules then place an unknown one by its position."""
     if pattern[end - 1] in "95Hh(":
         return end
@@ -259,9 +236,7 @@ def _city_start(
         for start in starts:
             if city == phrase_key(words[start:end]):
                 return start
-        if (pattern[starts[0]] == "D" and not city) or (
-            pattern[starts[0]] == "T" and pattern[starts[0] - 1] in "?O"
-        ):
+        if (pattern[starts[0]] == "D" and not city) or (pattern[starts[0]] == "T" and pattern[starts[0] - 1] in "?O"):
             return starts[1]
     start = starts[0]
     if _ends_in_compass_point(words, pattern, start):

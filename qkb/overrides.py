@@ -35,9 +35,7 @@ def roles_of(words: Sequence[str], tokens: Sequence[str]) -> list[str | None] | 
     return roles
 
 
-def tokens_in_roles(
-    words: Sequence[str], given: Sequence[str], tokens: Sequence[str], catch_all: str
-) -> Tokens | None:
+def tokens_in_roles(words: Sequence[str], given: Sequence[str], tokens: Sequence[str], catch_all: str) -> Tokens | None:
     if (roles := roles_of(words, given)) is None:
         return None
     found: Tokens = dict.fromkeys(tokens)

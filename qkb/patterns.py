@@ -101,9 +101,7 @@ def _own_rule(rule: Any, parts: dict[str, str], tokens: Sequence[str]) -> Rule:
             expression = BoundedExpression(re.compile(text))
     except (re.error, Warning) as error:
         hint = " The class of an unknown word is written [?]." if "repeat" in str(error) else ""
-        raise KnowledgeError(
-            f"The rule is no regular expression: {error.args[0].split(' at ')[0]}.{hint}"
-        ) from error
+        raise KnowledgeError(f"The rule is no regular expression: {error.args[0].split(' at ')[0]}.{hint}") from error
     except RecursionError as error:
         raise KnowledgeError("The rule is nested too deeply.") from error
     return Rule(expression, float(confidence), reason or None, expression.classes)

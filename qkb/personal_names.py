@@ -119,9 +119,7 @@ class PersonalNames:
         found: dict[str, set[str]] = {}
         for short, name in pairs:
             found.setdefault(key_of(short), {key_of(short)}).add(key_of(name))
-        return {
-            short: frozenset(names | set(map(self._usual_spelling, names))) for short, names in found.items()
-        }
+        return {short: frozenset(names | set(map(self._usual_spelling, names))) for short, names in found.items()}
 
     def _is_sure_nickname(self, key: str) -> bool:
         entry = self._nicknames.entries.get(key)

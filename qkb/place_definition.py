@@ -54,7 +54,5 @@ class PlaceDefinition(PatternDefinition[Key]):
 
     def _last_line(self, city: str, state: str, postal_code: str) -> str:
         """Reads back as these three. A postal code gets back its zeros, or it might pass for a unit."""
-        region = " ".join(
-            filter(None, (state, postal_code and self._places.postal_codes.standard(postal_code)))
-        )
+        region = " ".join(filter(None, (state, postal_code and self._places.postal_codes.standard(postal_code))))
         return ", ".join(filter(None, (city, region)))

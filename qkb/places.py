@@ -84,11 +84,7 @@ class Places:
         cities, other_forms, aliases = self.gazetteer.cities(state), self._other_forms, self._alias_keys
         starts: list[int] = []
         last = words[end - 1].key if end else ""
-        if (
-            len(last) >= _ENDING
-            and last not in other_forms
-            and last[-_ENDING:] not in self._city_endings(state)
-        ):
+        if len(last) >= _ENDING and last not in other_forms and last[-_ENDING:] not in self._city_endings(state):
             return starts
         typed = changed = ""
         for start in range(end - 1, max(end - _LONGEST_CITY, 0) - 1, -1):
@@ -163,9 +159,7 @@ class Places:
         alias = self._aliases.find(key_of(city))
         pieces = pieces_of(alias.standard if alias else city)
         count = len(pieces)
-        return join_pieces(
-            [key_of(self._city_word(piece, at, count)) or piece for at, piece in enumerate(pieces)]
-        )
+        return join_pieces([key_of(self._city_word(piece, at, count)) or piece for at, piece in enumerate(pieces)])
 
     def _state_entry(self, words: list[Word]) -> str:
         if state := self.states.entries.get(phrase_key(words)):
@@ -242,10 +236,7 @@ def skip_separators(words: list[Word], end: int) -> int:
 
 
 def mark_country(
-    words: list[Word],
-    pattern: str,
-    places: Places,
-    is_country: Callable[[list[Word], str, int, int, Places], bool],
+    words: list[Word], pattern: str, places: Places, is_country: Callable[[list[Word], str, int, int, Places], bool]
 ) -> tuple[list[str], int]:
     """The classes with a closing country marked, and where the words before it end."""
     kinds, end = list(pattern), skip_separators(words, len(words))

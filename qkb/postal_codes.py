@@ -47,9 +47,7 @@ class PostalCodes:
             return None
         text = text.upper()
         # One slip, or the same slip throughout.
-        tries = {
-            text[:at] + _LOOKALIKES[old] + text[at + 1 :] for at, old in enumerate(text) if old in _LOOKALIKES
-        }
+        tries = {text[:at] + _LOOKALIKES[old] + text[at + 1 :] for at, old in enumerate(text) if old in _LOOKALIKES}
         fitting = [code for code in tries | {text.replace("O", "0")} if self.fits(code)]
         return fitting[0] if len(fitting) == 1 else None
 

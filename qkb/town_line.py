@@ -31,9 +31,7 @@ def mark_town_line(words: list[Word], pattern: str, places: Places) -> str:
         end = skip_separators(words, end - 1)
 
     pattern = "".join(kinds)
-    while (state := places.states.ending_at(words, end)) and _starts_a_place(
-        words, pattern, state[0], places
-    ):
+    while (state := places.states.ending_at(words, end)) and _starts_a_place(words, pattern, state[0], places):
         if any(at < state[0] for at in places.city_starts(words, end, "")):  # Bradford on Avon
             break
         kinds[state[0] : end] = STATE * (end - state[0])
@@ -59,9 +57,7 @@ def _can_be_a_town(pattern: str, start: int, end: int) -> bool:
         return False
     line = pattern[pattern.rfind(COMMA, 0, start) + 1 : start]
     # After a comma, a known name at the end of plain words is part of a longer one: Little Milton.
-    return _FINISHED_STREET.search(line) is not None or (
-        len(line) > 1 and pattern[end:].strip(",")[:1] == "Z"
-    )
+    return _FINISHED_STREET.search(line) is not None or (len(line) > 1 and pattern[end:].strip(",")[:1] == "Z")
 
 
 def _starts_a_place(words: list[Word], pattern: str, start: int, places: Places) -> bool:
@@ -108,15 +104,9 @@ def _postal_code_span(words: list[Word], pattern: str, end: int, places: Places)
         start = places.postal_code_start(words, stop)
         if start == stop - 2 and words[stop - 1].key.isalpha() and not _is_dutch(words, pattern, stop, end):
             continue
-        if start < stop and (
-            not words[start].key.isdigit() or _is_no_house(words, pattern, start, stop, end, places)
-        ):
+        if start < stop and (not words[start].key.isdigit() or _is_no_house(words, pattern, start, stop, end, places)):
             return start, stop
-    if (
-        end
-        and places.postal_codes.is_partial(words[end - 1].text)
-        and (end == 1 or pattern[end - 2] in ",?tTA")
-    ):
+    if end and places.postal_codes.is_partial(words[end - 1].text) and (end == 1 or pattern[end - 2] in ",?tTA"):
         return end - 1, end
     return end, end
 

@@ -17,9 +17,7 @@ def read_legend(paths: Iterable[Path]) -> dict[str, str]:
         for line in takewhile(lambda line: line.startswith("#"), lines):
             if shared := _SHARED.search(line):
                 legend |= read_legend([path.with_name(shared[1])])
-            listed = (
-                line[1:].removeprefix(" Word classes:") if line.startswith(("#  ", "# Word classes:")) else ""
-            )
+            listed = line[1:].removeprefix(" Word classes:") if line.startswith(("#  ", "# Word classes:")) else ""
             items = map(_CLASS_AND_MEANING.fullmatch, re.split(r"\s{2,}", listed.strip()))
             legend |= {item[1]: item[2] for item in items if item}
     return legend

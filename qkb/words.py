@@ -75,8 +75,6 @@ class WordTable:
 
         for known in self._tolerant[key[0]]:
             # A changed ending makes another word (Streeter, Americana), not a typing error.
-            if (known[-1] == key[-1] or known[:-1] == key) and OSA.distance(key, known) <= self._tolerances[
-                known
-            ]:
+            if (known[-1] == key[-1] or known[:-1] == key) and OSA.distance(key, known) <= self._tolerances[known]:
                 return self.entries[known]
         return None

@@ -11,12 +11,7 @@ from dfarchitect.job.plan import make_plan
 
 
 def node(node_id, node_type, source=None, /, **settings):
-    return {
-        "id": node_id,
-        "type": node_type,
-        "inputs": {"in": source} if source else {},
-        "settings": settings,
-    }
+    return {"id": node_id, "type": node_type, "inputs": {"in": source} if source else {}, "settings": settings}
 
 
 READ = node("read", "text_input", path="in.csv")

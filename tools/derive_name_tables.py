@@ -107,12 +107,7 @@ def write_trigrams(names: set[str], words: set[str]) -> None:
     # Smoothing, so that a trigram which both lists seldom have says little.
     floor = 2e-5
     rows = [
-        (
-            text,
-            round(
-                10 * math.log((in_names[text] / name_total + floor) / (in_words[text] / word_total + floor))
-            ),
-        )
+        (text, round(10 * math.log((in_names[text] / name_total + floor) / (in_words[text] / word_total + floor))))
         for text in sorted(in_names | in_words)
         if in_names[text] + in_words[text] >= 3
     ]

@@ -23,9 +23,7 @@ DATA = Path(__file__).parent.parent / "qkb" / "data"
 LANGUAGES = ("en", "fr", "es", "de")
 FEWEST_PEOPLE_WORLDWIDE = 50_000
 # GeoNames numbers the provinces, and has no sixth.
-PROVINCES = dict(
-    enumerate(["AB", "BC", "MB", "NB", "NL", "", "NS", "ON", "PE", "QC", "SK", "YT", "NT", "NU"], 1)
-)
+PROVINCES = dict(enumerate(["AB", "BC", "MB", "NB", "NL", "", "NS", "ON", "PE", "QC", "SK", "YT", "NT", "NU"], 1))
 
 
 def geonames(name: str) -> list[dict[str, Any]]:

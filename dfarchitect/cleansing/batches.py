@@ -13,13 +13,7 @@ if TYPE_CHECKING:
     from qkb.definition import Analysis, Definition
     from qkb.definitions.name import Name
 
-DETAILS = (
-    Column("pattern"),
-    Column("confidence", NUMBER),
-    Column("unhandled"),
-    Column("reason"),
-    Column("override"),
-)
+DETAILS = (Column("pattern"), Column("confidence", NUMBER), Column("unhandled"), Column("reason"), Column("override"))
 
 
 def transposed(rows: Sequence[Sequence[Any]]) -> Results:

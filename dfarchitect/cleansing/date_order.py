@@ -44,9 +44,7 @@ def _order(column: str, counts: Counter[str], examples: dict[str, str]) -> str |
         return order
     if not counts["either"]:
         return None  # Each date can be read in one way only.
-    cause = (
-        f"mixes {examples['dmy']} with {examples['mdy']}" if counts[order] else "fits both orders throughout"
-    )
+    cause = f"mixes {examples['dmy']} with {examples['mdy']}" if counts[order] else "fits both orders throughout"
     raise SettingError(
         ("date_order",),
         f"The column '{column}' {cause}, so {examples['either']} could have the day or the month first. "

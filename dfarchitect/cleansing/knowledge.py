@@ -34,9 +34,7 @@ class Knowledge:
         return qkb.load(locale or self.locale, self.folder)
 
     def versions(self) -> str:
-        return ", ".join(
-            self.load(name).version for name in (qkb.locales() if self.locale_column else [None])
-        )
+        return ", ".join(self.load(name).version for name in (qkb.locales() if self.locale_column else [None]))
 
     def value_map(self, work: Work, columns: Sequence[str], outputs: Columns) -> ValueMap:
         inputs = [*columns, self.locale_column] if self.locale_column else columns

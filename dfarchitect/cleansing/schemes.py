@@ -17,12 +17,7 @@ if TYPE_CHECKING:
     from qkb.knowledge import KnowledgeBase
     from qkb.schemes import Scheme
 
-SCHEME_COLUMNS = (
-    Column("value"),
-    Column("standard"),
-    Column("count", INTEGER),
-    Column("group_count", INTEGER),
-)
+SCHEME_COLUMNS = (Column("value"), Column("standard"), Column("count", INTEGER), Column("group_count", INTEGER))
 _WORD = r"[\pL\pM\pN]+(?:[''’][\pL\pM]+)*"
 
 
@@ -39,15 +34,11 @@ def propose(
     keep_lone: bool,
 ) -> Table:
     """Groups the values that share a match code, under the most frequent of each group."""
-    values = (
-        f"unnest(regexp_extract_all({as_text(column)}, '{_WORD}'))" if by_word else trimmed(as_text(column))
-    )
+    values = f"unnest(regexp_extract_all({as_text(column)}, '{_WORD}'))" if by_word else trimmed(as_text(column))
     counted = steps.step(
         f"SELECT value, count(*) AS n FROM (SELECT {values} AS value FROM t) GROUP BY 1", t=Anyhow(table)
     )
-    counted = steps.step(
-        "SELECT value, sum(n) AS n FROM t WHERE value <> '' GROUP BY 1", t=ByKey(counted, ["value"])
-    )
+    counted = steps.step("SELECT value, sum(n) AS n FROM t WHERE value <> '' GROUP BY 1", t=ByKey(counted, ["value"]))
     work = partial(_code_and_form, definition, sensitivity)
     described = knowledge.value_map(work, ["value"], (Column("code"), Column("form")))
     coded = steps.map_distinct(steps.number(counted, "value"), [described])
@@ -86,7 +77,4 @@ def apply_named(
 
 def _code_and_form(name: str, sensitivity: int, kb: KnowledgeBase, values: Values) -> Results:
     definition = kb[name]
-    return [
-        [definition.match_code(value, sensitivity) for value in values],
-        list(map(definition.standardize, values)),
-    ]
+    return [[definition.match_code(value, sensitivity) for value in values], list(map(definition.standardize, values))]

@@ -39,9 +39,7 @@ def run_and_report(plan: Plan, arguments: Namespace) -> RunReport:
         raise JobError(f"--report: {fault}")
     try:
         with progress_bar(wanted=not arguments.quiet) as listener:
-            return run_plan(
-                plan, _options(arguments, listener), checksums=arguments.checksums, report_to=report_path
-            )
+            return run_plan(plan, _options(arguments, listener), checksums=arguments.checksums, report_to=report_path)
     except RunError as error:
         if report_path:
             write_whole(report_path, error.report.to_json())
@@ -54,12 +52,8 @@ def preview(arguments: Namespace) -> None:
 
     node, _, port = arguments.node.partition(".")
     with progress_bar() as listener:
-        [shown] = previews(
-            _plan(arguments), node, port or None, _options(arguments, listener), whole=arguments.all
-        )
-    write_text(
-        shown.rows.column_names, shown.rows.to_batches(), sys.stdout.buffer, TextFormat(exact=arguments.exact)
-    )
+        [shown] = previews(_plan(arguments), node, port or None, _options(arguments, listener), whole=arguments.all)
+    write_text(shown.rows.column_names, shown.rows.to_batches(), sys.stdout.buffer, TextFormat(exact=arguments.exact))
     sys.stdout.flush()
     for warning in shown.warnings:
         say(f"warning: {warning}")

@@ -45,9 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _open_designer(words: Sequence[str], command_names: Sequence[str]) -> int:
     if words and words[0].isalpha() and not Path(words[0]).exists():
-        raise UserError(
-            f"'{words[0]}' is neither a command nor a job file.{suggest(words[0], command_names)}"
-        )
+        raise UserError(f"'{words[0]}' is neither a command nor a job file.{suggest(words[0], command_names)}")
     parser = argparse.ArgumentParser(prog="dfarchitect", description="Open the designer.")
     what = parser.add_mutually_exclusive_group()
     what.add_argument("job", nargs="?", type=Path, metavar="JOB")
@@ -75,9 +73,7 @@ def _command_parser() -> tuple[argparse.ArgumentParser, list[str]]:
         "--set", action="append", default=[], type=_assignment, metavar="NAME=VALUE", help="set a variable"
     )
     engine = argparse.ArgumentParser(add_help=False)
-    engine.add_argument(
-        "--memory-limit", metavar="SIZE", help="such as 500MB; beyond it, tables spill to disk"
-    )
+    engine.add_argument("--memory-limit", metavar="SIZE", help="such as 500MB; beyond it, tables spill to disk")
     engine.add_argument("--cache", action="store_true", help="reuse and keep results, as the designer does")
 
     run = parsers.add_parser("run", parents=[job, engine], help="run a job")
@@ -91,9 +87,7 @@ def _command_parser() -> tuple[argparse.ArgumentParser, list[str]]:
     preview = parsers.add_parser("preview", parents=[job, engine], help="print a node's rows as CSV")
     preview.add_argument("node", metavar="NODE[.PORT]")
     preview.add_argument("--all", action="store_true", help="all rows, where F5 would show the first ones")
-    preview.add_argument(
-        "--exact", action="store_true", help="leave cells that look like formulas as they are"
-    )
+    preview.add_argument("--exact", action="store_true", help="leave cells that look like formulas as they are")
     preview.set_defaults(command=commands.preview)
 
     matching.add_commands(parsers)

@@ -53,12 +53,7 @@ def match(arguments: argparse.Namespace) -> None:
 
     reading = Reading(arguments.encoding, arguments.separator, arguments.header_row)
     wish = Wish(
-        tuple(arguments.files),
-        arguments.output,
-        arguments.one_to_one,
-        arguments.rejects,
-        arguments.locale,
-        reading,
+        tuple(arguments.files), arguments.output, arguments.one_to_one, arguments.rejects, arguments.locale, reading
     )
     job_path: Path | None = (
         arguments.save_job and arguments.save_job.absolute().parent.resolve() / arguments.save_job.name
@@ -94,7 +89,9 @@ def _memory_limit(files: Sequence[Path]) -> str:
     """Enough for matching such files to run at full speed. The engine fills whatever limit it has."""
     from dfarchitect.engine.local import default_megabytes
 
-    needed = max(_MEGABYTES_PER_CORE * (os.cpu_count() or 1), _TIMES_THE_INPUT * sum(f.stat().st_size for f in files) // 10**6)
+    needed = max(
+        _MEGABYTES_PER_CORE * (os.cpu_count() or 1), _TIMES_THE_INPUT * sum(f.stat().st_size for f in files) // 10**6
+    )
     return f"{min(needed, default_megabytes())}MB"
 
 

@@ -44,6 +44,4 @@ def summarize(report: RunReport) -> None:
 
 def _inert(text: str) -> str:
     """Users' text must not steer the terminal."""
-    return "".join(
-        letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1] for letter in text
-    )
+    return "".join(letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1] for letter in text)

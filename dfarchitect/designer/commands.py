@@ -65,10 +65,7 @@ class Commands(QObject):
     def _edit_menu(self, menu: QMenu) -> list[QAction]:
         window, canvas, stack = self._window, self._window.canvas, self._window.document.undo_stack
         self.undo, self.redo = stack.createUndoAction(self, "&Undo"), stack.createRedoAction(self, "&Redo")
-        for action, name, keys in (
-            (self.undo, "undo", ["Ctrl+Z"]),
-            (self.redo, "redo", ["Ctrl+Y", "Ctrl+Shift+Z"]),
-        ):
+        for action, name, keys in ((self.undo, "undo", ["Ctrl+Z"]), (self.redo, "redo", ["Ctrl+Y", "Ctrl+Shift+Z"])):
             action.setShortcuts([QKeySequence(key) for key in keys])
             action.setIcon(theme.icon(name))
             action.setIconText(name.capitalize())
@@ -126,9 +123,7 @@ class Commands(QObject):
         self.auto_preview.toggled.connect(automatic.setChecked)
         bar.addWidget(automatic)
 
-    def _add(
-        self, menu: QMenu, text: str, perform: Callable[[], object], keys: str = "", icon: str = ""
-    ) -> QAction:
+    def _add(self, menu: QMenu, text: str, perform: Callable[[], object], keys: str = "", icon: str = "") -> QAction:
         action = menu.addAction(text)
         action.triggered.connect(lambda: perform())
         action.setIconText(text.replace("&", "").rstrip("…"))

@@ -39,9 +39,7 @@ class JobFiles:
             self._document.replace(Job(), None)
 
     def choose_and_open(self) -> None:
-        picked, _ = QFileDialog.getOpenFileName(
-            self._window, "Open Job", str(self._document.folder), _FILTERS
-        )
+        picked, _ = QFileDialog.getOpenFileName(self._window, "Open Job", str(self._document.folder), _FILTERS)
         if picked:
             self.open(Path(picked))
 

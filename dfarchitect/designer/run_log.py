@@ -49,9 +49,7 @@ class RunLog(QPlainTextEdit):
         for node in report.nodes:
             rejected = f", {node.rows_rejected:,} rejected" if node.rows_rejected else ""
             time = "from the cache" if node.cached else f"{node.seconds:.2f} s"
-            self._write(
-                f"{node.id} – {node.rows_in:,} in, {node.rows_out:,} out{rejected}, {time}", theme.MUTED
-            )
+            self._write(f"{node.id} – {node.rows_in:,} in, {node.rows_out:,} out{rejected}, {time}", theme.MUTED)
 
     def _write(self, line: str, colour: str = theme.INK, *, bold: bool = False) -> None:
         look = QTextCharFormat()

@@ -40,9 +40,7 @@ def _platform_fault(platform: str, environment: Mapping[str, str]) -> str | None
     plugin = qt / "plugins" / "platforms" / _PLUGIN_FILES.get(platform, f"libq{platform}.so")
     try:
         for library in (qt / "lib" / "libQt6Widgets.so.6", plugin):
-            if (
-                library.exists()
-            ):  # A distribution's own PySide6 keeps them elsewhere, and depends on the rest.
+            if library.exists():  # A distribution's own PySide6 keeps them elsewhere, and depends on the rest.
                 ctypes.CDLL(str(library))
     except OSError as error:
         return (

@@ -169,9 +169,7 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         self.node_palette.chosen.connect(self.canvas.add_node)
         # Queued, so that the click is over before the dialog takes the mouse.
-        self.canvas.viewer.node_double_clicked.connect(
-            self._on_double_click, Qt.ConnectionType.QueuedConnection
-        )
+        self.canvas.viewer.node_double_clicked.connect(self._on_double_click, Qt.ConnectionType.QueuedConnection)
         self.canvas.refused.connect(self._refuse)
         self.document.replaced.connect(self.run_log.clear)
         for message in (self.preview_panel.view.said, self.engine_worker.died, self.planning_worker.died):
@@ -182,11 +180,7 @@ class MainWindow(QMainWindow):
             work.ended.connect(self._refresh)
         for change in (self.document.changed, self.document.undo_stack.cleanChanged):
             change.connect(self._refresh)
-        for cue in (
-            self.canvas.selection_changed,
-            self.previewer.outdated,
-            self.commands.auto_preview.toggled,
-        ):
+        for cue in (self.canvas.selection_changed, self.previewer.outdated, self.commands.auto_preview.toggled):
             cue.connect(self._refresh)
             cue.connect(self._schedule_preview)
         self._auto_preview.timeout.connect(self._preview_automatically)

@@ -31,11 +31,7 @@ class _Manifest(BaseModel):
 
 class Cache:
     def __init__(self, folder: Path | None = None, max_bytes: int = DEFAULT_MAX_BYTES) -> None:
-        home = (
-            folder
-            or os.environ.get("DFARCHITECT_CACHE")
-            or platformdirs.user_cache_path("dfarchitect", False)
-        )
+        home = folder or os.environ.get("DFARCHITECT_CACHE") or platformdirs.user_cache_path("dfarchitect", False)
         # A folder of our own, since clearing deletes it.
         self.folder = Path(home).absolute() / "node-results"
         self.max_bytes = max_bytes
@@ -48,11 +44,7 @@ class Cache:
             files = {port: entry / f"{n}.parquet" for n, port in enumerate(manifest.checksums)}
             if all(_checksum(files[port]) == checksum for port, checksum in manifest.checksums.items()):
                 os.utime(entry)
-                return (
-                    {port: steps.open(file) for port, file in files.items()},
-                    manifest.report,
-                    manifest.truncated,
-                )
+                return ({port: steps.open(file) for port, file in files.items()}, manifest.report, manifest.truncated)
         except (OSError, ValueError):
             pass
         shutil.rmtree(entry, ignore_errors=True)

@@ -89,9 +89,7 @@ class Executor:
                 continue
             if any(wire.source == Source(node.id, port.name) for wire in self.plan.job.wires()):
                 continue
-            firsts = self.steps.collect(
-                f"SELECT {ROW}, reason FROM t ORDER BY {ROW} LIMIT 1", t=Anyhow(table)
-            )
+            firsts = self.steps.collect(f"SELECT {ROW}, reason FROM t ORDER BY {ROW} LIMIT 1", t=Anyhow(table))
             row, reason = min(tuple(first.values()) for first in firsts.to_pylist())
             more = f" {table.rows - 1:,} more rows were rejected." if table.rows > 1 else ""
             advice = f"Mend the data, or wire the '{port.name}' port to keep such rows apart."
@@ -140,9 +138,7 @@ class Executor:
     def _result(self, node: PlannedNode, results: Mapping[str, Result]) -> Result:
         cache, key = self.options.cache, None
         if cache and all(results[source.node].key for source in _sources(node)):
-            keys = {
-                p: [f"{results[s.node].key}.{s.port}" for s in wires] for p, wires in node.sources.items()
-            }
+            keys = {p: [f"{results[s.node].key}.{s.port}" for s in wires] for p, wires in node.sources.items()}
             key = cache_key(node, keys, None if node.sources else self.head)
         if cache and key and (hit := cache.get(key, self.steps)):
             result = Result(*hit)
@@ -160,9 +156,7 @@ class Executor:
         assert node is not None
         inputs = {p: [results[s.node].tables[s.port] for s in wires] for p, wires in planned.sources.items()}
         if not planned.output_columns:
-            planned.resolve_columns(
-                {port: [table.columns for table in wires] for port, wires in inputs.items()}
-            )
+            planned.resolve_columns({port: [table.columns for table in wires] for port, wires in inputs.items()})
             self.plan.require_valid([planned.id])
         report = NodeReport(id=planned.id, type=node.type_name, details=dict(node.versions()))
         context = Context(self.steps, inputs, report, self.staging.stage, self.steps.on_progress, self.head)
@@ -180,9 +174,7 @@ class Executor:
             context.note_renames(context.input().columns, node.added_columns())
         _count_rows(report, planned, inputs, tables)
         if node.keeps_rows and (report.rows_added or report.rows_removed):
-            raise RuntimeError(
-                f"{report.rows_in} rows went in, but {report.rows_out + report.rows_rejected} came out"
-            )
+            raise RuntimeError(f"{report.rows_in} rows went in, but {report.rows_out + report.rows_rejected} came out")
         truncated = context.truncated or any(results[source.node].truncated for source in _sources(planned))
         return Result(tables, report, truncated)
 
@@ -200,9 +192,7 @@ def _count_rows(
 ) -> None:
     report.ports = {port.name: outputs[port.name].rows for port in node.outputs if port.name in outputs}
     leaving = sum(report.ports[port.name] for port in node.outputs if port.counted)
-    arriving = [
-        table.rows for port in node.inputs if not port.reference for table in inputs.get(port.name, ())
-    ]
+    arriving = [table.rows for port in node.inputs if not port.reference for table in inputs.get(port.name, ())]
     report.rows_in = sum(arriving) if node.inputs else leaving
     if not node.outputs:
         leaving = report.rows_in

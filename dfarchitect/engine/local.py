@@ -77,9 +77,7 @@ class LocalSteps(Steps):
 
     def number(self, table: Table, order: str) -> Table:
         kept = f"COLUMNS(lambda name: name <> '{ROW}')"
-        return self.step(
-            f"SELECT row_number() OVER (ORDER BY {order}) AS {ROW}, {kept} FROM t", t=Anyhow(table)
-        )
+        return self.step(f"SELECT row_number() OVER (ORDER BY {order}) AS {ROW}, {kept} FROM t", t=Anyhow(table))
 
     def load(self, columns: Columns, batches: Iterable[pa.Table]) -> Table:
         return self._fill((Column(ROW, INTEGER), *columns), batches)
@@ -116,9 +114,7 @@ class LocalSteps(Steps):
         with self._cursor({}) as cursor:
             return _described(cursor, f"read_parquet({literal(pattern)}, hive_partitioning = false)")
 
-    def _look_up(
-        self, table: Table, keys: Sequence[str], value_map: ValueMap, share: tuple[float, float]
-    ) -> Table:
+    def _look_up(self, table: Table, keys: Sequence[str], value_map: ValueMap, share: tuple[float, float]) -> Table:
         """The distinct keys as key_0, key_1 …, beside the function's results as out_0, out_1 …"""
         select = ", ".join(f"{key} AS key_{n}" for n, key in enumerate(keys))
         distinct = self.step(f"SELECT DISTINCT {select} FROM t", t=Anyhow(table))
@@ -140,9 +136,7 @@ class LocalSteps(Steps):
     def _fill(self, columns: Columns, batches: Iterable[pa.Table]) -> Table:
         name = next(self._names)
         with self._cursor({}) as cursor:
-            cursor.execute(
-                f"CREATE TABLE {name} ({', '.join(f'{identifier(n)} {kind}' for n, kind in columns)})"
-            )
+            cursor.execute(f"CREATE TABLE {name} ({', '.join(f'{identifier(n)} {kind}' for n, kind in columns)})")
             for gathered in self._gathered(batches):
                 cursor.from_arrow(gathered).insert_into(name)
             pa.default_memory_pool().release_unused()
@@ -218,17 +212,13 @@ def _connect(spill_folder: str, memory_limit: str) -> duckdb.DuckDBPyConnection:
         connection.execute(f"SET GLOBAL TimeZone = 'UTC'; SET memory_limit = {literal(memory_limit)}")
     except duckdb.Error as error:
         connection.close()
-        raise JobError(
-            f"'{memory_limit}' cannot be the memory limit. Give a size such as 500MB or 4GB."
-        ) from error
+        raise JobError(f"'{memory_limit}' cannot be the memory limit. Give a size such as 500MB or 4GB.") from error
     return connection
 
 
 def _joined(paired: Paired) -> str:
     records = paired.records
-    sides = (
-        f"{s}.{identifier(name)} AS {identifier(f'{s}_{name}')}" for s in "lr" for name, _ in records.columns
-    )
+    sides = (f"{s}.{identifier(name)} AS {identifier(f'{s}_{name}')}" for s in "lr" for name, _ in records.columns)
     return f"""SELECT p.*, {", ".join(sides)} FROM {paired.table.location} AS p
                JOIN {records.location} AS l ON l.{ROW} = p.one JOIN {records.location} AS r ON r.{ROW} = p.other"""
 

@@ -76,9 +76,7 @@ def previews(
     if sample_first and not whole:
         try:
             sample = compute(HEAD_ROWS)
-        except (
-            RunError
-        ) as error:  # All the rows may settle what the first ones leave open, such as a date order.
+        except RunError as error:  # All the rows may settle what the first ones leave open, such as a date order.
             if error.report.status == "cancelled":
                 raise
         else:

@@ -9,9 +9,7 @@ from dfarchitect.job.plan import Plan
 from dfarchitect.staging import Staging
 
 
-def run_plan(
-    plan: Plan, options: Options, *, checksums: bool = False, report_to: Path | None = None
-) -> RunReport:
+def run_plan(plan: Plan, options: Options, *, checksums: bool = False, report_to: Path | None = None) -> RunReport:
     """Raises JobError if the job is not valid, and RunError if it fails or is cancelled.
 
     The report is written to `report_to` together with the outputs.
@@ -23,10 +21,7 @@ def run_plan(
         return FileReport(path=str(path.resolve()), node=node_id, sha256=checksum)
 
     nodes = plan.nodes.values()
-    with (
-        Staging(options.on_stage) as staging,
-        LocalSteps(options.memory_limit, options.cancellation) as steps,
-    ):
+    with Staging(options.on_stage) as staging, LocalSteps(options.memory_limit, options.cancellation) as steps:
         executor = Executor(plan, steps, staging, options, only_wired=not options.cache)
         report = executor.report
         with executor.failing():
@@ -37,9 +32,7 @@ def run_plan(
                     raise executor.failure(problem)
             executor.stop_clock()
             outputs = [
-                described(path, node.id, staging.staged(path))
-                for node in nodes
-                for path in node.writes.values()
+                described(path, node.id, staging.staged(path)) for node in nodes for path in node.writes.values()
             ]
             finished = report.model_copy(update={"status": "done", "outputs": outputs})
             if report_to:

@@ -6,9 +6,7 @@ from collections.abc import Callable, Sequence
 import pyarrow as pa
 
 
-def apply(
-    function: Callable[..., Sequence[Sequence[object]]], outputs: pa.Schema, keys: pa.RecordBatch
-) -> pa.Table:
+def apply(function: Callable[..., Sequence[Sequence[object]]], outputs: pa.Schema, keys: pa.RecordBatch) -> pa.Table:
     """The keys beside the function's results."""
     # A batch makes many short-lived objects, and each collection would walk the knowledge base's tables.
     was_collecting = gc.isenabled()

@@ -19,13 +19,7 @@ ENCODINGS = {
     "cp949": "Korean (Windows-949)",
     "mac-roman": "Western European (Mac)",
 }
-_DETECTED = [
-    "ascii",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    *(name for name in ENCODINGS if name != "mac-roman"),
-]
+_DETECTED = ["ascii", "utf-16-le", "utf-16-be", "utf-32", *(name for name in ENCODINGS if name != "mac-roman")]
 # A few Western names score up to 0.012 higher as another code page than as their own.
 _HEAD_START = {"Windows-1252": 0.015}
 _CHUNK = 1 << 16

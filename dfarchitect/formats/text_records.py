@@ -38,17 +38,13 @@ class Record(NamedTuple):
 
 def open_text(path: Path, encoding: str) -> TextIO:
     """Bytes that do not fit the encoding become surrogates, so that only their row is rejected."""
-    return path.open(
-        encoding="utf-8-sig" if encoding == "utf-8" else encoding, errors="surrogateescape", newline=""
-    )
+    return path.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding, errors="surrogateescape", newline="")
 
 
 def read_line(file: TextIO) -> str:
     line = file.readline(MAX_LINE_CHARACTERS + 1)
     if len(line) > MAX_LINE_CHARACTERS:
-        raise UserError(
-            f"The file has a line of over {MAX_LINE_CHARACTERS:,} characters. Is it delimited text?"
-        )
+        raise UserError(f"The file has a line of over {MAX_LINE_CHARACTERS:,} characters. Is it delimited text?")
     return line
 
 

@@ -15,9 +15,7 @@ _OPERATOR = r"[-+@*/^&(,:;=<>!%{]"
 _SHEET_COLUMN = r"(?:[a-z]{1,2}|[a-w][a-z]{2}|x[a-e][a-z]|xf[a-d])"
 _CALLS_FUNCTION = rf"(?:.*{_OPERATOR})?\s*[a-z_][\w.]*\s*\(|.*[\pL_][\w.]*\("
 _CALLS_PROGRAM_OR_SHEET = r".*\|.*!|.*['\]\w]![$\w]"
-_NAMES_CELL = (
-    rf"(?:.*{_OPERATOR})?\s*(?:\$?{_SHEET_COLUMN}\$?\d+|r\d+c\d+|\$?{_SHEET_COLUMN}:\$?{_SHEET_COLUMN})\b"
-)
+_NAMES_CELL = rf"(?:.*{_OPERATOR})?\s*(?:\$?{_SHEET_COLUMN}\$?\d+|r\d+c\d+|\$?{_SHEET_COLUMN}:\$?{_SHEET_COLUMN})\b"
 _FORMULA = rf"(?is)^\s*(?:=|[-+@](?:{_CALLS_FUNCTION}|{_CALLS_PROGRAM_OR_SHEET}|{_NAMES_CELL}))"
 """What a spreadsheet would run. Signed numbers, phone numbers and handles are left alone."""
 
@@ -32,9 +30,7 @@ class TextFormat:
     """Leave cells that look like formulas as they are."""
 
 
-def write_text(
-    names: Sequence[str], batches: Iterable[pa.RecordBatch], file: BinaryIO, form: TextFormat
-) -> int:
+def write_text(names: Sequence[str], batches: Iterable[pa.RecordBatch], file: BinaryIO, form: TextFormat) -> int:
     """Write batches whose columns are all text. Returns how many cells got a leading apostrophe."""
     encoder = codecs.getincrementalencoder(form.encoding)()
     guarded = 0

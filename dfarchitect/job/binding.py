@@ -42,13 +42,9 @@ def bind_settings(
             from_caller = leading_variable(str(as_saved.get(place))) in scope.overridden
             start = Path.cwd() if from_caller else scope.folder
             set_at(settings, place, start / os.path.expanduser(value))  # noqa: PTH111 - Path's raises on "~name"
-        elif (
-            leaf.choices and not leaf.choices.open and value not in (options := dict(leaf.choices.options()))
-        ):
+        elif leaf.choices and not leaf.choices.open and value not in (options := dict(leaf.choices.options())):
             hint = (
-                suggest(value, options)
-                if isinstance(value, str)
-                else f" Choose from {', '.join(map(str, options))}."
+                suggest(value, options) if isinstance(value, str) else f" Choose from {', '.join(map(str, options))}."
             )
             faults.append(SettingError(place, f"'{value}' is not one of the choices.{hint}"))
     return (None if faults else settings), faults
@@ -64,9 +60,7 @@ def bind_columns(settings: Settings, inputs: InputSchemas) -> list[SettingError]
             if column := find(columns, value):
                 set_at(settings, place, column.name)
             else:
-                faults.append(
-                    SettingError(place, f"There is no column '{value}'.{suggest(value, names(columns))}")
-                )
+                faults.append(SettingError(place, f"There is no column '{value}'.{suggest(value, names(columns))}"))
     return faults
 
 

@@ -86,8 +86,7 @@ def paste(job: Job, fragment: Job, offset: Position) -> tuple[Job, list[str]]:
 def _renamed(job: Job, names: Mapping[str, str]) -> Job:
     def renamed(node: JobNode) -> dict[str, Any]:
         wires = (
-            w._replace(source=w.source._replace(node=names.get(w.source.node, w.source.node)))
-            for w in node.wires()
+            w._replace(source=w.source._replace(node=names.get(w.source.node, w.source.node))) for w in node.wires()
         )
         return dict(_wired(node, wires)) | {"id": names.get(node.id, node.id)}
 

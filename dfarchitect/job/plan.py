@@ -88,10 +88,7 @@ class Plan:
 
 
 def make_plan(
-    job: Job,
-    path: Path | None = None,
-    overrides: Mapping[str, str] | None = None,
-    types: NodeTypes | None = None,
+    job: Job, path: Path | None = None, overrides: Mapping[str, str] | None = None, types: NodeTypes | None = None
 ) -> Plan:
     """Validate a job that is saved at `path`, if anywhere, with some variables set by the caller."""
     overrides = overrides or {}
@@ -169,9 +166,7 @@ def _check_wires(node: PlannedNode, nodes: Mapping[str, PlannedNode]) -> None:
                 node.add_problem(f"The input '{name}' names the missing node '{source.node}'.{hint}")
             elif feeder.node and source.port not in (outputs := [port.name for port in feeder.outputs]):
                 hint = suggest(source.port, outputs)
-                node.add_problem(
-                    f"The input '{name}' names the missing output '{source.port}' of '{feeder.id}'.{hint}"
-                )
+                node.add_problem(f"The input '{name}' names the missing output '{source.port}' of '{feeder.id}'.{hint}")
 
 
 def _check_files(node: PlannedNode, plan: Plan, writers: Iterable[PlannedNode]) -> None:

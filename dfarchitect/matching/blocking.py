@@ -54,9 +54,7 @@ class Blocker:
         self._steps, self._records, self._sources, self._limits = steps, records, sources, limits
         self._further = sorted((key for key in keys if not key.is_list), key=lambda key: -key.agreement)
         # A record stands for its identical copies, or a much repeated row would fill a block alone.
-        skipped = (
-            f"WHERE {ROW} // {ROWS_PER_SOURCE} NOT IN ({', '.join(map(str, [-1, *uncompared(sources)]))})"
-        )
+        skipped = f"WHERE {ROW} // {ROWS_PER_SOURCE} NOT IN ({', '.join(map(str, [-1, *uncompared(sources)]))})"
         self.copies = steps.step(
             f"""SELECT one, {ROW} AS other, {IDENTICAL}::UBIGINT AS passes FROM t JOIN (
                     SELECT {CONTENT}, min({ROW}) AS one FROM t {skipped} GROUP BY ALL HAVING count(*) > 1
@@ -95,9 +93,7 @@ class Blocker:
         """`member` (a row id) and `block`, for the blocks that give a pair."""
         source = f"(FROM t ANTI JOIN copies ON other = {ROW})"
         for n, key in enumerate(one.keys):
-            source = (
-                f"(SELECT *, {f'unnest({key.value})' if key.is_list else key.sql()} AS key_{n} FROM {source})"
-            )
+            source = f"(SELECT *, {f'unnest({key.value})' if key.is_list else key.sql()} AS key_{n} FROM {source})"
         parts = [f"key_{n}" for n in range(len(one.keys))]
         present = " AND ".join([*(f"{part} IS NOT NULL" for part in parts), "true"])
         members = self._steps.step(
@@ -112,9 +108,7 @@ class Blocker:
                 f"SELECT sum(pairs), max(size), count(*) FILTER (size > {self._limits.block_rows}) FROM t",
                 t=Anyhow(sizes),
             )
-            pairs, largest, oversized = (
-                [int(n or 0) for n in column.to_pylist()] for column in facts.columns
-            )
+            pairs, largest, oversized = ([int(n or 0) for n in column.to_pylist()] for column in facts.columns)
             # A pass without keys is meant to be one block.
             if not sum(oversized) or not one.keys:
                 kept = "FROM t SEMI JOIN sizes USING (block)"
@@ -129,16 +123,16 @@ class Blocker:
         """`block`, `size` and `pairs`, for the blocks that give a pair."""
         if not (apart := uncompared(self._sources)):
             found = self._steps.step(repeats("SELECT block FROM t", 2), t=ByKey(members, ["block"]))
-            return self._steps.step("SELECT value AS block, n AS size, n * (n - 1) // 2 AS pairs FROM t", t=Anyhow(found))
+            return self._steps.step(
+                "SELECT value AS block, n AS size, n * (n - 1) // 2 AS pairs FROM t", t=Anyhow(found)
+            )
         own = (f"count(*) FILTER (member // {ROWS_PER_SOURCE} = {n})" for n in apart)
         pairs = " - ".join(f"{count} * ({count} - 1) // 2" for count in ["count(*)", *own])
         query = f"SELECT block, count(*) AS size, {pairs} AS pairs FROM t GROUP BY block HAVING pairs > 0"
         return self._steps.step(query, t=ByKey(members, ["block"]))
 
     def _split(self, members: Table, sizes: Table, key: Key) -> Table:
-        large = self._steps.step(
-            f"SELECT block FROM t WHERE size > {self._limits.block_rows}", t=Anyhow(sizes)
-        )
+        large = self._steps.step(f"SELECT block FROM t WHERE size > {self._limits.block_rows}", t=Anyhow(sizes))
         return self._steps.step(
             f"""SELECT member, CASE WHEN block IN (FROM large) THEN hash(block, {key.sql()}) ELSE block END AS block
                 FROM t JOIN records ON {ROW} = member""",

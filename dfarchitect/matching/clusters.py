@@ -24,9 +24,7 @@ def agreeing_pairs(steps: Steps, table: Table, columns: Sequence[Column]) -> pa.
     )
 
 
-def add_clusters(
-    steps: Steps, table: Table, pairs: Mapping[str, pa.Table], added: Mapping[Column, str]
-) -> Table:
+def add_clusters(steps: Steps, table: Table, pairs: Mapping[str, pa.Table], added: Mapping[Column, str]) -> Table:
     """The table with the `added` expressions, in which each name of `pairs` has an `id` and a `size`.
 
     The pairs' clusters are numbered from 1 in order of first appearance.

@@ -19,15 +19,11 @@ def household_pass(comparisons: Comparisons) -> Pass:
     return Pass(tuple(key for key in comparisons.keys if home and key.name == home.name))
 
 
-def household_pairs(
-    steps: Steps, comparisons: Comparisons, compared: Table, people: pa.Table
-) -> pa.Table:
+def household_pairs(steps: Steps, comparisons: Comparisons, compared: Table, people: pa.Table) -> pa.Table:
     """Pairs that connect each household. A person with records at two addresses belongs to the fuller one."""
     home = comparisons.home
     assert home is not None
-    bonds = [
-        _on_levels(comparisons, c, _ONE_FAMILY[c.kind]) for c in comparisons.all if c.kind in _ONE_FAMILY
-    ]
+    bonds = [_on_levels(comparisons, c, _ONE_FAMILY[c.kind]) for c in comparisons.all if c.kind in _ONE_FAMILY]
     together = steps.collect(
         f"""SELECT one, other, {CONTENT} FROM t
             WHERE passes > 0 AND {_on_levels(comparisons, home, _ONE_ADDRESS)} AND ({" OR ".join(bonds)})""",

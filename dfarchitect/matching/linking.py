@@ -63,9 +63,7 @@ def link(edges: Edges, marks_of: Callable[[NDArray[np.int64]], Mapping[int, Mark
     inside = labels[one] == labels[other]
     # Nor is there where too many match for any link to be weak, unless something speaks against a pair.
     rest = sizes - 2
-    contested = (rest > 1) & (
-        matches <= rest * (rest - 1) // 2 + 1 + np.maximum(1, 2 * rest * _LEAST_SUPPORT)
-    )
+    contested = (rest > 1) & (matches <= rest * (rest - 1) // 2 + 1 + np.maximum(1, 2 * rest * _LEAST_SUPPORT))
     contested[labels[one[inside & edges.opposes]]] = True
     contested[labels[np.isin(rows, list(marks))]] = True
     chosen = np.flatnonzero(inside & (in_doubt & contested)[labels[one]])
@@ -76,9 +74,7 @@ def link(edges: Edges, marks_of: Callable[[NDArray[np.int64]], Mapping[int, Mark
 
 
 class _Linker:
-    def __init__(
-        self, pairs: Sequence[tuple[int, int, float, float, bool, bool]], marks: Mapping[int, Marks]
-    ) -> None:
+    def __init__(self, pairs: Sequence[tuple[int, int, float, float, bool, bool]], marks: Mapping[int, Marks]) -> None:
         self._pairs = pairs
         self._groups: dict[int, _Group] = {}
         self._leaders: dict[int, int] = {}
@@ -106,15 +102,11 @@ class _Linker:
             return Verdict.JOINED
         if self._clash(a, b):
             return Verdict.VETO
-        if self._has_conflicts and (
-            self._has_rival(one, a, b, weight) or self._has_rival(other, b, a, weight)
-        ):
+        if self._has_conflicts and (self._has_rival(one, a, b, weight) or self._has_rival(other, b, a, weight)):
             return Verdict.TIE
         first, second = self._groups[a], self._groups[b]
         support = first.links[b][0]
-        if min(first.size, second.size) > 1 and (
-            support <= 1 or support < _LEAST_SUPPORT * first.size * second.size
-        ):
+        if min(first.size, second.size) > 1 and (support <= 1 or support < _LEAST_SUPPORT * first.size * second.size):
             return Verdict.WEAK_LINK
         self._merge(*((a, b) if len(first.links) >= len(second.links) else (b, a)))
         return Verdict.JOINED

@@ -55,12 +55,7 @@ def side_columns(factors: Sequence[Factor], names: RecordNames, households: bool
 
 
 def result_tables(
-    steps: Steps,
-    rows: Table,
-    match: Match,
-    factors: Sequence[Factor],
-    names: RecordNames,
-    wanted: Collection[str],
+    steps: Steps, rows: Table, match: Match, factors: Sequence[Factor], names: RecordNames, wanted: Collection[str]
 ) -> dict[str, Table]:
     joined, households = match.having(Verdict.JOINED), match.households is not None
     groups = {"c": joined, "h": match.households} if households else {"c": joined}
@@ -68,18 +63,14 @@ def result_tables(
     clustered = add_clusters(steps, rows, groups, added)
 
     def pairs(chosen: pa.Table, *, with_reason: bool) -> Table:
-        return names.pairs(
-            steps, rows, _scored(steps, match, chosen), _evidence(factors, with_reason=with_reason)
-        )
+        return names.pairs(steps, rows, _scored(steps, match, chosen), _evidence(factors, with_reason=with_reason))
 
     makers: dict[str, Callable[[], Table]] = {
         "out": lambda: clustered,
         "matched": lambda: pairs(joined, with_reason=False),
         "review": lambda: pairs(_undecided(match), with_reason=True),
         "unmatched": lambda: _unmatched(steps, clustered, match, names.sources),
-        "links": lambda: names.after(displaced(rows.columns, list(added))).links(
-            steps, clustered, _ids(households)
-        ),
+        "links": lambda: names.after(displaced(rows.columns, list(added))).links(steps, clustered, _ids(households)),
         "weights": lambda: _weights(steps, match, factors),
         "passes": lambda: _passes(steps, match),
     }
@@ -118,10 +109,7 @@ def _evidence(factors: Sequence[Factor], *, with_reason: bool) -> dict[Column, s
     """What is said of a pair, with the SQL for it over scored pairs."""
     reasons = " ".join(f"WHEN {verdict.value} THEN {literal(text)}" for verdict, text in REASONS.items())
     found = {Column("reason"): f"CASE verdict {reasons} END"} if with_reason else {}
-    found |= {
-        Column("probability", NUMBER): "round(probability, 4)",
-        Column("weight", NUMBER): "round(weight, 2)",
-    }
+    found |= {Column("probability", NUMBER): "round(probability, 4)", Column("weight", NUMBER): "round(weight, 2)"}
     for n, factor in enumerate(factors):
         name = re.sub(r"\s+", "_", factor.name)
         levels = ", ".join(map(literal, ["missing", *factor.level_names]))
@@ -159,9 +147,7 @@ def _passes(steps: Steps, match: Match) -> Table:
     for index, count in enumerate(match.passes):
         own = found_by & np.uint64(1 << index) > 0
         new = own & (found_by & np.uint64((1 << index) - 1) == 0)
-        rows.append(
-            (index + 1, count.label, count.pairs, count.largest, count.split, int(own.sum()), int(new.sum()))
-        )
+        rows.append((index + 1, count.label, count.pairs, count.largest, count.split, int(own.sum()), int(new.sum())))
     return _small_table(steps, PASS_COLUMNS, rows)
 
 

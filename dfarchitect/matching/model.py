@@ -70,15 +70,11 @@ def read_model(path: Path, factors: Sequence[Factor]) -> Model:
 class Scorer:
     """Writes a model as SQL over compared pairs."""
 
-    def __init__(
-        self, model: Model, factors: Sequence[Factor], overrides: Overrides, rows: int, pairs: int
-    ) -> None:
+    def __init__(self, model: Model, factors: Sequence[Factor], overrides: Overrides, rows: int, pairs: int) -> None:
         self._model, self._factors, self._overrides = model, factors, overrides
         rates = [model.duplicate_pairs_per_record, *(r.pairs_per_record for r in model.relations.values())]
         duplicates, *related = shares_of_pairs([rate * max(rows, 1) for rate in rates], pairs)
-        self._related = {
-            name: share / (1 - duplicates) for name, share in zip(model.relations, related, strict=True)
-        }
+        self._related = {name: share / (1 - duplicates) for name, share in zip(model.relations, related, strict=True)}
         self.prior_weight = math.log2(duplicates / (1 - duplicates))
         """What the odds are before any evidence, in bits."""
 
@@ -105,15 +101,9 @@ class Scorer:
     def _weight(self, n: int, factor: Factor) -> str:
         weights = [0.0, *(self.level_weight(factor, level) for level in factor.level_names)]
         fixed = [
-            str(code)
-            for code, level in enumerate(factor.level_names, 1)
-            if (factor.name, level) in self._overrides
+            str(code) for code, level in enumerate(factor.level_names, 1) if (factor.name, level) in self._overrides
         ]
-        rarity = (
-            f"CASE WHEN level_{n} IN ({', '.join(fixed)}) THEN 0 ELSE rarity_{n} END"
-            if fixed
-            else f"rarity_{n}"
-        )
+        rarity = f"CASE WHEN level_{n} IN ({', '.join(fixed)}) THEN 0 ELSE rarity_{n} END" if fixed else f"rarity_{n}"
         return f"({weights!r}::DOUBLE[])[level_{n}::INTEGER + 1] + {rarity} / {RARITY_STEPS}"
 
     def _likeness(self, relation: str) -> str:

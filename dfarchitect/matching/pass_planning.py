@@ -36,14 +36,10 @@ class _Candidate:
     """Which of the imagined duplicates it pairs."""
 
 
-def plan_passes(
-    steps: Steps, records: Table, keys: Sequence[Key], possible_pairs: int, limits: Limits
-) -> list[Pass]:
+def plan_passes(steps: Steps, records: Table, keys: Sequence[Key], possible_pairs: int, limits: Limits) -> list[Pass]:
     if possible_pairs <= min(ALL_PAIRS_UP_TO, limits.pairs) or not keys:
         return [Pass(())]
-    hashes = (
-        f"list_transform({k.value}, lambda v: hash(v))" if k.is_list else f"hash({k.sql()})" for k in keys
-    )
+    hashes = (f"list_transform({k.value}, lambda v: hash(v))" if k.is_list else f"hash({k.sql()})" for k in keys)
     select = ", ".join(
         f"CASE WHEN {k.value} IS NOT NULL THEN {h} END AS k{n}"
         for n, (k, h) in enumerate(zip(keys, hashes, strict=True))
@@ -53,9 +49,7 @@ def plan_passes(
     columns = {key: column for key, column in columns.items() if column.null_count < len(column)}
     budget = min(max(_PAIRS_ALWAYS_AFFORDABLE, _PAIRS_PER_ROW * records.rows), limits.pairs / 2)
     candidates = _candidates(columns, possible_pairs / max(len(drawn) * (len(drawn) - 1) / 2, 1), budget)
-    return [Pass(candidate.keys) for candidate in _best(candidates, records.rows, budget)] or [
-        Pass((keys[0],))
-    ]
+    return [Pass(candidate.keys) for candidate in _best(candidates, records.rows, budget)] or [Pass((keys[0],))]
 
 
 def _candidates(columns: dict[Key, pa.Array], scale: float, budget: float) -> list[_Candidate]:
@@ -79,15 +73,10 @@ def _candidates(columns: dict[Key, pa.Array], scale: float, budget: float) -> li
     return found
 
 
-def _pairs_in_sample(
-    keys: Sequence[Key], columns: dict[Key, pa.Array], scalars: dict[Key, NDArray[np.uint64]]
-) -> int:
+def _pairs_in_sample(keys: Sequence[Key], columns: dict[Key, pa.Array], scalars: dict[Key, NDArray[np.uint64]]) -> int:
     listed = next((columns[key] for key in keys if key.is_list), None)
     rows = slice(None) if listed is None else pc.list_parent_indices(listed).to_numpy()
-    parts = [
-        listed.flatten().to_numpy() if key.is_list and listed is not None else scalars[key][rows]
-        for key in keys
-    ]
+    parts = [listed.flatten().to_numpy() if key.is_list and listed is not None else scalars[key][rows] for key in keys]
     blocks = np.bitwise_xor.reduce([part * np.uint64(2 * n + 1) for n, part in enumerate(parts)])
     sizes = np.unique(blocks[np.logical_and.reduce([part != 0 for part in parts])], return_counts=True)[1]
     return int((sizes * (sizes - 1) // 2).sum())

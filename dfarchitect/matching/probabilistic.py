@@ -190,9 +190,6 @@ def _opposition_holds(comparisons: Comparisons, model: Model) -> bool:
     if any(c.identifies() for c in comparisons.all if c.kind in ("address", "phone", "email")):
         return True
     rates = (
-        model.factors[f.name][level.name].m
-        for f in comparisons.factors
-        for level in f.levels
-        if level.keeps_apart
+        model.factors[f.name][level.name].m for f in comparisons.factors for level in f.levels if level.keeps_apart
     )
     return sum(rates) < _UNRELIABLE_NAMES

@@ -71,9 +71,7 @@ def match_quality(steps: Steps, table: Table, cluster: Column, truth: Column) ->
     pairs = [found, true, correct, found - correct, true - correct]
     counts = [*pairs, cluster_count, group_count, merged, split, labels.rows, table.rows - labels.rows]
     row = pa.table({str(n): [value] for n, value in enumerate([1, *shares, *counts])})
-    return Quality(
-        steps.load(SCORE_COLUMNS, [row]), partial(_mistakes, steps, table, labels, clusters, groups)
-    )
+    return Quality(steps.load(SCORE_COLUMNS, [row]), partial(_mistakes, steps, table, labels, clusters, groups))
 
 
 def _share(part: int, whole: int) -> float | None:
@@ -82,18 +80,14 @@ def _share(part: int, whole: int) -> float | None:
 
 def _totals(steps: Steps, table: Table, *terms: str) -> list[int]:
     sums = ", ".join(f"coalesce(sum(({term})::BIGINT), 0)::BIGINT" for term in terms)
-    return [
-        sum(parts.to_pylist()) for parts in steps.collect(f"SELECT {sums} FROM t", t=Anyhow(table)).columns
-    ]
+    return [sum(parts.to_pylist()) for parts in steps.collect(f"SELECT {sums} FROM t", t=Anyhow(table)).columns]
 
 
 def _repeated_pairs(steps: Steps, places: Table, overlapping: bool) -> Table:
     """How many times too often pairs are counted because they share several clusters. No `truth` if wrong."""
     if not overlapping:
         return steps.step("SELECT NULL::VARCHAR AS truth, 0 AS again WHERE false")
-    several = steps.step(
-        "FROM t QUALIFY count(*) OVER (PARTITION BY record) > 1", t=ByKey(places, ["record"])
-    )
+    several = steps.step("FROM t QUALIFY count(*) OVER (PARTITION BY record) > 1", t=ByKey(places, ["record"]))
     pairs = steps.step(
         """SELECT a.record AS one, b.record AS other, if(a.truth = b.truth, a.truth, NULL) AS truth
            FROM t AS a JOIN t AS b ON a.cluster = b.cluster AND a.record < b.record""",
@@ -120,9 +114,7 @@ def _mistakes(steps: Steps, table: Table, labels: Table, clusters: Table, groups
         split=Anyhow(rows_in(groups, "truth", "wrongly split", "truth", "cluster")),
     )
     listed = steps.number(both, "mistake, TRY_CAST(name AS BIGINT), name, part, id")
-    select = select_extended(
-        "t", table.columns, dict(zip(MISTAKE_COLUMNS, ["m.mistake", "m.name"], strict=True))
-    )
+    select = select_extended("t", table.columns, dict(zip(MISTAKE_COLUMNS, ["m.mistake", "m.name"], strict=True)))
     return steps.step(
         f"SELECT m.{select.removeprefix('t.')} FROM t JOIN m ON m.id = t.{ROW}",
         t=ByKey(table, [ROW]),

@@ -24,9 +24,7 @@ class RecordNames:
 
     def after(self, renames: Mapping[str, str]) -> Self:
         """For a table in which some columns had to give up their names."""
-        return replace(
-            self, key=self.key and self.key._replace(name=renames.get(self.key.name, self.key.name))
-        )
+        return replace(self, key=self.key and self.key._replace(name=renames.get(self.key.name, self.key.name)))
 
     def pair_columns(self, evidence: Mapping[Column, str]) -> dict[Column, str]:
         """The columns of a table of pairs, with the SQL for each. `evidence` follows the records' names."""
@@ -47,12 +45,8 @@ class RecordNames:
 
     def pairs(self, steps: Steps, rows: Table, pairs: Table, evidence: Mapping[Column, str]) -> Table:
         """`pairs` has row ids of its own, and `one` and `other`."""
-        named = self._named(
-            steps, rows, [f"{identifier(name)} AS v{n}" for n, (name, _) in enumerate(self.shown)]
-        )
-        return steps.step(
-            f"SELECT {ROW}, {_select(self.pair_columns(evidence))} FROM p", p=Paired(pairs, named)
-        )
+        named = self._named(steps, rows, [f"{identifier(name)} AS v{n}" for n, (name, _) in enumerate(self.shown)])
+        return steps.step(f"SELECT {ROW}, {_select(self.pair_columns(evidence))} FROM p", p=Paired(pairs, named))
 
     def links(self, steps: Steps, clustered: Table, added: Columns) -> Table:
         """For each row: its cluster, its source and its key."""

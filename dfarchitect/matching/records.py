@@ -51,9 +51,7 @@ _CLASSES: Sequence[type[Comparison]] = (
 class Comparisons:
     """All the comparisons of one match."""
 
-    def __init__(
-        self, fields: Sequence[Field], knowledge: Knowledge, key_columns: Sequence[Column] = ()
-    ) -> None:
+    def __init__(self, fields: Sequence[Field], knowledge: Knowledge, key_columns: Sequence[Column] = ()) -> None:
         self._columns = {f"{HIDDEN_PREFIX}column_{n}": column for n, column in enumerate(key_columns)}
         self.column_keys = [Key(column.name, name, (), 0) for name, column in self._columns.items()]
         """Keys that are plain columns of the input."""
@@ -64,12 +62,8 @@ class Comparisons:
                 message = f"'{field.column.name}' cannot be one field with '{group[0].column.name}'. Name them apart."
                 raise SettingError(("fields", index), message)
             group.append(field)
-        ordered = [
-            (c, name) for c in _CLASSES for name in groups if HOLDINGS[groups[name][0].holds].kind == c.kind
-        ]
-        self.all = [
-            c(name, groups[name], f"{HIDDEN_PREFIX}{n}_", knowledge) for n, (c, name) in enumerate(ordered)
-        ]
+        ordered = [(c, name) for c in _CLASSES for name in groups if HOLDINGS[groups[name][0].holds].kind == c.kind]
+        self.all = [c(name, groups[name], f"{HIDDEN_PREFIX}{n}_", knowledge) for n, (c, name) in enumerate(ordered)]
         for comparison in self.all:
             comparison.others = self.all
 
@@ -94,10 +88,7 @@ class Comparisons:
     def lone_factor(self) -> Factor | None:
         """The only factor that can single out an entity, if just one can."""
         names = [factor.name for c in self.all if c.identifies() for factor in c.factors()]
-        return next(
-            (f for f in self.factors if [f.name] == names),
-            self.factors[0] if len(self.factors) == 1 else None,
-        )
+        return next((f for f in self.factors if [f.name] == names), self.factors[0] if len(self.factors) == 1 else None)
 
     @cached_property
     def relations(self) -> list[str]:
@@ -106,30 +97,25 @@ class Comparisons:
         has_home = bool(kinds & {"address", "phone", "distance", "email"})
         if "name" not in kinds:
             return [SAME_SITE, SAME_GROUP] if {"organization", "address"} <= kinds else []
-        possible = {
-            HOUSEHOLD: has_home,
-            COLLEAGUES: "organization" in kinds,
-            NAMESAKES: has_home or "date" in kinds,
-        }
+        possible = {HOUSEHOLD: has_home, COLLEAGUES: "organization" in kinds, NAMESAKES: has_home or "date" in kinds}
         return [relation for relation, is_possible in possible.items() if is_possible]
 
     def prepare(self, steps: Steps, table: Table) -> Table:
         """A record for each row: its prepared values and a hash of them and its source."""
         extra = {
-            name: folded(f"CASE WHEN {says_something(c)} THEN {as_text(c)} END")
-            for name, c in self._columns.items()
+            name: folded(f"CASE WHEN {says_something(c)} THEN {as_text(c)} END") for name, c in self._columns.items()
         }
         texts = {c.prefix + name: c.own(sql) for c in self.all for name, sql in c.texts().items()}
         values = {c.prefix + name: c.own(sql) for c in self.all for name, sql in c.values().items()}
         maps = [value_map for comparison in self.all for value_map in comparison.maps()]
         kept = ", ".join([*values, *extra])
-        used = " ".join(
-            [*values.values(), *(column.name for value_map in maps for column in value_map.inputs)]
-        )
+        used = " ".join([*values.values(), *(column.name for value_map in maps for column in value_map.inputs)])
         needed = [name for name in texts if re.search(rf"{name}\b", used)]
         select = f"SELECT {', '.join([ROW, *needed, *extra])} FROM {_in_turn('t', {**texts, **extra})}"
         written = steps.step(select, t=Anyhow(table))
-        select = f"SELECT {ROW}, {kept}, hash({kept}, {ROW} // {ROWS_PER_SOURCE}) AS {CONTENT} FROM {_in_turn('t', values)}"
+        select = (
+            f"SELECT {ROW}, {kept}, hash({kept}, {ROW} // {ROWS_PER_SOURCE}) AS {CONTENT} FROM {_in_turn('t', values)}"
+        )
         records = steps.map_distinct(written, maps, select)
         for comparison in self.all:
             records = comparison.refine(steps, records)

@@ -32,17 +32,12 @@ def uncompared(sources: Sequence[Source]) -> list[int]:
 
 def may_pair(sources: Sequence[Source], one: str, other: str) -> str:
     """A condition on the row ids of two records."""
-    apart = (
-        f"({one} // {ROWS_PER_SOURCE}, {other} // {ROWS_PER_SOURCE}) <> ({n}, {n})"
-        for n in uncompared(sources)
-    )
+    apart = (f"({one} // {ROWS_PER_SOURCE}, {other} // {ROWS_PER_SOURCE}) <> ({n}, {n})" for n in uncompared(sources))
     return " AND ".join([f"{one} < {other}", *apart])
 
 
 def possible_pairs(sources: Sequence[Source]) -> int:
-    return comb(sum(source.rows for source in sources), 2) - sum(
-        comb(sources[n].rows, 2) for n in uncompared(sources)
-    )
+    return comb(sum(source.rows for source in sources), 2) - sum(comb(sources[n].rows, 2) for n in uncompared(sources))
 
 
 def stacked_columns(inputs: Sequence[Columns]) -> Columns:
@@ -65,8 +60,7 @@ def stack(steps: Steps, tables: Sequence[Table]) -> Table:
         inputs[f"t{n}"] = Anyhow(steps.number(table, ROW) if _has_stacked_ids(steps, table) else table)
         own = ((find(table.columns, name), name, kind) for name, kind in columns)
         cells = (
-            f"CAST({identifier(c.name) if c else 'NULL'} AS {kind}) AS {identifier(name)}"
-            for c, name, kind in own
+            f"CAST({identifier(c.name) if c else 'NULL'} AS {kind}) AS {identifier(name)}" for c, name, kind in own
         )
         selects.append(f"SELECT {ROW} + {n * ROWS_PER_SOURCE} AS {ROW}, {', '.join(cells)} FROM t{n}")
     return steps.step(" UNION ALL ".join(selects), **inputs)

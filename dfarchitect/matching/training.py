@@ -63,9 +63,7 @@ def train(steps: Steps, compared: Table, comparisons: Comparisons, rows: int, pa
     usual = [{n: f.sharing[name] for n, f in enumerate(factors) if name in f.sharing} for name in relations]
     sharing = [dict(shares) for shares in usual]
     sizes = [0.2 * rows + 0.5] * (1 + len(relations))
-    least = next(
-        (counts * _usual_probability(e) for e in evidence if e.factor is comparisons.lone_factor), None
-    )
+    least = next((counts * _usual_probability(e) for e in evidence if e.factor is comparisons.lone_factor), None)
     for _ in range(_MOST_ROUNDS):
         ratios = [one.ratios() for one in evidence]
         mixed = [{n: share * ratios[n] + 1 - share for n, share in shares.items()} for shares in sharing]
@@ -135,9 +133,7 @@ def _usual_rates(factor: Factor) -> tuple[Floats, Floats]:
     return np.tile(m, 2), np.concatenate([u, factor.context.u])
 
 
-def _gather(
-    steps: Steps, compared: Table, factors: Sequence[Factor], pairs: int
-) -> tuple[list[_Evidence], Floats]:
+def _gather(steps: Steps, compared: Table, factors: Sequence[Factor], pairs: int) -> tuple[list[_Evidence], Floats]:
     """The different patterns among a sample of the blocked pairs, and how many pairs each stands for."""
     lots = max(1, min(LOTS, _MOST_TRAINING_PAIRS * LOTS // max(compared.rows, 1)))
     found = steps.collect(
@@ -147,9 +143,7 @@ def _gather(
     )
     keys = found.column_names[:-1]
     found = (
-        found.group_by(keys, use_threads=False)
-        .aggregate([("n", "sum")])
-        .sort_by([(key, "ascending") for key in keys])
+        found.group_by(keys, use_threads=False).aggregate([("n", "sum")]).sort_by([(key, "ascending") for key in keys])
     )
     is_random, counts = found["is_random"].to_numpy(), found["n_sum"].to_numpy().astype(float)
     drawn = counts[is_random].sum()

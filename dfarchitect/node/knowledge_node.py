@@ -70,25 +70,17 @@ class DefinitionMapper(KnowledgeNode[D], ValueMapper[D]):
         for use in self.uses():
             self.require_definition(use.place, use.definition)
 
-    def definition_map(
-        self, work: Work, definition: str, columns: Sequence[str], outputs: Columns
-    ) -> ValueMap:
+    def definition_map(self, work: Work, definition: str, columns: Sequence[str], outputs: Columns) -> ValueMap:
         orders: Mapping[str, str] = {}
         if definition == "date" and len(columns) == 1:
             fixed = dict.fromkeys(qkb.locales(), self.settings.date_order)
-            orders = (
-                self._date_orders.get(columns[0], {}) if self.settings.date_order == "automatic" else fixed
-            )
+            orders = self._date_orders.get(columns[0], {}) if self.settings.date_order == "automatic" else fixed
         return self.knowledge.value_map(partial(with_definition, work, definition, orders), columns, outputs)
 
     def prepare(self, context: Context) -> None:
         from dfarchitect.cleansing.date_order import date_orders
 
         for column in self._dates_to_judge:
-            self._date_orders[column] = found = date_orders(
-                context.steps, context.input(), column, self.knowledge
-            )
+            self._date_orders[column] = found = date_orders(context.steps, context.input(), column, self.knowledge)
             if found:
-                context.report.details[f"date_order:{column}"] = ", ".join(
-                    f"{o} ({at})" for at, o in found.items()
-                )
+                context.report.details[f"date_order:{column}"] = ", ".join(f"{o} ({at})" for at, o in found.items())

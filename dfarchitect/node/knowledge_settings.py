@@ -47,12 +47,7 @@ Definition = Annotated[Text, _from_knowledge(_definitions)]
 Token = Annotated[Text, _from_knowledge(_tokens)]
 SchemeName = Annotated[Text, _from_knowledge(lambda kb: [(name, name) for name in kb.schemes])]
 Sensitivity = Annotated[int, Choices(lambda: [(level, str(level)) for level in qkb.SENSITIVITIES])]
-_ORDERS = {
-    "automatic": "Automatic",
-    "dmy": "Day, month, year",
-    "mdy": "Month, day, year",
-    "ymd": "Year, month, day",
-}
+_ORDERS = {"automatic": "Automatic", "dmy": "Day, month, year", "mdy": "Month, day, year", "ymd": "Year, month, day"}
 
 
 class KnowledgeSettings(Settings):

@@ -62,9 +62,7 @@ class LabelAndKeyMapper(DefinitionMapper[L]):
         s = self.settings
         outputs = prefixed(s.label_name, parts)
         roles = [line.holds for line in s.lines]
-        return self.knowledge.value_map(
-            partial(work, roles, option), [line.column for line in s.lines], outputs
-        )
+        return self.knowledge.value_map(partial(work, roles, option), [line.column for line in s.lines], outputs)
 
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         available = self.columns_after(inputs["in"][0], self.maps())
@@ -85,9 +83,7 @@ class LabelAndKeyMapper(DefinitionMapper[L]):
         ]
         if s.key_parts:
             work = partial(keys.leading_characters, [part.characters for part in s.key_parts], self.knowledge)
-            maps.append(
-                ValueMap(work, tuple(Column(part.column) for part in s.key_parts), (Column(s.key_name),))
-            )
+            maps.append(ValueMap(work, tuple(Column(part.column) for part in s.key_parts), (Column(s.key_name),)))
         return maps
 
     def can_illustrate(self) -> bool:
@@ -97,9 +93,7 @@ class LabelAndKeyMapper(DefinitionMapper[L]):
         label = Label(self.knowledge.load())
         for row in rows:
             found = label.assemble((row[line.column], line.holds) for line in self.settings.lines)
-            if lines := [
-                f"{role.capitalize()}: {', '.join(texts)}" for role, texts in found.items() if texts
-            ]:
+            if lines := [f"{role.capitalize()}: {', '.join(texts)}" for role, texts in found.items() if texts]:
                 return "\n".join(["The first label:", *lines])
         return "The first rows have nothing in these lines."
 

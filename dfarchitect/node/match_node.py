@@ -41,10 +41,7 @@ def from_fields(options: Callable[[Comparisons], Sequence[str]]) -> Choices:
     def for_settings(settings: Mapping[str, Any], _: Path) -> list[tuple[str, str]]:
         with suppress(UserError, LookupError, TypeError, AttributeError):
             listed = [entry for entry in settings["fields"] if entry.get("column") and entry.get("holds")]
-            chosen = [
-                fields.Field(Column(e["column"]), e["holds"], e.get("name"), e.get("tolerance"))
-                for e in listed
-            ]
+            chosen = [fields.Field(Column(e["column"]), e["holds"], e.get("name"), e.get("tolerance")) for e in listed]
             return [(name, name) for name in dict.fromkeys(options(Comparisons(chosen, Knowledge())))]
         return []
 
@@ -54,9 +51,7 @@ def from_fields(options: Callable[[Comparisons], Sequence[str]]) -> Choices:
 class MatchField(Settings):
     column: AnyInputColumn
     """A column of any input."""
-    holds: Annotated[
-        str, Choices(lambda: [(name, holding.label) for name, holding in fields.HOLDINGS.items()])
-    ]
+    holds: Annotated[str, Choices(lambda: [(name, holding.label) for name, holding in fields.HOLDINGS.items()])]
     """What it holds, which decides how it is compared."""
     name: Annotated[Text | None, Field(title="Field")] = None
     """Columns with one name here are one field. The parts of a name or an address are anyway."""
@@ -90,9 +85,7 @@ class MatchSettings(KnowledgeSettings):
     """Unless listed, a source on `in` is de-duplicated, and one on `reference` is distinct."""
     key_column: AnyInputColumn | None = None
     """Names the records in the pairs and the link table. Without it, their row numbers do."""
-    passes: list[BlockingPass] = Field(
-        default_factory=list, max_length=MOST_PASSES - 1, title="Blocking passes"
-    )
+    passes: list[BlockingPass] = Field(default_factory=list, max_length=MOST_PASSES - 1, title="Blocking passes")
     """Which pairs to compare. If there are none, they are chosen from the data."""
     largest_block: Annotated[int, Field(ge=2)] = Limits.block_rows
     """The most records that may share a pass's keys."""
@@ -140,26 +133,16 @@ class MatchNode(KnowledgeNode[M]):
         """Of the given fields; and of the columns that the passes name as keys."""
         listed = [fields.Field(_column(columns, f.column), f.holds, f.name, f.tolerance) for f in chosen]
         own = {name_key(key.name) for key in Comparisons(listed, self.knowledge).keys}
-        wanted = (
-            part.key for one in self.settings.passes for part in one.keys if name_key(part.key) not in own
-        )
-        return Comparisons(
-            listed, self.knowledge, list(filter(None, (find(columns, name) for name in wanted)))
-        )
+        wanted = (part.key for one in self.settings.passes for part in one.keys if name_key(part.key) not in own)
+        return Comparisons(listed, self.knowledge, list(filter(None, (find(columns, name) for name in wanted))))
 
     def passes(self, comparisons: Comparisons, columns: Columns) -> list[Pass]:
-        keys = {
-            name_key(key.name): key
-            for key in [*comparisons.column_keys, *comparisons.keys]
-            if not key.characters
-        }
+        keys = {name_key(key.name): key for key in [*comparisons.column_keys, *comparisons.keys] if not key.characters}
 
         def found(place: SettingPath, part: PassKey) -> Key:
             if not (key := keys.get(name_key(part.key))):
                 known = [*(key.name for key in keys.values()), *names(columns)]
-                raise SettingError(
-                    place, f"There is no key or column '{part.key}'.{suggest(part.key, known)}"
-                )
+                raise SettingError(place, f"There is no key or column '{part.key}'.{suggest(part.key, known)}")
             if part.characters and not key.can_be_cut:
                 raise SettingError(place, f"The key '{key.name}' can only be used whole.")
             return key.first(part.characters) if part.characters else key

@@ -45,10 +45,7 @@ def _from_policies(options: Callable[[Mapping[str, Document], Any], Iterable[str
         with suppress(qkb.KnowledgeError, LookupError, TypeError, RuntimeError):  # Validation reports it.
             folder = job_folder / Path(settings["knowledge"]).expanduser()
             known = policies_of(Knowledge(settings.get("locale", DEFAULT_LOCALE), folder))
-            return [
-                (name.replace("${", "$${"), name)
-                for name in dict.fromkeys(options(known, settings.get("policy")))
-            ]
+            return [(name.replace("${", "$${"), name) for name in dict.fromkeys(options(known, settings.get("policy")))]
         return []
 
     return Choices(list, open=True, for_settings=for_settings)
@@ -63,17 +60,13 @@ class FieldSettings(Settings):
     """A column of any input."""
     holds: Annotated[str, Choices(_holdings)]
     """What it holds, which decides how it is compared."""
-    agreement: Annotated[str, Choices(lambda: [(name, name.capitalize()) for name in AGREEMENTS])] = (
-        RuleField.agreement
-    )
+    agreement: Annotated[str, Choices(lambda: [(name, name.capitalize()) for name in AGREEMENTS])] = RuleField.agreement
     """Similar scores by degree, and exact 0 or 100. A prerequisite must agree exactly, and adds no score."""
     weight: Annotated[float, Field(ge=0, le=1000)] = RuleField.weight
     """Its share of the score, against the rule's other weights."""
     least_similarity: Annotated[Percent, Field(title="At least")] = RuleField.least_similarity
     """A similarity below this, from 0 to 100, adds nothing."""
-    tolerance: Annotated[Text, BeforeValidator(lambda v: str(v) if type(v) in (int, float) else v)] | None = (
-        None
-    )
+    tolerance: Annotated[Text, BeforeValidator(lambda v: str(v) if type(v) in (int, float) else v)] | None = None
     """How far apart similar numbers, dates or locations may be: `5`, `2%`, `3 days`, `1 month`, `1 year`, `2 km`."""
     group: Text | None = None
     """Columns with one name here are compared as one field, such as the parts of a name."""
@@ -95,9 +88,7 @@ class RuleSettings(Settings):
     """Two missing values score 100 and meet a prerequisite. If off, a missing value scores 0."""
 
     def as_rule(self) -> Rule:
-        return Rule(
-            **self.model_dump(exclude={"fields"}), fields=tuple(field.as_field() for field in self.fields)
-        )
+        return Rule(**self.model_dump(exclude={"fields"}), fields=tuple(field.as_field() for field in self.fields))
 
 
 def as_settings(rule: Rule, columns: Mapping[str, Any]) -> dict[str, Any]:
@@ -105,9 +96,7 @@ def as_settings(rule: Rule, columns: Mapping[str, Any]) -> dict[str, Any]:
     mapped = {name_key(field): column for field, column in columns.items() if column}
 
     def own(values: RuleField | Rule) -> dict[str, Any]:
-        return {
-            key: value for key, value in asdict(values).items() if value != getattr(type(values), key, value)
-        }
+        return {key: value for key, value in asdict(values).items() if value != getattr(type(values), key, value)}
 
     fields = [
         {"column": mapped.get(name_key(field.field), field.field), "holds": field.holds, **own(field)}
@@ -118,10 +107,7 @@ def as_settings(rule: Rule, columns: Mapping[str, Any]) -> dict[str, Any]:
 
 class FieldMapping(Settings):
     field: Annotated[
-        Text,
-        _from_policies(
-            lambda known, name: (f.field for rule in read_policy(known[name]) for f in rule.fields)
-        ),
+        Text, _from_policies(lambda known, name: (f.field for rule in read_policy(known[name]) for f in rule.fields))
     ]
     """As the policy names it."""
     column: AnyInputColumn
@@ -139,9 +125,9 @@ class MatchingPolicySettings(CompletenessSettings):
     """Two records match if any rule says so."""
     knowledge: Annotated[FilePath, FileRole("read", folder=True)] | None = None
     """A folder with your own words, aliases and shared policies."""
-    policy: Annotated[
-        Annotated[Text, _from_policies(lambda known, _: known)] | None, Field(title="Shared policy")
-    ] = None
+    policy: Annotated[Annotated[Text, _from_policies(lambda known, _: known)] | None, Field(title="Shared policy")] = (
+        None
+    )
     """A policy in the knowledge folder, to use instead of rules here."""
     mapping: list[FieldMapping] = Field(default_factory=list)
     """For those of the shared policy's fields that are not in a column of the same name."""

@@ -22,9 +22,7 @@ def node_types() -> NodeTypes:
     """Every installed node class by its type name, in palette order."""
     found: dict[str, type[Node[Any]]] = {}
     # The product's own come first, so that a plug-in cannot change what an existing job means.
-    for entry in sorted(
-        entry_points(group=GROUP), key=lambda e: (not e.dist or e.dist.name != "dfarchitect", e.name)
-    ):
+    for entry in sorted(entry_points(group=GROUP), key=lambda e: (not e.dist or e.dist.name != "dfarchitect", e.name)):
         try:
             for node_class in _node_classes(entry.load()):
                 describe(node_class.settings_model)

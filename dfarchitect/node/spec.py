@@ -51,18 +51,14 @@ def describe(model: type[BaseModel]) -> SettingSpec:
             help=" ".join((field.description or "").split()),
             required=field.is_required(),
             shared=_depth(model, name) > 0 and Prominent() not in field.metadata,
-            default=None
-            if field.is_required()
-            else to_jsonable_python(field.get_default(call_default_factory=True)),
+            default=None if field.is_required() else to_jsonable_python(field.get_default(call_default_factory=True)),
         )
         for name, field in sorted(model.model_fields.items(), key=lambda entry: _position(model, entry[0]))
     )
     return SettingSpec("group", members=tuple(members))
 
 
-def leaves(
-    spec: SettingSpec, value: Any, place: SettingPath = ()
-) -> Iterator[tuple[SettingPath, SettingSpec, Any]]:
+def leaves(spec: SettingSpec, value: Any, place: SettingPath = ()) -> Iterator[tuple[SettingPath, SettingSpec, Any]]:
     """Every single value in settings, checked or plain JSON, with its place and what it is."""
     if spec.kind == "group":
         values = vars(value) if isinstance(value, BaseModel) else value if isinstance(value, dict) else {}

@@ -19,9 +19,5 @@ def checked_separator(separator: str) -> str:
     return separator
 
 
-Separator = Annotated[
-    str, AfterValidator(checked_separator), Choices(lambda: list(SEPARATORS.items()), open=True)
-]
-Encoding = Annotated[
-    str, AfterValidator(checked_encoding), Choices(lambda: list(ENCODINGS.items()), open=True)
-]
+Separator = Annotated[str, AfterValidator(checked_separator), Choices(lambda: list(SEPARATORS.items()), open=True)]
+Encoding = Annotated[str, AfterValidator(checked_encoding), Choices(lambda: list(ENCODINGS.items()), open=True)]

@@ -10,9 +10,7 @@ FREQUENCY_COLUMNS = (Column("column"), Column("value"), Column("count", INTEGER)
 
 def value_counts(steps: Steps, table: Table, columns: Columns) -> Table:
     """`position` (of the column among `columns`), `value` as text, and `n`. It has no row ids."""
-    cells = (
-        f"unnest(range({len(columns)})) AS position, unnest([{', '.join(map(as_text, columns))}]) AS value"
-    )
+    cells = f"unnest(range({len(columns)})) AS position, unnest([{', '.join(map(as_text, columns))}]) AS value"
     partial = steps.step(
         f"SELECT position, value, count(*) AS n FROM (SELECT {cells} FROM t) GROUP BY ALL", t=Anyhow(table)
     )

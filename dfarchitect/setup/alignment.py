@@ -19,9 +19,7 @@ def aligned_columns(samples: Sequence[Sample]) -> list[SampleColumn]:
         new = [SampleColumn(samples, {source: name}) for name in sample.rows.column_names]
         keys = {column: _keys(column) for column in (*known, *new)} if known else {}
         scored = [(_likeness(a, b, keys[a], keys[b]), a, b) for a, b in product(known, new)]
-        for _, one, other in sorted(
-            (s for s in scored if s[0]), key=lambda s: (-s[0], s[1].values, s[2].values)
-        ):
+        for _, one, other in sorted((s for s in scored if s[0]), key=lambda s: (-s[0], s[1].values, s[2].values)):
             if one in known and other in new:
                 known[known.index(one)] = SampleColumn(samples, one.names | other.names)
                 new.remove(other)

@@ -35,9 +35,7 @@ class SampleColumn:
         self._samples = samples
         self._shares: dict[frozenset[str], float] = {}
         parts = [
-            sample.rows[names[source]].combine_chunks()
-            if source in names
-            else pa.nulls(len(sample.rows), "string")
+            sample.rows[names[source]].combine_chunks() if source in names else pa.nulls(len(sample.rows), "string")
             for source, sample in enumerate(samples)
         ]
         cells = pc.utf8_lower(pc.utf8_trim_whitespace(pa.concat_arrays(parts)))
@@ -116,9 +114,7 @@ class SampleColumn:
     @cached_property
     def numbers(self) -> list[float]:
         """Those of `values` that are plain numbers, in order."""
-        plain = (
-            value for value in self.values if re.fullmatch(r"[-+]?\d{1,18}(?:[.,]\d+)?", value, re.ASCII)
-        )
+        plain = (value for value in self.values if re.fullmatch(r"[-+]?\d{1,18}(?:[.,]\d+)?", value, re.ASCII))
         return sorted(float(value.replace(",", ".")) for value in plain)
 
     @cached_property

@@ -38,15 +38,11 @@ def find_dates(found: Findings) -> None:
     for column in found.open:
         if is_date(column):
             found.take(column, "date", column.name)
-    years = [
-        c for c in found.open if c.share(_WHOLE_YEAR) >= 0.9 and not c.hinted("postal", "house", "identifier")
-    ]
+    years = [c for c in found.open if c.share(_WHOLE_YEAR) >= 0.9 and not c.hinted("postal", "house", "identifier")]
     found.take_best("year", years, lambda c: 1 + c.hinted("birth"), 0)
     if found.first("year"):
         months = ranked(found.open, lambda c: _part_score(c, _MONTH, "month", 12), 1)
-        days = ranked(
-            [c for c in found.open if c not in months[:1]], lambda c: _part_score(c, _DAY, "day", 31), 1
-        )
+        days = ranked([c for c in found.open if c not in months[:1]], lambda c: _part_score(c, _DAY, "day", 31), 1)
         if months and days:
             found.take_best("month", months[:1], lambda _: 1, 0)
             found.take_best("day", days[:1], lambda _: 1, 0)

@@ -33,9 +33,7 @@ def judge_extras(found: Findings, duplicates: Pairs) -> None:
     is_described = bool(found.first(*NAMES) and found.holding(*_CONTACTS))
     room = _MOST_BESIDE_CONTACTS if is_described else _MOST
     kept = [c for c in found.holding("code", "text", "list", "number") if found.uses[c].name != "text"]
-    for column in sorted(
-        found.open, key=lambda c: -c.fill * (1 - c.chance) * (agreement(c, duplicates) or 0.1)
-    ):
+    for column in sorted(found.open, key=lambda c: -c.fill * (1 - c.chance) * (agreement(c, duplicates) or 0.1)):
         reason = _fault(column, duplicates, is_described=is_described) or _dependence(found, column, kept)
         if reason or len(kept) >= room:
             found.ignore(column, reason or "adds little")
@@ -81,8 +79,6 @@ def _dependence(found: Findings, column: SampleColumn, kept: list[SampleColumn])
         if max(relations.repeats(column, other), relations.repeats(other, column)) > 0.6:
             return f"repeats {other.name}"
     for other in (*kept, *found.holding("postal_code", "city", "gender", "date", "year")):
-        if relations.determines(other, column) > 0.5 or (
-            other in kept and relations.determines(column, other) > 0.5
-        ):
+        if relations.determines(other, column) > 0.5 or (other in kept and relations.determines(column, other) > 0.5):
             return f"goes with {other.name}"
     return None

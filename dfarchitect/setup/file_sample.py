@@ -31,9 +31,7 @@ def sample_of_file(path: Path, reading: Reading) -> Sample:
     """Rows that cannot be read are left out. The run reports them."""
     try:
         if not path.is_file():
-            raise UserError(
-                f"{path} is not an ordinary file." if path.exists() else f"{path} does not exist."
-            )
+            raise UserError(f"{path} is not an ordinary file." if path.exists() else f"{path} does not exist.")
         encoding = reading.encoding or detect_encoding(path, WHOLE_BYTES)
         layout = find_layout(path, encoding, reading.separator, header_line=reading.header_row)
         if (size := path.stat().st_size) <= WHOLE_BYTES:
@@ -62,9 +60,5 @@ def _parts(path: Path, encoding: str, size: int) -> str:
 
 def _read(path: Path, layout: Layout) -> pa.Table:
     names = list(layout.columns.values())
-    batches = [
-        rows.drop_columns("line").rename_columns(names) for rows, _ in TextReader(path, layout).batches()
-    ]
-    return (
-        pa.concat_tables(batches) if batches else pa.schema(dict.fromkeys(names, pa.string())).empty_table()
-    )
+    batches = [rows.drop_columns("line").rename_columns(names) for rows, _ in TextReader(path, layout).batches()]
+    return pa.concat_tables(batches) if batches else pa.schema(dict.fromkeys(names, pa.string())).empty_table()

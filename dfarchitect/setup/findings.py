@@ -44,20 +44,14 @@ class Findings:
         self.reasons[column] = reason
 
     def holding(self, *holdings: str) -> list[SampleColumn]:
-        return [
-            c for holds in holdings for c in self.columns if c in self.uses and self.uses[c].holds == holds
-        ]
+        return [c for holds in holdings for c in self.columns if c in self.uses and self.uses[c].holds == holds]
 
     def first(self, *holdings: str) -> SampleColumn | None:
         """The column of a main field that has the earliest of these holdings."""
         return next((c for c in self.holding(*holdings) if self.uses[c].name in (None, MAIN_DATE)), None)
 
     def take_best(
-        self,
-        holds: str,
-        candidates: Iterable[SampleColumn],
-        score: Callable[[SampleColumn], float],
-        least: float,
+        self, holds: str, candidates: Iterable[SampleColumn], score: Callable[[SampleColumn], float], least: float
     ) -> None:
         """Fill a part that a source has only once, unless it is filled already."""
         if not self.first(holds) and (found := ranked(candidates, score, least)):

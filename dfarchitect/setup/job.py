@@ -73,10 +73,7 @@ def _written(path: Path, folder: Path) -> str:
 
 
 def _free_name(wanted: str, taken: set[str]) -> str:
-    name = (
-        "".join(letter if letter.isprintable() and letter != "." else "_" for letter in wanted).strip()
-        or "read"
-    )
+    name = "".join(letter if letter.isprintable() and letter != "." else "_" for letter in wanted).strip() or "read"
     if name_key(name) in taken:
         return numbered(name, taken)
     taken.add(name_key(name))

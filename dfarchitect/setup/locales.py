@@ -36,9 +36,7 @@ def choose_locale(found: Findings) -> str:
     may_be_zip = not postal or postal.share(_ZIP) >= 0.5
     if state := found.first("state"):
         for locale in _ENDINGS:
-            if state.share_in(vocabulary.listed(locale, "states")) >= 0.85 and (
-                may_be_zip or locale != "en_US"
-            ):
+            if state.share_in(vocabulary.listed(locale, "states")) >= 0.85 and (may_be_zip or locale != "en_US"):
                 return locale
     if street and may_be_zip and street.share_of_words(_is_english_street) >= 0.5:
         phones = found.holding("phone")

@@ -23,9 +23,7 @@ def find_plain_names(found: Findings) -> None:
     for part in ("given", "family"):
         clear = ranked(_short(found), partial(_share, kind=part, kind_of=vocabulary.common_name_kind), _CLEAR)
         # Many towns are named after families, but they recur more often.
-        clear = [
-            c for c in clear if c.word_count < 1.3 and not c.is_category and not c.hinted("city", "middle")
-        ]
+        clear = [c for c in clear if c.word_count < 1.3 and not c.is_category and not c.hinted("city", "middle")]
         if len(clear) == 1 and (part == "given" or (found.first("given_name") and clear[0].filled >= 100)):
             found.take_best(f"{part}_name", clear, lambda _: 1, 0)
 
@@ -64,9 +62,7 @@ def _name_words(words: list[str]) -> list[str]:
     return [w for w in words if w not in vocabulary.NAME_PARTICLES and w not in vocabulary.TITLES] or words
 
 
-def _share(
-    column: SampleColumn, kind: str, kind_of: Callable[[str], str | None] = vocabulary.name_kind
-) -> float:
+def _share(column: SampleColumn, kind: str, kind_of: Callable[[str], str | None] = vocabulary.name_kind) -> float:
     def of_kind(words: list[str]) -> float:
         words = _name_words(words)
         return sum(len(word) > 1 and kind_of(word) == kind for word in words) / len(words)
@@ -79,9 +75,7 @@ def _firm_share(column: SampleColumn) -> float:
 
 
 def _part_score(found: Findings, part: str, column: SampleColumn) -> float:
-    if _firm_share(column) > 0.25 or (
-        len(column.distinct) < 8 and column.is_category and not column.hinted(part)
-    ):
+    if _firm_share(column) > 0.25 or (len(column.distinct) < 8 and column.is_category and not column.hinted(part)):
         return 0
     other = "family" if part == "given" else "given"
     score = _share(column, part) - 0.5 * max(0, _share(column, other) - 0.5) + 0.15 * (not column.is_category)
@@ -118,11 +112,7 @@ def _find_full_names(found: Findings) -> None:
             found.take(column, "full_name")
         if not 1.6 <= column.word_count <= 6 or is_list(column) or column.share(_SEVERAL_NAMES) > 0.3:
             continue
-        score = (
-            column.share_of_words(_is_person)
-            + 0.15 * column.hinted("name")
-            - 0.2 * column.hinted("organization")
-        )
+        score = column.share_of_words(_is_person) + 0.15 * column.hinted("name") - 0.2 * column.hinted("organization")
         if score >= 0.48 and _share(column, "given") < 0.85 and column.share_in(vocabulary.cities()) < 0.5:
             found.take(column, "full_name")
 
@@ -149,9 +139,7 @@ def _middle_score(column: SampleColumn) -> float:
 def _relate_full_names(found: Findings) -> None:
     """Keeps the fullest of those that repeat the name. Any other is another person, and is judged later."""
     wholes = ranked(
-        found.holding("full_name"),
-        lambda c: c.word_count * c.variety**0.5 * (0.3 if c.hinted("aside") else 1),
-        0,
+        found.holding("full_name"), lambda c: c.word_count * c.variety**0.5 * (0.3 if c.hinted("aside") else 1), 0
     )
     parts = [part for part in (found.first("family_name"), found.first("given_name")) if part]
     main = None
@@ -181,11 +169,7 @@ def _find_organization(found: Findings) -> None:
             return 0
         if column.share_of_words(vocabulary.is_job_title) > 0.4 or (has_person and column.word_count > 6):
             return 0
-        evidence = (
-            _firm_share(column)
-            + 0.4 * column.hinted("organization")
-            - 0.3 * column.hinted("street", "line_2")
-        )
+        evidence = _firm_share(column) + 0.4 * column.hinted("organization") - 0.3 * column.hinted("street", "line_2")
         return (1 + min(evidence, 0.5)) * math.sqrt(column.variety) if evidence >= 0.25 else 0
 
     found.take_best("organization", found.wordy, score, 0.15)
@@ -200,11 +184,7 @@ def find_any_name(found: Findings) -> None:
         brevity = 0.5 if column.word_count > 15 else 1
         hinted = 1.5 if column.hinted("name", "organization") else 0.4 if column.hinted("aside") else 1
         return (
-            math.sqrt(column.variety)
-            * brevity
-            * hinted
-            * min(1, column.length / 10)
-            * (0.3 if is_list(column) else 1)
+            math.sqrt(column.variety) * brevity * hinted * min(1, column.length / 10) * (0.3 if is_list(column) else 1)
         )
 
     candidates = [c for c in found.open if c.digit_share < 0.5 and c.length >= 2 and not c.is_category]

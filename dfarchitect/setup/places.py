@@ -30,19 +30,13 @@ _COORDINATE = re.compile(r"[-+]?1?\d?\d[.,]\d{3,}")
 
 
 def find_streets(found: Findings) -> None:
-    streets = ranked(
-        (c for c in found.open if c.digit_share < 0.25 or c.word_count > 1.7), _street_score, 0.55
-    )
+    streets = ranked((c for c in found.open if c.digit_share < 0.25 or c.word_count > 1.7), _street_score, 0.55)
     for column in streets:
         if not (main := found.first("address")):
             found.take(column, "address")
         elif found.relations.repeats(column, main) > 0.6:
             found.ignore(column, f"repeats {main.name}")
-        elif (
-            column.share(_NUMBERED) > 0.6
-            and not column.hinted("line_2")
-            and len(found.holding("address")) < 2
-        ):
+        elif column.share(_NUMBERED) > 0.6 and not column.hinted("line_2") and len(found.holding("address")) < 2:
             found.take(column, "address", SECOND_ADDRESS)
     _find_coordinates(found)
 
@@ -55,12 +49,7 @@ def _street_score(column: SampleColumn) -> float:
 
     if column.share(_EAST_ASIAN_STREET) >= 0.6:
         return 1
-    if (
-        column.word_count > 12
-        or column.length < 5
-        or column.digit_share > 0.6
-        or column.share_of_words(_is_unit) > 0.6
-    ):
+    if column.word_count > 12 or column.length < 5 or column.digit_share > 0.6 or column.share_of_words(_is_unit) > 0.6:
         return 0
     typed, numbered = column.share_of_words(is_street), column.share(_NUMBERED)
     if typed < 0.15 and not column.hinted("street"):
@@ -68,13 +57,7 @@ def _street_score(column: SampleColumn) -> float:
     firms = column.share_of_words(
         lambda words: vocabulary.has_firm_word(words) or not vocabulary.LINKING_WORDS.isdisjoint(words)
     )
-    return (
-        typed
-        + 0.5 * numbered
-        + 0.35 * column.hinted("street")
-        - 0.3 * column.hinted("line_2", "city")
-        - 0.7 * firms
-    )
+    return typed + 0.5 * numbered + 0.35 * column.hinted("street") - 0.3 * column.hinted("line_2", "city") - 0.7 * firms
 
 
 def _is_unit(words: list[str]) -> bool:
@@ -88,8 +71,7 @@ def find_areas(found: Findings) -> None:
         lines = [
             c
             for c in found.open
-            if not c.hinted("name", "organization")
-            and (c.digit_share or c.share_of_words(_ends_in_state) > 0.6)
+            if not c.hinted("name", "organization") and (c.digit_share or c.share_of_words(_ends_in_state) > 0.6)
         ]
         found.take_best("city_state_postal", lines, lambda c: c.share(_PLACE_LINE), 0.7)
     if postal := found.first("postal_code"):
@@ -130,18 +112,13 @@ def _postal_score(found: Findings, column: SampleColumn) -> float:
     lengths = Counter(len(value.partition("-")[0]) for value in column.values)
     is_even = max(lengths.values()) >= 0.8 * len(column.values)
     implies = max(
-        (found.relations.determines(column, c) for c in (*_place_names(found), *found.holding("state"))),
-        default=0,
+        (found.relations.determines(column, c) for c in (*_place_names(found), *found.holding("state"))), default=0
     )
     street = found.first("address")
     implied = agreement(column, found.relations.sharing(street), fewest=4) if street else None
-    beside_address = bool(found.first("address", "state")) or any(
-        _city_score(c) > 0.5 for c in _place_names(found)
-    )
+    beside_address = bool(found.first("address", "state")) or any(_city_score(c) > 0.5 for c in _place_names(found))
     # A customer number is shared only by duplicates, and a postal code by neighbours too.
-    score -= 0.5 * (
-        column.filled >= 200 and column.variety > 0.6 and not implies and _is_scattered(found, column)
-    )
+    score -= 0.5 * (column.filled >= 200 and column.variety > 0.6 and not implies and _is_scattered(found, column))
     shared = len(found.relations.strangers_sharing(column)[0]) / column.filled
     return score + 0.5 * is_even + 0.5 * beside_address + implies + 0.2 * (implied or 0) + min(0.3, shared)
 
@@ -160,9 +137,7 @@ def complete_address(found: Findings) -> None:
     """The parts that only the others give away, once names are settled."""
     if found.first("postal_code", "city", "city_state_postal", "full_name", "family_name", "organization"):
         unnamed = [
-            c
-            for c in found.open
-            if c.digit_share < 0.5 and not c.is_category and c.share_of_words(_is_unit) < 0.5
+            c for c in found.open if c.digit_share < 0.5 and not c.is_category and c.share_of_words(_is_unit) < 0.5
         ]
         found.take_best(
             "address", unnamed, lambda c: c.share(_NUMBERED) * (c.word_count < 8) * _has_varied_words(c), 0.75
@@ -175,13 +150,9 @@ def complete_address(found: Findings) -> None:
         found.take_best("city", _place_names(found), _leftover_city_score, least)
     if area := found.first("city", "postal_code"):
         regions = [
-            c
-            for c in _place_names(found) + [c for c in found.wordy if c.length <= 2]
-            if c.chance >= area.chance
+            c for c in _place_names(found) + [c for c in found.wordy if c.length <= 2] if c.chance >= area.chance
         ]
-        found.take_best(
-            "state", regions, lambda c: found.relations.determines(area, c) + c.hinted("state"), 0.8
-        )
+        found.take_best("state", regions, lambda c: found.relations.determines(area, c) + c.hinted("state"), 0.8)
     if street:
         lines = [c for c in found.open if not c.hinted("aside")]
         found.take_best("address_line_2", lines, partial(_second_line_score, street), 0.4)
@@ -190,9 +161,7 @@ def complete_address(found: Findings) -> None:
 
 def _has_varied_words(column: SampleColumn) -> bool:
     """Unlike `Order 17`, `Order 18`."""
-    return len({word for words in column.words for word in words if word.isalpha()}) >= min(
-        10, len(column.distinct)
-    )
+    return len({word for words in column.words for word in words if word.isalpha()}) >= min(10, len(column.distinct))
 
 
 def _house_score(column: SampleColumn) -> float:
@@ -228,10 +197,7 @@ def _complete_second_address(found: Findings) -> None:
     second = next((column for column in streets if column is not main), None)
     if not (main and second):
         return
-    for holds, score, least in (
-        ("postal_code", partial(_postal_score, found), 1),
-        ("city", _city_score, 0.4),
-    ):
+    for holds, score, least in (("postal_code", partial(_postal_score, found), 1), ("city", _city_score, 0.4)):
         first, others = found.first(holds), ranked(found.open, score, least)
         if first and others and len(found.holding(holds)) < 2:
             if _affinity(main, others[0]) + _affinity(second, first) > _affinity(main, first) + _affinity(
@@ -260,15 +226,11 @@ def _find_coordinates(found: Findings) -> None:
         middle = abs(column.numbers[len(column.numbers) // 2])
         # Few people live beyond 66°. Where both would fit, the choice only stretches distances a little.
         guess = -1 if middle > 66 else middle / 100
-        return (
-            guess + 2 * column.hinted("latitude") - 2 * column.hinted("longitude") - 9 * (extent(column) > 90)
-        )
+        return guess + 2 * column.hinted("latitude") - 2 * column.hinted("longitude") - 9 * (extent(column) > 90)
 
     candidates = ranked(filter(is_coordinate, found.open), lambda c: 1 + c.hinted("latitude", "longitude"), 0)
     # The two ends of a segment have much the same latitude.
-    others = [
-        c for c in candidates[1:] if len(candidates) == 2 or abs(extent(c) - extent(candidates[0])) > 0.5
-    ]
+    others = [c for c in candidates[1:] if len(candidates) == 2 or abs(extent(c) - extent(candidates[0])) > 0.5]
     pair = sorted(candidates[:1] + others[:1], key=northness)
     if len(pair) == 2 and extent(pair[1]) <= 90 and not found.first("latitude"):
         found.take(pair[1], "latitude")

@@ -16,17 +16,7 @@ from dfarchitect.setup.relations import Relations
 from dfarchitect.setup.sample import Sample
 from qkb.countries import NEUTRAL
 
-_TOO_WEAK_ALONE = {
-    "gender",
-    "state",
-    "name_suffix",
-    "middle_name",
-    "year",
-    "month",
-    "day",
-    "city",
-    "house_number",
-}
+_TOO_WEAK_ALONE = {"gender", "state", "name_suffix", "middle_name", "year", "month", "day", "city", "house_number"}
 _MOST_LISTED = 12
 _MOST_FIELDS = 60
 
@@ -86,9 +76,7 @@ def propose(samples: Sequence[Sample], *, locale: str | None = None, may_rename:
     for sample, found in filled:
         if all(uses[column].holds in _TOO_WEAK_ALONE for column in found.columns if column in uses):
             looked = {
-                c.name: reasons.get(c) or HOLDINGS[uses[c].holds].label.lower()
-                for c in columns
-                if c in found.columns
+                c.name: reasons.get(c) or HOLDINGS[uses[c].holds].label.lower() for c in columns if c in found.columns
             }
             raise UserError(
                 f"There is nothing to match on in '{sample.name}': no column holds names, addresses, "
@@ -101,9 +89,7 @@ def propose(samples: Sequence[Sample], *, locale: str | None = None, may_rename:
     fields: dict[str, ProposedField] = {}
     ignored = {}
     order = list(HOLDINGS)
-    by_content = sorted(
-        uses, key=lambda c: (uses[c].name is not None, order.index(uses[c].holds), -c.fill, c.values)
-    )
+    by_content = sorted(uses, key=lambda c: (uses[c].name is not None, order.index(uses[c].holds), -c.fill, c.values))
     for column in (*by_content, *(c for c in columns if c in reasons)):
         for source, name in column.names.items():
             if name in renames[source] and not may_rename:
@@ -129,9 +115,7 @@ def _settle(found: Findings) -> None:
     names.find_any_name(found)
     identifiers.find_identifiers(found)
     duplicates = extras.likely_duplicates(found)
-    dates.judge_dates(
-        found, duplicates, has_names=bool(found.first(*names.NAMES, "email", "phone", "address"))
-    )
+    dates.judge_dates(found, duplicates, has_names=bool(found.first(*names.NAMES, "email", "phone", "address")))
     extras.judge_extras(found, duplicates)
 
 
@@ -144,10 +128,7 @@ def _join_lone_fields(sources: Sequence[Findings]) -> None:
             for column in found.holding("text"):
                 if uses[column].name == "text":
                     found.take(column, "organization")
-    groups = [
-        {uses[c].name or HOLDINGS[uses[c].holds].group for c in found.columns if c in uses}
-        for found in sources
-    ]
+    groups = [{uses[c].name or HOLDINGS[uses[c].holds].group for c in found.columns if c in uses} for found in sources]
     if not any(group & other for n, group in enumerate(groups) for other in groups[:n]):
         held = (", ".join(sorted(filter(None, group))) for group in groups)
         raise UserError(f"The sources have nothing in common to match on: one has {'; another '.join(held)}.")
@@ -165,9 +146,7 @@ def _named(column: SampleColumn, use: Use, renames: Sequence[dict[str, str]]) ->
     return Use(use.holds, None if is_alone and not any(renames) else name)
 
 
-def _renames(
-    columns: Sequence[SampleColumn], uses: dict[SampleColumn, Use], count: int
-) -> list[dict[str, str]]:
+def _renames(columns: Sequence[SampleColumn], uses: dict[SampleColumn, Use], count: int) -> list[dict[str, str]]:
     taken = {name_key(name) for column in columns for name in column.names.values()}
     first: dict[str, Use | None] = {}
     renames: list[dict[str, str]] = [{} for _ in range(count)]

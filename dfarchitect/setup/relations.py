@@ -40,9 +40,7 @@ class Relations:
     def strangers_sharing(self, column: SampleColumn, but: SampleColumn | None = None) -> Pairs:
         """Pairs that share the column's value and little else: no duplicates, and no household."""
         pairs = self.sharing(column)
-        present, agreeing = self._tally(column) - self._evidence(
-            pairs, [but] if but and but is not column else []
-        )
+        present, agreeing = self._tally(column) - self._evidence(pairs, [but] if but and but is not column else [])
         apart = agreeing <= present / 6
         return pairs[0][apart], pairs[1][apart]
 
@@ -69,12 +67,8 @@ class Relations:
     def repeats(self, whole: SampleColumn, part: SampleColumn) -> float:
         """The share of rows in which the whole holds the part's first word."""
         rows = self._filled(whole, part)[:_ROWS_READ]
-        texts = zip(
-            *(map(fold, column.cells.take(rows).to_pylist()) for column in (whole, part)), strict=True
-        )
-        found = sum(
-            any(len(word) > 1 and word in text for word in words.split()[:1]) for text, words in texts
-        )
+        texts = zip(*(map(fold, column.cells.take(rows).to_pylist()) for column in (whole, part)), strict=True)
+        found = sum(any(len(word) > 1 and word in text for word in words.split()[:1]) for text, words in texts)
         return found / max(1, len(rows))
 
     def _filled(self, *columns: SampleColumn) -> Integers:
@@ -96,9 +90,7 @@ def agreement(column: SampleColumn, pairs: Pairs, fewest: int = 1) -> float | No
 
 def overlap(one: SampleColumn, other: SampleColumn) -> float:
     """Of the rows that have the emptier column, the share that have both."""
-    return float(
-        ((one.codes != MISSING) & (other.codes != MISSING)).sum() / max(1, min(one.filled, other.filled))
-    )
+    return float(((one.codes != MISSING) & (other.codes != MISSING)).sum() / max(1, min(one.filled, other.filled)))
 
 
 def _mixed(numbers: Integers | np.typing.NDArray[np.uint64]) -> np.typing.NDArray[np.uint64]:

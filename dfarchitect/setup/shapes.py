@@ -20,9 +20,7 @@ _DIALLED = re.compile(r"\+.*|.*\(\d+\).*")
 _BARE = re.compile(r"\d+(?:\.0)?")
 _TRUNK_OR_AMERICAN = re.compile(r"0[1-9]\d{7,9}|00\d{9,13}|1?[2-9]\d{9}(?:\.0)?")
 _LOCAL_AMERICAN = re.compile(r"(?:[2-9]\d\d)?[2-9]\d{6}(?:\.0)?")
-_NO_PHONE = re.compile(
-    r"-?\d+\.\d*[1-9]\d*|\d+\.00|\d{1,3}(?:\.\d{1,3}){3}|\d{5}-\d{3,4}|\d{1,3}(?:[ .]\d{3})+\.\d\d"
-)
+_NO_PHONE = re.compile(r"-?\d+\.\d*[1-9]\d*|\d+\.00|\d{1,3}(?:\.\d{1,3}){3}|\d{5}-\d{3,4}|\d{1,3}(?:[ .]\d{3})+\.\d\d")
 OFFICIAL_NUMBER = re.compile(
     r"\d{3}-\d\d-\d{4}|\d\d-\d{7}|[a-z]{2} ?\d\d ?\d\d ?\d\d ?[a-d]"  # SSN, EIN, National Insurance
     r"|\d{3}\.\d{3}\.\d{3}-\d\d|\d\d\.\d{3}\.\d{3}/\d{4}-\d\d"  # CPF, CNPJ
@@ -48,9 +46,7 @@ def settle_by_shape(found: Findings) -> None:
             found.ignore(column, "a row id")
         elif len(column.distinct) == 1 and column.filled >= 30:
             is_country = column.share_in(vocabulary.countries()) > column.share_in(vocabulary.states())
-            found.ignore(
-                column, COUNTRY if is_country or column.hinted("country") else "one value throughout"
-            )
+            found.ignore(column, COUNTRY if is_country or column.hinted("country") else "one value throughout")
         elif holds := _contact(column):
             if column.is_category:
                 found.ignore(column, "shared by many rows")
@@ -64,22 +60,14 @@ def is_list(column: SampleColumn) -> bool:
     if column.share(_LIST) >= 0.25:
         return True
     # Commas also part an address or a name. The items of a list recur in other positions.
-    rows = [
-        [item.strip() for item in value.split(",")]
-        for value in set(column.values)
-        if _COMMA_LIST.fullmatch(value)
-    ]
+    rows = [[item.strip() for item in value.split(",")] for value in set(column.values) if _COMMA_LIST.fullmatch(value)]
     later = {item for items in rows for item in items[1:]}
-    return len(rows) >= 0.2 * len(set(column.values)) and sum(
-        items[0] in later for items in rows
-    ) > 0.5 * len(rows)
+    return len(rows) >= 0.2 * len(set(column.values)) and sum(items[0] in later for items in rows) > 0.5 * len(rows)
 
 
 def _may_be_more_than_a_counter(column: SampleColumn) -> bool:
     """A few close postal codes, phones or house numbers look like a counter."""
-    return column.filled < 30 and column.hinted(
-        "postal", "phone", "house", "birth", "year", "month", "day", "street"
-    )
+    return column.filled < 30 and column.hinted("postal", "phone", "house", "birth", "year", "month", "day", "street")
 
 
 def _contact(column: SampleColumn) -> str | None:
@@ -129,9 +117,7 @@ def _settle_listed(found: Findings, column: SampleColumn) -> None:
     elif few and column.share_in(vocabulary.TITLES) >= 0.8 and column.length > 1.5:
         found.ignore(column, "a title")
     elif (
-        few
-        and not column.hinted("middle")
-        and (column.hinted("gender") or column.share_in(vocabulary.GENDERS) >= 0.95)
+        few and not column.hinted("middle") and (column.hinted("gender") or column.share_in(vocabulary.GENDERS) >= 0.95)
     ):
         found.take_best("gender", [column], lambda _: 1, 0)
     elif not column.hinted("given", "family", "city") or column.filled >= 30:

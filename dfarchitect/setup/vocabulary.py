@@ -19,9 +19,7 @@ GENDERS = _keys(
 )
 TITLES = _keys("mr mrs ms miss mx dr prof rev sir herr frau m mme mlle monsieur madame sra srta sig dhr mevr")
 NAME_SUFFIXES = _keys("jr sr jnr snr junior senior ii iii iv")
-UNIT_WORDS = _keys(
-    "apt apartment unit suite ste flat floor fl room bldg building box piso etage wohnung bis app"
-)
+UNIT_WORDS = _keys("apt apartment unit suite ste flat floor fl room bldg building box piso etage wohnung bis app")
 NAME_PARTICLES = _keys("van von der den de del della di da dos das du la le el al bin ter ten y e")
 LINKING_WORDS = _keys("the of and for with at und et")
 _PER_BILLION_TO_BE_A_WORD = 3000
@@ -69,9 +67,7 @@ def cities() -> frozenset[str]:
 
 @cache
 def _street_words() -> tuple[frozenset[str], tuple[str, ...]]:
-    endings = listed("neutral", "street_endings") | _keys(
-        "ring steig pfad dijk singel dreef tie vei gate torget"
-    )
+    endings = listed("neutral", "street_endings") | _keys("ring steig pfad dijk singel dreef tie vei gate torget")
     return listed("neutral", "street_types") | _keys("c av r pl al box postfach postbus"), tuple(endings)
 
 

@@ -52,7 +52,5 @@ class TextOutput(Node[TextOutputSettings]):
             guarded = write_text(names(table.columns), batches, file, form)
         context.report.details["formula_cells_guarded"] = guarded
         if guarded:
-            context.report.notes.append(
-                f"Cells that looked like formulas got a leading apostrophe: {guarded:,}."
-            )
+            context.report.notes.append(f"Cells that looked like formulas got a leading apostrophe: {guarded:,}.")
         return {}

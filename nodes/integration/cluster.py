@@ -35,8 +35,6 @@ class Cluster(ColumnAdder[ClusterSettings]):
         from dfarchitect.matching.clusters import add_clusters, agreeing_pairs
 
         table = context.input()
-        pairs = [
-            agreeing_pairs(context.steps, table, table.pick(names)) for names in self.settings.conditions
-        ]
+        pairs = [agreeing_pairs(context.steps, table, table.pick(names)) for names in self.settings.conditions]
         added = dict(zip(self.added_columns(), ("c.id", "c.size"), strict=True))
         return {"out": add_clusters(context.steps, table, {"c": pa.concat_tables(pairs)}, added)}

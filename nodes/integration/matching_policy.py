@@ -45,16 +45,10 @@ class MatchingPolicy(MatchNode[MatchingPolicySettings]):
         super().check()
         s = self.settings
         if bool(s.rules) == bool(s.policy):
-            message = (
-                "Remove the rules, or this policy." if s.policy else "Add a rule, or choose a shared policy."
-            )
+            message = "Remove the rules, or this policy." if s.policy else "Add a rule, or choose a shared policy."
             raise SettingError(("policy" if s.policy else "rules",), message)
         if bool(s.pivot_column) != (s.pivot in BY_DATE):
-            message = (
-                "Only the newest or oldest needs this."
-                if s.pivot_column
-                else "Choose the column with the date."
-            )
+            message = "Only the newest or oldest needs this." if s.pivot_column else "Choose the column with the date."
             raise SettingError(("pivot_column",), message)
         rules = self._rules()
         for fault in faults_in(rules):
@@ -77,9 +71,7 @@ class MatchingPolicy(MatchNode[MatchingPolicySettings]):
         columns = self.input_columns(inputs)
         policy = self._policy(columns)
         self.passes(policy, columns)
-        return port_columns(
-            policy.rules, columns, replace(self.record_names((), columns), shown=policy.columns)
-        )
+        return port_columns(policy.rules, columns, replace(self.record_names((), columns), shown=policy.columns))
 
     def run(self, context: Context) -> Tables:
         from dfarchitect.matching.policy.candidates import Blocking
@@ -106,11 +98,7 @@ class MatchingPolicy(MatchNode[MatchingPolicySettings]):
     def _notes(self, rule: str, covered: "Coverage") -> list[str]:
         passes = self.settings.passes
         if covered.is_complete:
-            return (
-                [f"Rule '{rule}' compared every pair that could match, whatever your passes."]
-                if passes
-                else []
-            )
+            return [f"Rule '{rule}' compared every pair that could match, whatever your passes."] if passes else []
         split = sum(count.split for count in covered.counts)
         return [
             f"Rule '{rule}' may have missed matches: too many pairs could match to compare them all, so it used "
@@ -124,17 +112,11 @@ class MatchingPolicy(MatchNode[MatchingPolicySettings]):
         if not self.knowledge.folder:
             raise SettingError(("knowledge",), "Choose the folder that has the policy.")
         if name not in known:
-            raise SettingError(
-                ("policy",), f"The knowledge folder has no policy '{name}'.{suggest(name, known)}"
-            )
+            raise SettingError(("policy",), f"The knowledge folder has no policy '{name}'.{suggest(name, known)}")
         return known[name]
 
     def _rules(self) -> Sequence[Rule]:
-        return (
-            read_policy(self._document())
-            if self.settings.policy
-            else [r.as_rule() for r in self.settings.rules]
-        )
+        return read_policy(self._document()) if self.settings.policy else [r.as_rule() for r in self.settings.rules]
 
     def _policy(self, columns: Columns) -> Policy:
         mapped = {name_key(entry.field): entry.column for entry in self.settings.mapping}

@@ -117,9 +117,7 @@ class ProbabilisticMatch(MatchNode[ProbabilisticMatchSettings]):
         context.report.notes += found.notes()
         context.note_renames(rows.columns, self._added())
         if s.save_model:
-            context.stage(s.save_model).write_text(
-                found.model.model_dump_json(indent=2) + "\n", encoding="utf-8"
-            )
+            context.stage(s.save_model).write_text(found.model.model_dump_json(indent=2) + "\n", encoding="utf-8")
         names = self.record_names(s.fields, rows.columns, context)
         tables = result_tables(steps, rows, found, comparisons.factors, names, context.wanted)
         if "out" in tables:
@@ -140,9 +138,7 @@ class ProbabilisticMatch(MatchNode[ProbabilisticMatchSettings]):
                 ("level", entry.level, levels.get(entry.field, ())),
             ):
                 if name not in known:
-                    raise SettingError(
-                        ("weights", index, part), f"There is no {part} '{name}'.{suggest(name, known)}"
-                    )
+                    raise SettingError(("weights", index, part), f"There is no {part} '{name}'.{suggest(name, known)}")
         return {(entry.field, entry.level): entry.weight for entry in self.settings.weights}
 
     def _model(self, comparisons: Comparisons) -> Model | None:

@@ -101,9 +101,7 @@ class SurvivingRecord(KnowledgeNode[SurvivingRecordSettings]):
         taken = {name_key(rules.cluster): "names the clusters"}
         for unit in rules.units:
             if (unit.rule == "newest") != bool(unit.date_column):
-                problem = (
-                    "Only newest uses a date column." if unit.date_column else "Choose the column of dates."
-                )
+                problem = "Only newest uses a date column." if unit.date_column else "Choose the column of dates."
                 raise SettingError((*unit.place, "date_column"), problem)
             for name in unit.columns:
                 if (key := name_key(name)) in taken:
@@ -134,10 +132,7 @@ class SurvivingRecord(KnowledgeNode[SurvivingRecordSettings]):
             ),
             counted=tuple(dict.fromkeys(settings.columns)),
             units=(
-                *(
-                    unit([rule.column], rule, ("field_rules", n))
-                    for n, rule in enumerate(settings.field_rules)
-                ),
+                *(unit([rule.column], rule, ("field_rules", n)) for n, rule in enumerate(settings.field_rules)),
                 *(unit(group.columns, group, ("groups", n)) for n, group in enumerate(settings.groups)),
             ),
             fill_gaps=settings.fill_gaps,
@@ -155,9 +150,7 @@ def _check_preference(preference: Preference) -> None:
     if needed and not preference.column:
         raise SettingError((*preference.place, "column"), f"Choose the column of {needed}.")
     if preference.column and not needed and preference.rule != "pivot":
-        raise SettingError(
-            (*preference.place, "column"), "This rule takes no column. It looks at the counted columns."
-        )
+        raise SettingError((*preference.place, "column"), "This rule takes no column. It looks at the counted columns.")
     if (preference.rule == "trusted_source") != bool(preference.source):
         problem = "Only trusted source uses a source." if preference.source else "Name the source to trust."
         raise SettingError((*preference.place, "source"), problem)

@@ -34,6 +34,4 @@ class FrequencyDistribution(Node[FrequencySettings]):
 
     def run(self, context: Context) -> Tables:
         table = context.input()
-        return {
-            "out": frequencies(context.steps, table, table.pick(self.settings.columns), self.settings.top)
-        }
+        return {"out": frequencies(context.steps, table, table.pick(self.settings.columns), self.settings.top)}

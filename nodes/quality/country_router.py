@@ -74,15 +74,12 @@ class CountryRouter(ColumnAdder[CountryRouterSettings]):
         s = self.settings
         chosen = {"country": s.country_column, "postal_code": s.postal_code_column}
         columns = {role: Column(name) for role, name in chosen.items() if name}
-        value_map = ValueMap(
-            partial(_codes, list(columns), s.home_country), (*columns.values(),), self.added_columns()
-        )
+        value_map = ValueMap(partial(_codes, list(columns), s.home_country), (*columns.values(),), self.added_columns())
         coded = Anyhow(context.steps.map_distinct(context.input(), [value_map]))
-        route = f"CASE WHEN country_code IN ({', '.join(map(literal, s.countries))}) THEN country_code ELSE 'no_match' END"
-        return {
-            p.name: context.steps.step(f"FROM t WHERE {route} = {literal(p.name)}", t=coded)
-            for p in self.outputs
-        }
+        route = (
+            f"CASE WHEN country_code IN ({', '.join(map(literal, s.countries))}) THEN country_code ELSE 'no_match' END"
+        )
+        return {p.name: context.steps.step(f"FROM t WHERE {route} = {literal(p.name)}", t=coded) for p in self.outputs}
 
 
 def _codes(roles: list[str], home: str | None, *columns: Values) -> Results:
@@ -92,8 +89,7 @@ def _codes(roles: list[str], home: str | None, *columns: Values) -> Results:
     # A country that is named but not recognised is not the home country.
     return [
         [
-            country_of(row.get("country"), row.get("postal_code"))
-            or (None if locale_for(row.get("country")) else home)
+            country_of(row.get("country"), row.get("postal_code")) or (None if locale_for(row.get("country")) else home)
             for row in rows
         ]
     ]

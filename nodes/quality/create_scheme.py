@@ -47,11 +47,5 @@ class CreateScheme(KnowledgeNode[CreateSchemeSettings]):
     def run(self, context: Context) -> Tables:
         s, table = self.settings, context.input()
         [column] = table.pick([s.column])
-        how = {
-            "by_word": s.group == "words",
-            "standardize": s.standard == "standard_form",
-            "keep_lone": s.list_all,
-        }
-        return {
-            "out": propose(context.steps, table, column, self.knowledge, s.definition, s.sensitivity, **how)
-        }
+        how = {"by_word": s.group == "words", "standardize": s.standard == "standard_form", "keep_lone": s.list_all}
+        return {"out": propose(context.steps, table, column, self.knowledge, s.definition, s.sensitivity, **how)}

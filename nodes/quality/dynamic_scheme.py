@@ -62,9 +62,7 @@ class DynamicScheme(KnowledgeNode[DynamicSchemeSettings], ColumnAdder[DynamicSch
         s = self.settings
         wired = self._wired_schemes(context) if "scheme" in context.inputs else None
         work = partial(apply_named, wired, s.apply_to == "each_word")
-        value_map = self.knowledge.value_map(
-            work, [s.column, *filter(None, [s.chosen_by])], self.added_columns()
-        )
+        value_map = self.knowledge.value_map(work, [s.column, *filter(None, [s.chosen_by])], self.added_columns())
         return {"out": context.steps.map_distinct(context.input(), [value_map])}
 
     def _wired_schemes(self, context: Context) -> dict[str, Scheme]:
@@ -72,9 +70,7 @@ class DynamicScheme(KnowledgeNode[DynamicSchemeSettings], ColumnAdder[DynamicSch
         chosen = (s.name_column, s.value_column, s.standard_column)
         cells = (as_text(*table.pick([name])) if name else "''" for name in chosen)
         entries: dict[str, list[tuple[str, str]]] = defaultdict(list, {} if s.name_column else {"": []})
-        for batch in context.steps.stream(
-            table, ", ".join(f"{cell} AS c{n}" for n, cell in enumerate(cells))
-        ):
+        for batch in context.steps.stream(table, ", ".join(f"{cell} AS c{n}" for n, cell in enumerate(cells))):
             for name, value, standard in zip(*batch.to_pydict().values(), strict=True):
                 if value:
                     entries[name_key(name or "")].append((value, standard or ""))

@@ -27,10 +27,7 @@ class IdentificationAnalysis(KnowledgeNode[IdentificationSettings], ValueMapper[
     title = "Identification Analysis"
 
     def maps(self) -> list[ValueMap]:
-        return [
-            self.knowledge.value_map(_kinds, [name], (Column(f"{name}_kind"),))
-            for name in self.settings.columns
-        ]
+        return [self.knowledge.value_map(_kinds, [name], (Column(f"{name}_kind"),)) for name in self.settings.columns]
 
 
 def _kinds(kb: "KnowledgeBase", values: Values) -> Results:

@@ -80,9 +80,7 @@ class MatchCodes(DefinitionMapper[MatchCodesSettings]):
         for f in self.settings.fields:
             added = (Column(f.output or f"{f.column}_code"),)
             maps.append(
-                self.definition_map(
-                    partial(batches.match_code, f.sensitivity), f.definition, [f.column], added
-                )
+                self.definition_map(partial(batches.match_code, f.sensitivity), f.definition, [f.column], added)
             )
         for p in self.settings.parsed:
             work = partial(batches.match_code_of_tokens, [part.token for part in p.tokens], p.sensitivity)

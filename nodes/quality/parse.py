@@ -41,9 +41,7 @@ class Parse(LabelAndKeyMapper[ParseSettings]):
         if s.column and not s.definition:
             raise SettingError(("definition",), "This setting needs a value.")
         if s.two_people and s.definition != "name":
-            raise SettingError(
-                ("two_people",), "Only a column with the definition 'name' can hold two people."
-            )
+            raise SettingError(("two_people",), "Only a column with the definition 'name' can hold two people.")
         super().check()
 
     def maps(self) -> list[ValueMap]:
@@ -59,9 +57,7 @@ class Parse(LabelAndKeyMapper[ParseSettings]):
                 works = [(batches.parse_with_details if details else batches.parse, tokens + details)]
             for work, outputs in works:
                 if outputs:
-                    maps.append(
-                        self.definition_map(work, s.definition, [s.column], prefixed(s.column, outputs))
-                    )
+                    maps.append(self.definition_map(work, s.definition, [s.column], prefixed(s.column, outputs)))
         if s.lines:
             maps.append(self.label_map(labels.parse, s.details, (*map(Column, Label(kb).tokens), *details)))
         return maps

@@ -46,10 +46,7 @@ class Standardize(LabelAndKeyMapper[StandardizeSettings]):
     title = "Standardize"
 
     def uses(self) -> list[Use]:
-        return [
-            Use(("fields", n, "definition"), f.definition, f.column)
-            for n, f in enumerate(self.settings.fields)
-        ]
+        return [Use(("fields", n, "definition"), f.definition, f.column) for n, f in enumerate(self.settings.fields)]
 
     def check(self) -> None:
         if not (self.settings.fields or self.settings.lines):
@@ -68,11 +65,7 @@ class Standardize(LabelAndKeyMapper[StandardizeSettings]):
                 works.append((partial(batches.each, "formal"), (Column(f"{field.column}_formal"),)))
             if s.details:
                 works.append((batches.details, prefixed(field.column, batches.DETAILS)))
-            maps += [
-                self.definition_map(work, field.definition, [field.column], added) for work, added in works
-            ]
+            maps += [self.definition_map(work, field.definition, [field.column], added) for work, added in works]
         if s.lines:
-            maps.append(
-                self.label_map(labels.standardize, proper, tuple(Column(f"{role}_std") for role in ROLES))
-            )
+            maps.append(self.label_map(labels.standardize, proper, tuple(Column(f"{role}_std") for role in ROLES)))
         return maps

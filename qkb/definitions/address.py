@@ -27,11 +27,7 @@ def _with_leading_type(parts: Parts, plan: Plan) -> Parts:
 
 def _replaced(parts: Parts, token: str, others: Parts) -> Parts:
     """Keeps the order in which the parts were typed."""
-    return {
-        name: words
-        for key in parts
-        for name, words in (others if key == token else {key: parts[key]}).items()
-    }
+    return {name: words for key in parts for name, words in (others if key == token else {key: parts[key]}).items()}
 
 
 class Address(PlaceDefinition[AddressKey]):

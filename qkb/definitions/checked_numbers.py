@@ -92,10 +92,7 @@ class CheckedNumber(Definition[NumberKey]):
 
     def _loosening_steps(self) -> Mapping[int, Callable[[NumberKey], NumberKey]]:
         """A number that differs in one digit is another's, so little is ever ignored."""
-        return {
-            70: lambda key: key._replace(country=""),
-            60: lambda key: key._replace(number=key.number.lstrip("0")),
-        }
+        return {70: lambda key: key._replace(country=""), 60: lambda key: key._replace(number=key.number.lstrip("0"))}
 
 
 class TaxNumber(CheckedNumber):

@@ -34,9 +34,7 @@ class CityStatePostal(PlaceDefinition[PlaceKey]):
     def _pattern(self, words: list[Word]) -> str:
         kinds = [word.kind for word in words]
         end = skip_separators(words, len(words))
-        if (country := self._places.countries.ending_at(words, end)) and self._is_country(
-            words, country[0], end
-        ):
+        if (country := self._places.countries.ending_at(words, end)) and self._is_country(words, country[0], end):
             kinds[country[0] : end] = COUNTRY * (end - country[0])
             end = skip_separators(words, country[0])
         start, stop = self._postal_code_span(words, end)
@@ -47,19 +45,10 @@ class CityStatePostal(PlaceDefinition[PlaceKey]):
         if state and self._is_state(words, state[0], end, phrase_key(words[start:stop])):
             kinds[state[0] : end] = STATE * (end - state[0])
             before = skip_separators(words, state[0])
-            county = (
-                self._places.states.ending_at(words, before)
-                if self._places.identity == "postal_code"
-                else None
-            )
+            county = self._places.states.ending_at(words, before) if self._places.identity == "postal_code" else None
             if county and county[0]:  # Kent, England
                 kinds[county[0] : before] = STATE * (before - county[0])
-        elif (
-            start < stop
-            and 1 < end <= start
-            and len(words[end - 1].key) == 2
-            and self._takes_any_code(words, end)
-        ):
+        elif start < stop and 1 < end <= start and len(words[end - 1].key) == 2 and self._takes_any_code(words, end):
             kinds[end - 1] = STATE
         return "".join(kinds)
 
@@ -72,9 +61,7 @@ class CityStatePostal(PlaceDefinition[PlaceKey]):
         state = places.states.ending_at(words, end)
         if not start or (state and state[0] <= start):
             return False
-        if places.postal_code_start(words, start) == 0 or any(
-            at < start for at in places.city_starts(words, end, "")
-        ):
+        if places.postal_code_start(words, start) == 0 or any(at < start for at in places.city_starts(words, end, "")):
             return False
         # West Jordan is a city, so a foreign country needs a comma, a state or a postal code before it.
         return bool(
@@ -114,8 +101,7 @@ class CityStatePostal(PlaceDefinition[PlaceKey]):
     def _parts(self, value: str) -> tuple[list[Word], list[Word], list[Word], list[Word]]:
         words, plan = self._read(value)
         city, state, postal_code = (
-            [words[at] for at in plan.positions.get(token, ()) if plan.pattern[at] != COUNTRY]
-            for token in self.tokens
+            [words[at] for at in plan.positions.get(token, ()) if plan.pattern[at] != COUNTRY] for token in self.tokens
         )
         country = [word for word, kind in zip(words, plan.pattern, strict=True) if kind == COUNTRY]
         return city[: skip_separators(city, len(city))] if country else city, state, postal_code, country

@@ -53,9 +53,7 @@ class Email(Definition[EmailKey]):
     @cached_property
     def _meant_domains(self) -> dict[str, str]:
         rows = self._layers.rows("words/email_domains.csv", 4)
-        return {
-            typed.lower(): domain.lower() for domain, _, spellings, _ in rows for typed in spellings.split()
-        }
+        return {typed.lower(): domain.lower() for domain, _, spellings, _ in rows for typed in spellings.split()}
 
     def _parse(self, value: str) -> Tokens:
         value = " ".join(value.split())
@@ -66,12 +64,7 @@ class Email(Definition[EmailKey]):
         mailbox = match["mailbox"].lstrip("'") or match["mailbox"]
         if "<" not in value[: match.start()]:
             before, after = "", f"{before} {after}".strip()
-        return {
-            "display_name": before or None,
-            "mailbox": mailbox,
-            "domain": match["domain"],
-            "note": after or None,
-        }
+        return {"display_name": before or None, "mailbox": mailbox, "domain": match["domain"], "note": after or None}
 
     def _analyze(self, value: str) -> Analysis:
         tokens = self._parse(value)
@@ -81,17 +74,11 @@ class Email(Definition[EmailKey]):
             return Analysis(tokens, "?", 0.0, unhandled, "not_an_email")
         pattern = "N" * bool(tokens["display_name"]) + "M@D" + "?" * len(unhandled)
         # The validator is slow, and nearly every mailbox is plain.
-        if not (
-            _is_valid_domain(domain)
-            if _PLAIN_MAILBOX.fullmatch(mailbox)
-            else _is_valid(f"{mailbox}@{domain}")
-        ):
+        if not (_is_valid_domain(domain) if _PLAIN_MAILBOX.fullmatch(mailbox) else _is_valid(f"{mailbox}@{domain}")):
             return Analysis(tokens, pattern, 0.3, unhandled, "invalid_email")
         if unhandled:
             several = any("@" in word for word in unhandled)
-            return Analysis(
-                tokens, pattern, 0.5, unhandled, "several_emails" if several else "unhandled_words"
-            )
+            return Analysis(tokens, pattern, 0.5, unhandled, "several_emails" if several else "unhandled_words")
         if domain in self._meant_domains and domain != "googlemail.com":
             return Analysis(tokens, pattern, 0.6, reason="misspelled_domain")
         return Analysis(tokens, pattern, 1.0)

@@ -81,9 +81,7 @@ class Phone(Definition[PhoneKey]):
         code, extension = (tokens.get("country_code") or "").strip(), tokens.get("extension")
         # Without its plus, a country's code would be read as part of a national number.
         marked = f"+{code}" if code.isdigit() and not code.startswith("0") else code
-        return super().assemble(
-            {**tokens, "country_code": marked, "extension": extension and f"x{extension}"}
-        )
+        return super().assemble({**tokens, "country_code": marked, "extension": extension and f"x{extension}"})
 
     @cached_property
     def _home_code(self) -> str:
@@ -99,11 +97,7 @@ class Phone(Definition[PhoneKey]):
     def _find(self, value: str) -> tuple[re.Match[str], Tokens] | None:
         if (match := self._international.search(value)) and (code := _country_code(match["number"])):
             line = match["number"][len(code) :].lstrip(")").strip(" .-/")
-            return match, {
-                "country_code": match["exit"] + code,
-                "line": line,
-                "extension": match["extension"],
-            }
+            return match, {"country_code": match["exit"] + code, "line": line, "extension": match["extension"]}
         at_home = self._home_code == _NORTH_AMERICAN_CODE
         match = _NORTH_AMERICAN.search(value)
         if match and _stands_alone(match) and (at_home or len(match["country_code"] or "") > 1):
@@ -124,9 +118,7 @@ class Phone(Definition[PhoneKey]):
     def _analyze(self, value: str) -> Analysis:
         if not (found := self._find(value)):
             words = tuple(value.split())
-            return Analysis(
-                self._no_tokens | {"note": " ".join(words) or None}, "?", 0.0, words, "unknown_pattern"
-            )
+            return Analysis(self._no_tokens | {"note": " ".join(words) or None}, "?", 0.0, words, "unknown_pattern")
         match, parts = found
         rest = tuple(f"{value[: match.start()]} {value[match.end() :]}".split())
         tokens = self._no_tokens | parts | {"note": " ".join(rest) or None}
@@ -167,11 +159,7 @@ class Phone(Definition[PhoneKey]):
     def _strictest_key(self, value: str) -> PhoneKey | None:
         if _ROUNDED.fullmatch(value):
             return None  # A spreadsheet writes thousands of different numbers as 9.37556E+09.
-        if (
-            self._home_code == _NORTH_AMERICAN_CODE
-            and _LETTERED.fullmatch(value)
-            and not _NORTH_AMERICAN.search(value)
-        ):
+        if self._home_code == _NORTH_AMERICAN_CODE and _LETTERED.fullmatch(value) and not _NORTH_AMERICAN.search(value):
             # Letters after the seventh are not dialled.
             value = key_of(value).translate(_KEYPAD).removeprefix("1")[:10]
         country_code, area_code, exchange, line, extension, note = self._parse(value).values()
@@ -180,9 +168,7 @@ class Phone(Definition[PhoneKey]):
         elif line:
             code = self._code(country_code)
             formatted = code and _formatted(code, line, False)
-            key = PhoneKey(
-                code, "", _digits(formatted.partition(" ")[2] if formatted else line), _digits(extension)
-            )
+            key = PhoneKey(code, "", _digits(formatted.partition(" ")[2] if formatted else line), _digits(extension))
         else:
             key = PhoneKey("", "", _digits(note), "")
         filler = len(set(key.area_code + key.number)) == 1 or not key.number.strip("0")

@@ -11,16 +11,7 @@ from qkb.errors import KnowledgeError, Problem, unknown
 from qkb.folding import key_of
 from qkb.overrides import roles_of, value_key
 from qkb.own.contents import Contents, Table
-from qkb.own.entries import (
-    Alias,
-    Entry,
-    PatternOverride,
-    Placeholder,
-    SchemeEntry,
-    ValueOverride,
-    WordEntry,
-    names_in,
-)
+from qkb.own.entries import Alias, Entry, PatternOverride, Placeholder, SchemeEntry, ValueOverride, WordEntry, names_in
 from qkb.own.folder import DEFINITION
 from qkb.own.policy_file import read_policy
 from qkb.pattern_definition import PatternDefinition
@@ -136,10 +127,7 @@ class _Checker:
             for name in names_in(entry.definitions):
                 if name not in self._kb and name not in self._broken:
                     yield unknown("definition", name, self._kb.definitions)
-        if (
-            isinstance(entry, ValueOverride | PatternOverride)
-            and entry.definition.lower() not in self._broken
-        ):
+        if isinstance(entry, ValueOverride | PatternOverride) and entry.definition.lower() not in self._broken:
             yield from self._override_problems(entry)
 
     def _not_by_pattern(self, name: str) -> str | None:
@@ -151,9 +139,7 @@ class _Checker:
 
     def _override_problems(self, entry: ValueOverride | PatternOverride) -> Iterator[str]:
         name = entry.definition.lower()
-        if (message := self._not_by_pattern(name)) and (
-            isinstance(entry, PatternOverride) or name not in self._kb
-        ):
+        if (message := self._not_by_pattern(name)) and (isinstance(entry, PatternOverride) or name not in self._kb):
             yield message
             return
         definition: Definition[Any] = self._kb[name]
@@ -229,13 +215,9 @@ def _chains(table: Table, contents: Contents) -> Iterator[Problem]:
                 onward.setdefault(source, {})[name] = standard
     for line, entry in table.entries:
         for name, source, target, standard in _links(entry):
-            finals = [
-                to for scope, to in onward.get(target, {}).items() if scope == name or not (scope and name)
-            ]
+            finals = [to for scope, to in onward.get(target, {}).items() if scope == name or not (scope and name)]
             if finals and source != target:
                 yield Problem(
-                    table.file,
-                    line,
-                    f"{standard!r} is itself replaced, by {finals[0]!r}. Give the final form.",
+                    table.file, line, f"{standard!r} is itself replaced, by {finals[0]!r}. Give the final form."
                 )
                 break

@@ -63,9 +63,7 @@ class Draft:
         """Adds the entry, or replaces the one about the same word, alias, value or pattern."""
         sheet = self.sheet(entry.file(name, locale))
         values = entry.values() | ({} if note is None else {NOTE: note})
-        same = [
-            row for row in sheet.filled_rows() if entry.of(sheet.values(row)).subject() == entry.subject()
-        ]
+        same = [row for row in sheet.filled_rows() if entry.of(sheet.values(row)).subject() == entry.subject()]
         first = same[0] if same else sheet.append({})
         sheet.update(first, values)
         for row in same[1:]:
@@ -128,9 +126,7 @@ class Draft:
         files, now = self.files(), read_files(self.folder)
         changed = sorted(file for file in {*files, *self._saved} if files.get(file) != self._saved.get(file))
         if clashes := [f for f in changed if now.get(f) not in (self._saved.get(f), files.get(f))]:
-            raise KnowledgeError(
-                f"{', '.join(clashes)} changed on disk after it was read. Nothing was saved."
-            )
+            raise KnowledgeError(f"{', '.join(clashes)} changed on disk after it was read. Nothing was saved.")
         marker = {} if FORMAT_FILE in now else {FORMAT_FILE: _FORMAT_TEXT}
         written = {file: files[file] for file in changed if file in files} | marker
         write_files(self.folder, written, [file for file in changed if file not in files])

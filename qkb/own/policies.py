@@ -82,10 +82,7 @@ def faults_in(rules: Sequence[Rule]) -> Iterator[tuple[Place, str]]:
         if len(rule.fields) > MOST_FIELDS:
             yield ("rules", n, "fields"), f"A rule has at most {MOST_FIELDS} fields."
         if all(field.holds in VETOES for field in rule.fields):
-            yield (
-                ("rules", n, "fields"),
-                "Add a field to match on. A veto or a suffix only keeps records apart.",
-            )
+            yield (("rules", n, "fields"), "Add a field to match on. A veto or a suffix only keeps records apart.")
         for m, field in enumerate(rule.fields):
             yield from ((("rules", n, "fields", m, key), message) for key, message in _field_faults(field))
 

@@ -26,8 +26,7 @@ def read_policy(document: Document) -> tuple[Rule, ...]:
     rules: tuple[Rule, ...] = ()
     if not (faults := list(_faults_of_form(document.content))):
         rules = tuple(
-            Rule(**rule | {"fields": tuple(map(_rule_field, rule["fields"]))})
-            for rule in document.content["rules"]
+            Rule(**rule | {"fields": tuple(map(_rule_field, rule["fields"]))}) for rule in document.content["rules"]
         )
         faults = list(faults_in(rules))
     if faults:
@@ -54,9 +53,7 @@ def problem_at(document: Document, place: Place, message: str) -> Problem:
 def policy_file(name: str) -> str:
     file = POLICY.replace("*", name)
     if not place_of(file) or name != name.strip() or not name.isprintable():
-        raise KnowledgeError(
-            "A policy's name cannot be empty, start with . or ~, or hold any of / \\ : * ? \" < > |"
-        )
+        raise KnowledgeError("A policy's name cannot be empty, start with . or ~, or hold any of / \\ : * ? \" < > |")
     return file
 
 
@@ -95,19 +92,14 @@ def _faults_of_form(content: dict[str, Any]) -> Iterator[tuple[Place, str]]:
     if type(found) is not int or found < 1:
         yield ("format",), f"The format must be a whole number, as in format = {POLICY_FORMAT}."
     elif found > POLICY_FORMAT:
-        yield (
-            ("format",),
-            f"This version of DF Architect reads only up to format {POLICY_FORMAT}. Upgrade it.",
-        )
+        yield (("format",), f"This version of DF Architect reads only up to format {POLICY_FORMAT}. Upgrade it.")
     else:
         for key in sorted(content.keys() - {"format", "rules"}):
             yield (key,), unknown("setting", key, ["format", "rules"])
         yield from _faults_of_tables(("rules",), content.get("rules"), Rule)
 
 
-def _faults_of_tables(
-    place: Place, tables: object, kind: type[Rule | RuleField]
-) -> Iterator[tuple[Place, str]]:
+def _faults_of_tables(place: Place, tables: object, kind: type[Rule | RuleField]) -> Iterator[tuple[Place, str]]:
     if not (isinstance(tables, list) and tables and all(isinstance(table, dict) for table in tables)):
         example = "[[rules]]" if kind is Rule else 'fields = [{ field = "Name", holds = "full_name" }]'
         yield place, f"Write at least one, as in {example}."
@@ -127,9 +119,7 @@ def _faults_of_tables(
 
 
 def _entries(field: RuleField) -> Iterator[str]:
-    idle = {PREREQUISITE: {"weight", "least_similarity"}, SIMILAR: set()}.get(
-        field.agreement, {"least_similarity"}
-    )
+    idle = {PREREQUISITE: {"weight", "least_similarity"}, SIMILAR: set()}.get(field.agreement, {"least_similarity"})
     if field.holds in VETOES and not field.group:
         idle = {"agreement", "weight", "least_similarity"}
     return (_entry(key, value) for key, value in asdict(field).items() if key not in idle and value != "")

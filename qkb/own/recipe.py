@@ -169,7 +169,5 @@ class _Reader:
         if not isinstance(first, dict) or not all(type(n) is int and n > 0 for n in first.values()):
             self._refuse(key, f"Give the letters to keep as in first = {{ {tokens[0]} = 6 }}.")
         self._among(key, "token", list(first), tokens)
-        listed = {
-            step: self._among(key, "token", at, tokens) for step, at in steps.items() if step != "first"
-        }
+        listed = {step: self._among(key, "token", at, tokens) for step, at in steps.items() if step != "first"}
         return int(key), Level(**listed, first=first)

@@ -26,9 +26,7 @@ def command(bench, capfd, monkeypatch):
 
 
 def test_run_writes_the_report_and_prints_no_data(bench, command):
-    status, out, err = command(
-        "run", "job.dfjob", "--set", "out=a=b.csv", "--report", "r.json", "--checksums"
-    )
+    status, out, err = command("run", "job.dfjob", "--set", "out=a=b.csv", "--report", "r.json", "--checksums")
     assert (status, out) == (0, "")
     assert "1 in, 1 out" in err
     report = json.loads((bench.folder / "r.json").read_text())
@@ -105,20 +103,8 @@ def test_a_headless_run_imports_no_qt_and_ignores_the_locale(bench):
     job = example_job("deduplicate")
     outputs = []
     for name, locale in [("one", {}), ("two", {"LC_ALL": "C", "TZ": "Asia/Tokyo", "PYTHONUTF8": "0"})]:
-        words = [
-            sys.executable,
-            "-X",
-            "importtime",
-            "-m",
-            "dfarchitect",
-            "run",
-            job,
-            "--set",
-            f"output={name}",
-        ]
-        done = subprocess.run(
-            words, capture_output=True, cwd=bench.folder, env=os.environ | locale, check=True
-        )
+        words = [sys.executable, "-X", "importtime", "-m", "dfarchitect", "run", job, "--set", f"output={name}"]
+        done = subprocess.run(words, capture_output=True, cwd=bench.folder, env=os.environ | locale, check=True)
         assert b"duckdb" in done.stderr
         assert b"PySide6" not in done.stderr
         outputs.append((bench.folder / name / "unique_customers.csv").read_bytes())

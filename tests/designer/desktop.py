@@ -104,9 +104,7 @@ class Desktop(ExitStack):
         form = self.wait(lambda seen: seen["form"] and seen["form"]["settled"])["form"]
         if place not in form["editors"]:
             self.click(form["add"][max((at for at in form["add"] if place.startswith(f"{at}/")), key=len)])
-            form = self.wait(lambda seen: place in seen["form"]["editors"] and seen["form"]["settled"])[
-                "form"
-            ]
+            form = self.wait(lambda seen: place in seen["form"]["editors"] and seen["form"]["settled"])["form"]
         self.click(form["editors"][place])
         self.key("ctrl+a")
         self.type(LABELS.get(value, str(value)) if place.endswith("definition") else str(value))
@@ -120,9 +118,7 @@ class Desktop(ExitStack):
         self.key("ctrl+a")
         self.type(name)
         self.key("Return")
-        self.wait(
-            lambda seen: seen["title"] == f"{name}.dfjob – DF Architect" and seen["active"] == "MainWindow"
-        )
+        self.wait(lambda seen: seen["title"] == f"{name}.dfjob – DF Architect" and seen["active"] == "MainWindow")
 
     def preview(self, node_id):
         self.click(self.look()["nodes"][node_id]["at"])

@@ -52,10 +52,7 @@ def describe():
             for name, entry in window.node_palette.entries.items()
         },
         "nodes": {
-            name: {
-                "at": centre(card),
-                **{port: centre(item) for port, item in (card.ins | card.outs).items()},
-            }
+            name: {"at": centre(card), **{port: centre(item) for port, item in (card.ins | card.outs).items()}}
             for name, card in window.canvas.cards.items()
         },
         "selected": window.canvas.selected_nodes(),

@@ -12,9 +12,7 @@ from dfarchitect.job.model import Job
 
 LEFT = Qt.MouseButton.LeftButton
 CTRL = Qt.KeyboardModifier.ControlModifier
-PEOPLE = (
-    "Name,City\nOren Vask,Dover\nAda Quillon,\nMr. Oren Vask,Dover\nIlse Brandt,Salem\nAda Quillon,Reno\n"
-)
+PEOPLE = "Name,City\nOren Vask,Dover\nAda Quillon,\nMr. Oren Vask,Dover\nIlse Brandt,Salem\nAda Quillon,Reno\n"
 
 
 def wait_until(condition, seconds=60):
@@ -29,12 +27,7 @@ def wait_until(condition, seconds=60):
 
 
 def node(node_id, type_name, source=None, **settings):
-    return {
-        "id": node_id,
-        "type": type_name,
-        "inputs": {"in": source} if source else {},
-        "settings": settings,
-    }
+    return {"id": node_id, "type": type_name, "inputs": {"in": source} if source else {}, "settings": settings}
 
 
 def matching_job():

@@ -35,10 +35,7 @@ def test_no_form_changes_what_the_user_has_not_touched(studio):
     dialog = studio.configure("read")
     dialog.form.remove_buttons["colour",].click()
     dialog.accept()
-    assert (
-        studio.job.node("read").settings
-        == {"path": "people.csv", "separator": None, "fields": "${all}"} | odd
-    )
+    assert studio.job.node("read").settings == {"path": "people.csv", "separator": None, "fields": "${all}"} | odd
 
 
 def test_a_form_offers_columns_shows_errors_and_writes_no_defaults(studio):

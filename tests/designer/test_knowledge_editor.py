@@ -25,9 +25,7 @@ def settled(editor):
 
 
 def open_editor(studio, files=None):
-    (studio.folder / "places.csv").write_text(
-        'Id,Place\n1,"SLO, CA 93408"\n2,"San Luis Obispo, California"\n'
-    )
+    (studio.folder / "places.csv").write_text('Id,Place\n1,"SLO, CA 93408"\n2,"San Luis Obispo, California"\n')
     if files is not None:
         write_folder(studio.folder / "ours", files)
     studio.open(place_job(**({} if files is None else {"knowledge": "ours"})))
@@ -89,9 +87,7 @@ def test_saving_the_jobs_folder_outdates_its_previews(studio):
     editor.save()
     assert not studio.window.previewer.current
     assert len(city_codes(studio)) == 1
-    assert (
-        studio.folder / "ours/aliases.csv"
-    ).read_text() == "alias;standard\nDYT;Dayton\nSLO;San Luis Obispo\n"
+    assert (studio.folder / "ours/aliases.csv").read_text() == "alias;standard\nDYT;Dayton\nSLO;San Luis Obispo\n"
 
 
 def test_a_file_edited_in_another_program_reaches_the_editor_and_the_previews(studio):

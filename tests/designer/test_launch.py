@@ -45,11 +45,5 @@ def test_layout_follows_the_wires_and_keeps_known_positions():
     wires = {"last": "left", "left": "first", "right": "first", "first": None, "loop": "loop"}
     nodes = [node(name, "parse", source) for name, source in wires.items()]
     job = laid_out(Job.model_validate({"nodes": nodes, "layout": {"first": [10, 500]}}))
-    expected = {
-        "first": (10, 500),
-        "left": (210, 500),
-        "last": (410, 500),
-        "right": (210, 600),
-        "loop": (0, 0),
-    }
+    expected = {"first": (10, 500), "left": (210, 500), "last": (410, 500), "right": (210, 600), "loop": (0, 0)}
     assert job.layout == expected

@@ -33,9 +33,7 @@ def test_rules_go_to_the_knowledge_folder_and_come_back(studio, monkeypatch):
 
 
 def test_unfinished_rules_are_not_saved(studio):
-    studio.open(
-        [matching_job()[0], node("policy", "matching_policy", "read", rules=[{"name": "x"}], knowledge="kb")]
-    )
+    studio.open([matching_job()[0], node("policy", "matching_policy", "read", rules=[{"name": "x"}], knowledge="kb")])
     dialog = studio.configure("policy")
     told = answer_next_box(Button.Ok)
     dialog.sharing.save.click()

@@ -19,10 +19,7 @@ class SplittingSteps(LocalSteps):
     def step(self, kernel, /, **inputs):
         if self._inside:
             return super().step(kernel, **inputs)
-        parts = {
-            f"p{n}": Whole(LocalSteps.step(self, kernel, **part))
-            for n, part in enumerate(self._split(inputs))
-        }
+        parts = {f"p{n}": Whole(LocalSteps.step(self, kernel, **part)) for n, part in enumerate(self._split(inputs))}
         return super().step(" UNION ALL ".join(f"FROM {name}" for name in reversed(parts)), **parts)
 
     def collect(self, kernel, /, **inputs):
@@ -53,6 +50,4 @@ class SplittingSteps(LocalSteps):
         if isinstance(given, Whole):
             return given
         key = identifiers(given.key) if isinstance(given, ByKey) else "*COLUMNS(*), 7"
-        return replace(
-            given, table=super().step(f"FROM t WHERE hash({key}) % {PARTS} = {n}", t=Anyhow(given.table))
-        )
+        return replace(given, table=super().step(f"FROM t WHERE hash({key}) % {PARTS} = {n}", t=Anyhow(given.table)))

@@ -23,9 +23,7 @@ def test_a_row_local_chain_shows_the_true_head_and_reads_no_further(bench):
 
 def test_a_node_that_needs_all_rows_replaces_its_sample_with_the_truth(bench):
     bench.table([["name"], *[["Ada"]] * 1200])
-    sizes = [
-        (p.extent, p.rows["cluster_size"][0].as_py()) for p in shown(bench, READ, CLUSTER, sample_first=True)
-    ]
+    sizes = [(p.extent, p.rows["cluster_size"][0].as_py()) for p in shown(bench, READ, CLUSTER, sample_first=True)]
     assert sizes == [("sample", "1000"), ("whole", "1200")]
 
 

@@ -71,16 +71,13 @@ def test_checksums_on_request(bench):
     bench.file("in.csv", "a;b\n1;2\n")
     report = bench.run(READ, write("read", "out.csv"), checksums=True)
     assert [file.sha256 for file in (report.job, *report.inputs, *report.outputs)] == [
-        hashlib.sha256((bench.folder / name).read_bytes()).hexdigest()
-        for name in ("job.dfjob", "in.csv", "out.csv")
+        hashlib.sha256((bench.folder / name).read_bytes()).hexdigest() for name in ("job.dfjob", "in.csv", "out.csv")
     ]
 
 
 def test_unwired_rejects_fail_the_run_but_not_a_preview(bench):
     bench.file("in.csv", RAGGED)
-    with pytest.raises(
-        dfarchitect.RunError, match="node 'read': Line 3 was rejected: it has 3 fields"
-    ) as failure:
+    with pytest.raises(dfarchitect.RunError, match="node 'read': Line 3 was rejected: it has 3 fields") as failure:
         bench.run(READ, write("read", "out.csv"))
     assert (failure.value.report.status, failure.value.report.node("read").rows_rejected) == ("failed", 1)
     shown = bench.preview(READ, write("read", "out.csv"))
@@ -150,10 +147,7 @@ def test_progress_rises_to_one(bench):
     seen = []
     bench.run(READ, node("p", "parse", "read", column="name", definition="name"), progress=seen.append)
     assert [p.overall for p in seen] == sorted(p.overall for p in seen)
-    assert [(p.node, p.overall, p.report.rows_out) for p in seen if p.report] == [
-        ("read", 0.5, 1),
-        ("p", 1, 1),
-    ]
+    assert [(p.node, p.overall, p.report.rows_out) for p in seen if p.report] == [("read", 0.5, 1), ("p", 1, 1)]
 
 
 def test_cancelling_interrupts_a_query_and_publishes_nothing(bench):
@@ -189,15 +183,11 @@ def test_a_limit_that_is_too_small_or_no_size_says_so(bench):
 @pytest.fixture
 def many_names(bench):
     bench.table([["name"], *([f"Ada Quillon{n}"] for n in range(200_000))])
-    return bench.job(
-        READ, node("p", "parse", "read", column="name", definition="name"), write("p", "out.csv")
-    )
+    return bench.job(READ, node("p", "parse", "read", column="name", definition="name"), write("p", "out.csv"))
 
 
 def test_the_pool_works_from_a_script_with_no_main_guard(bench, many_names):
-    script = bench.file(
-        "nightly.py", f"import dfarchitect\nprint('once')\ndfarchitect.run({str(many_names)!r})"
-    )
+    script = bench.file("nightly.py", f"import dfarchitect\nprint('once')\ndfarchitect.run({str(many_names)!r})")
     done = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("once\n", "")
     lines = (bench.folder / "out.csv").read_text().splitlines()[1:]

@@ -223,9 +223,7 @@ def all_records(path):
     return sorted(found, key=lambda record: record["line"])
 
 
-PIECES = st.sampled_from(
-    ["a,b\n", '"a,",b\n', ",\n", "é,\r\n", "a", ",", '"', '""', "\n", "\r", " ", "\ufeff"]
-)
+PIECES = st.sampled_from(["a,b\n", '"a,",b\n', ",\n", "é,\r\n", "a", ",", '"', '""', "\n", "\r", " ", "\ufeff"])
 
 
 @given(st.lists(PIECES, max_size=20).map("".join), st.integers(1, 30))
@@ -239,9 +237,7 @@ def test_block_size_and_the_quick_way_change_nothing(bench, monkeypatch, body, b
         assert all_records(path) == careful
 
 
-@given(
-    st.lists(st.lists(st.text(st.characters(codec="utf-8"), max_size=6), min_size=2, max_size=2), max_size=5)
-)
+@given(st.lists(st.lists(st.text(st.characters(codec="utf-8"), max_size=6), min_size=2, max_size=2), max_size=5))
 def test_what_the_csv_module_writes_is_read_back(bench, pairs):
     text = io.StringIO()
     csv.writer(text).writerows([["id", "x", "y"], *(["1", *pair] for pair in pairs)])

@@ -38,10 +38,7 @@ def test_a_job_saved_by_notepad_opens(bench, encoding):
         ('{"format": 1, "nodes": [{"id": "a"}]}', "node 'a', 'type'"),
         ('{"format": 1, "nodes": [7]}', "node number 1"),
         ('{"format": 1, "nodes": [{"id": "a.b", "type": "t"}]}', "full stop"),
-        (
-            '{"format": 1, "nodes": [{"id": "a", "type": "t"}, {"id": "a", "type": "t"}]}',
-            "Two nodes are named",
-        ),
+        ('{"format": 1, "nodes": [{"id": "a", "type": "t"}, {"id": "a", "type": "t"}]}', "Two nodes are named"),
     ],
     ids=range(13),
 )
@@ -51,10 +48,7 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(bench, content, messa
 
 
 def test_saving_in_another_folder_keeps_paths_on_the_same_files(bench):
-    nodes = (
-        node("read", "text_input", path="${input}"),
-        node("write", "text_output", "read", path="sub/o.csv"),
-    )
+    nodes = (node("read", "text_input", path="${input}"), node("write", "text_output", "read", path="sub/o.csv"))
     job = file.load(bench.job(*nodes, variables={"input": "in.csv", "other": "x"}))
     moved = relocate(job, bench.folder, bench.folder / "sub")
     assert moved.variables == {"input": (bench.folder / "in.csv").as_posix(), "other": "x"}

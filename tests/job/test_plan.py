@@ -17,9 +17,7 @@ def parse(source="read", node_id="p", **settings):
 
 
 def codes(*fields):
-    return node(
-        "c", "match_codes", "read", fields=[{"column": "Name", "definition": "name"} | f for f in fields]
-    )
+    return node("c", "match_codes", "read", fields=[{"column": "Name", "definition": "name"} | f for f in fields])
 
 
 @pytest.mark.parametrize(
@@ -33,10 +31,7 @@ def codes(*fields):
         (parse(column="Nmae"), "node 'p', setting 'column': There is no column 'Nmae'. Did you mean 'Name'?"),
         (parse(column=" "), "setting 'column': This setting needs a value."),
         (parse(locael="x"), "node 'p', setting 'locael': There is no such setting. Did you mean 'locale'?"),
-        (
-            parse(definition="adress"),
-            "setting 'definition': There is no definition 'adress'. Did you mean",
-        ),
+        (parse(definition="adress"), "setting 'definition': There is no definition 'adress'. Did you mean"),
         (parse(column="${colum}"), "setting 'column': There is no variable 'colum'. Did you mean 'column'?"),
         (node("p", "pars", "read"), "The node type 'pars' is not installed. Did you mean 'parse'?"),
         (codes({}, {"column": "Fone"}), "setting 'fields[2].column': There is no column 'Fone'"),
@@ -67,9 +62,7 @@ def test_an_output_is_refused_through_a_link_and_when_written_twice(bench):
     (bench.folder / "soft.csv").symlink_to("in.csv")
     (bench.folder / "hard.csv").hardlink_to(bench.folder / "in.csv")
     paths = ["soft.csv", "hard.csv", "out.csv", "./out.csv"]
-    problems = bench.problems(
-        READ, *(node(f"w{n}", "text_output", "read", path=p) for n, p in enumerate(paths))
-    )
+    problems = bench.problems(READ, *(node(f"w{n}", "text_output", "read", path=p) for n, p in enumerate(paths)))
     assert ["never overwritten" in problem for problem in problems] == [True, True, False]
     assert "also written by node 'w2'" in problems[2]
 
@@ -88,9 +81,7 @@ def test_variables_fill_any_setting_and_can_be_escaped(bench):
 
 def test_a_path_starts_at_the_job_unless_the_caller_sets_its_start(bench, monkeypatch, tmp_path_factory):
     monkeypatch.chdir(working := tmp_path_factory.mktemp("working"))
-    writers = (
-        node(name, "text_output", "read", path=path) for name, path in [("a", "${x}"), ("b", "o/${x}")]
-    )
+    writers = (node(name, "text_output", "read", path=path) for name, path in [("a", "${x}"), ("b", "o/${x}")])
     path = bench.job(READ, *writers, variables={"x": "one.csv"})
 
     def paths(overrides):

@@ -18,19 +18,13 @@ def blocking(*keys, **more):
 
 def counts(bench, **settings):
     found = matched(bench, TABLE, port="passes", **settings)
-    return [
-        (row["keys"], *(int(row[name]) for name in ("pairs", "largest_block", "blocks_split")))
-        for row in found
-    ]
+    return [(row["keys"], *(int(row[name]) for name in ("pairs", "largest_block", "blocks_split"))) for row in found]
 
 
 def test_only_pairs_that_some_pass_finds_are_compared(bench):
     assert groups(matched(bench, TABLE)) == [[1, 2, 3], [4, 5]]
     assert groups(matched(bench, TABLE, passes=[blocking("phone")])) == [[1, 2, 3]]
-    assert groups(matched(bench, TABLE, passes=[blocking("phone", "BRANCH"), blocking("name")])) == [
-        [1, 2],
-        [4, 5],
-    ]
+    assert groups(matched(bench, TABLE, passes=[blocking("phone", "BRANCH"), blocking("name")])) == [[1, 2], [4, 5]]
 
 
 def test_each_pass_is_counted(bench):
@@ -55,10 +49,7 @@ def test_an_oversized_block_is_split_and_reported(bench):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        (
-            {"largest_block": 3, "oversized_blocks": "refuse"},
-            r"In pass 1 \(town\), the block 'DAYTON' has 5 records",
-        ),
+        ({"largest_block": 3, "oversized_blocks": "refuse"}, r"In pass 1 \(town\), the block 'DAYTON' has 5 records"),
         ({"most_pairs": 9}, r"The passes give 10 pairs, over the limit of 9. Most come from pass 1 \(town\)"),
     ],
 )
@@ -74,7 +65,5 @@ def test_a_much_repeated_row_fills_no_block(bench):
 
 
 def test_an_unknown_key_is_a_problem_of_the_job(bench):
-    with pytest.raises(
-        dfarchitect.JobError, match=r"no key or column 'famly name'\. Did you mean 'family name'"
-    ):
+    with pytest.raises(dfarchitect.JobError, match=r"no key or column 'famly name'\. Did you mean 'family name'"):
         matched(bench, TABLE, passes=[blocking("famly name")])

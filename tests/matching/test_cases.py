@@ -22,9 +22,7 @@ def test_firms_do_not_meet_on_a_phone_that_is_none(bench, phones):
     "given", [("Oren", "Ada"), ("Mark", "Mary"), ("Eric", "Erica"), ("Zyx", "Qal"), ("Dan", "Don")]
 )
 def test_two_given_names_at_one_home_are_two_people_in_one_household(bench, given, born):
-    rows = (
-        f"{name} | Vask | {HOME} | vask@example.com | {day}" for name, day in zip(given, born, strict=True)
-    )
+    rows = (f"{name} | Vask | {HOME} | vask@example.com | {day}" for name, day in zip(given, born, strict=True))
     table = "\n".join(["given_name | family_name | address | postal_code | email | date", *rows])
     found = matched(bench, table, households=True)
     assert (groups(found), groups(found, "household_id")) == ([], [[1, 2]])
@@ -92,20 +90,7 @@ def test_namesakes_elsewhere_stay_apart(bench):
 def crowd(size):
     """Invented people, a third of them with a second, damaged record."""
     r = random.Random(5)
-    given = [
-        "Ada",
-        "Oren",
-        "Tova",
-        "Hugo",
-        "Priya",
-        "Ian",
-        "Lucia",
-        "Mark",
-        "Renee",
-        "William",
-        "Katherine",
-        "Declan",
-    ]
+    given = ["Ada", "Oren", "Tova", "Hugo", "Priya", "Ian", "Lucia", "Mark", "Renee", "William", "Katherine", "Declan"]
     syllables = ["ba", "ko", "ri", "mu", "zen", "tal", "vos", "lin", "dor", "pek"]
     rows = []
     for n in range(size):

@@ -7,12 +7,7 @@ CASES = [
     ("full_name", "W. Vask", "Dr. William Vaks", {"given_name": "initial", "family_name": "typing error"}),
     ("full_name", "Ana Tova Vask", "Ana T Vask", {"middle_name": "same initial"}),
     ("given_name | family_name", "Oren | Vask", "Vask | Oren", {"given_name": "same", "family_name": "same"}),
-    (
-        "given_name | family_name",
-        "Renée | O'Neil",
-        "RENEE | ONEIL",
-        {"given_name": "same", "family_name": "same"},
-    ),
+    ("given_name | family_name", "Renée | O'Neil", "RENEE | ONEIL", {"given_name": "same", "family_name": "same"}),
     (
         "given_name | family_name",
         "Ana | López Vask",
@@ -76,18 +71,11 @@ def test_levels(bench, header, one, other, expected):
     assert expected.items() <= levels(bench, header, one, other).items()
 
 
-@pytest.mark.parametrize(
-    ("holds", "one", "other"), [("date", "2021-02-26", "2021-03-03"), ("number", "10", "15")]
-)
+@pytest.mark.parametrize(("holds", "one", "other"), [("date", "2021-02-26", "2021-03-03"), ("number", "10", "15")])
 @pytest.mark.parametrize("tolerance", [4, 5])
 def test_tolerances(bench, holds, one, other, tolerance):
-    fields = [
-        {"column": holds, "holds": holds, "tolerance": tolerance},
-        {"column": "key", "holds": "identifier"},
-    ]
-    assert (levels(bench, holds, one, other, fields=fields)[holds] == "within the tolerance") == (
-        tolerance == 5
-    )
+    fields = [{"column": holds, "holds": holds, "tolerance": tolerance}, {"column": "key", "holds": "identifier"}]
+    assert (levels(bench, holds, one, other, fields=fields)[holds] == "within the tolerance") == (tolerance == 5)
 
 
 def test_a_rare_word_counts_more_than_a_common_one(bench):
@@ -96,9 +84,7 @@ def test_a_rare_word_counts_more_than_a_common_one(bench):
         for name in ["Alder", "Birch", "Cedar", "Dock", "Elm", "Fern", "Gorse", "Hazel"]
     ]
     table = "\n".join(["organization", "Quillon Community Health Center", "Quillon Center", *others])
-    assert [(pair["record_1"], pair["record_2"]) for pair in matched(bench, table, port="matched")] == [
-        ("1", "2")
-    ]
+    assert [(pair["record_1"], pair["record_2"]) for pair in matched(bench, table, port="matched")] == [("1", "2")]
 
 
 def test_the_users_aliases_apply(bench):

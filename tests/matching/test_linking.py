@@ -27,15 +27,11 @@ def verdicts(pairs, marks=None):
     one, other = (np.array([pair[n] for pair in pairs], dtype=np.int64) for n in (0, 1))
     yes = np.ones(len(pairs), dtype=bool)
     edges = Edges(one, other, -np.arange(len(pairs), dtype=float), np.full(len(pairs), 0.99), yes, ~yes)
-    return link(
-        edges, lambda rows: {row: marks[row] for row in rows.tolist() if row in (marks or ())}
-    ).tolist()
+    return link(edges, lambda rows: {row: marks[row] for row in rows.tolist() if row in (marks or ())}).tolist()
 
 
 def joined(pairs, marks=None):
-    return [
-        pair for pair, verdict in zip(pairs, verdicts(pairs, marks), strict=True) if verdict == Verdict.JOINED
-    ]
+    return [pair for pair, verdict in zip(pairs, verdicts(pairs, marks), strict=True) if verdict == Verdict.JOINED]
 
 
 def test_plain_clustering_agrees_with_another_implementation_on_random_graphs():

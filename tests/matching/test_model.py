@@ -82,17 +82,10 @@ def test_rates_are_learned_without_labels(bench):
     r = random.Random(3)
     rows = []
     for _ in range(700):
-        record = [
-            f"{r.randrange(10**8):08}x",
-            f"k{r.randrange(4)}",
-            f"w{r.randrange(300)}",
-            f"v{r.randrange(300)}",
-        ]
+        record = [f"{r.randrange(10**8):08}x", f"k{r.randrange(4)}", f"w{r.randrange(300)}", f"v{r.randrange(300)}"]
         rows += [record, [record[0], record[1] if r.random() < 0.6 else f"k{r.randrange(4)}", record[2], "v"]]
     table = "\n".join(["identifier | kind:code | word:code | other:code", *map(" | ".join, rows)])
-    [same] = [
-        w for w in matched(bench, table, port="weights") if (w["field"], w["level"]) == ("kind", "same")
-    ]
+    [same] = [w for w in matched(bench, table, port="weights") if (w["field"], w["level"]) == ("kind", "same")]
     assert figures(same, "m", "u") == pytest.approx([0.6 + 0.4 / 4, 1 / 4], abs=0.04)
 
 

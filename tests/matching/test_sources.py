@@ -74,9 +74,7 @@ def test_without_a_reference_the_unmatched_rows_are_those_that_stand_alone(bench
 
 def test_a_match_can_feed_another(bench):
     *reads, first = match_nodes(bench, CRM, SHOP, sources=within(a="distinct", b="distinct"))
-    second = node(
-        "again", "probabilistic_match", "match", fields=first["settings"]["fields"], key_column="cluster_id"
-    )
+    second = node("again", "probabilistic_match", "match", fields=first["settings"]["fields"], key_column="cluster_id")
     shown = bench.preview(*reads, first, second)
     assert groups(shown.rows.to_pylist()) == [[1, 2, 5], [4, 6]]
     assert "'cluster_id' was renamed 'cluster_id_2'" in shown.report.node("again").notes[0]

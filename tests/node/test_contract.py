@@ -34,12 +34,8 @@ def results(type_name, folder, back_end=LocalSteps, change_input="FROM t"):
     planned = plan.nodes[node_id]
     with Staging() as staging, back_end() as steps:
         for done, result in Executor(plan, steps, staging, Options()).compute(plan.job.upstream(node_id)):
-            if done is not planned and any(
-                wire.source.node == done.id for wire in plan.job.node(node_id).wires()
-            ):
-                result.tables = {
-                    port: steps.step(change_input, t=Whole(t)) for port, t in result.tables.items()
-                }
+            if done is not planned and any(wire.source.node == done.id for wire in plan.job.node(node_id).wires()):
+                result.tables = {port: steps.step(change_input, t=Whole(t)) for port, t in result.tables.items()}
         assert {port: table.columns for port, table in result.tables.items()} == planned.output_columns
         rows = {
             port: [row for batch in steps.stream(table) for row in batch.to_pylist()]
@@ -83,9 +79,7 @@ def test_the_same_output_twice_and_when_its_steps_are_split(type_name, tmp_path)
     ids=["no rows", "all missing"],
 )
 def test_empty_input(type_name, tmp_path, change):
-    assert results(type_name, tmp_path, change_input=change) == results(
-        type_name, tmp_path, SplittingSteps, change
-    )
+    assert results(type_name, tmp_path, change_input=change) == results(type_name, tmp_path, SplittingSteps, change)
 
 
 @pytest.mark.parametrize("type_name", [n for n, c in node_types().items() if c.row_local and c.inputs])

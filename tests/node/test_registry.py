@@ -20,8 +20,6 @@ def test_the_guides_plug_in_runs_beside_a_broken_one(bench, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(bench.folder / "site"))
     bench.table([["name"], ["Ada Quillon"]])
     job = bench.job(READ, node("it", "initials", "read", column="name"))
-    done = subprocess.run(
-        [sys.executable, "-m", "dfarchitect", "preview", job, "it"], capture_output=True, text=True
-    )
+    done = subprocess.run([sys.executable, "-m", "dfarchitect", "preview", job, "it"], capture_output=True, text=True)
     assert done.stdout == "name,name_initials\nAda Quillon,AQ\n"
     assert "The plug-in 'broken' did not load" in done.stderr

@@ -7,9 +7,7 @@ def test_gender_goes_by_the_title_and_then_the_given_name(bench):
         ["", "R. Vask"],
         ["x", ""],
     ]
-    assert bench.apply("gender_analysis", rows, column="name", title_column="title")["name_gender"] == [
-        *"FMFUU"
-    ]
+    assert bench.apply("gender_analysis", rows, column="name", title_column="title")["name_gender"] == [*"FMFUU"]
 
 
 def test_identification(bench):
@@ -30,15 +28,11 @@ def test_identification(bench):
 
 def test_change_case(bench):
     rows = [["v"], ["IAN MCDONALD IV"], ["straße"], ["ΟΔΟΣ"], [""]]
-    table = bench.apply(
-        "change_case", rows, fields=[{"column": "v", "case": c} for c in ("proper", "upper", "lower")]
-    )
+    table = bench.apply("change_case", rows, fields=[{"column": "v", "case": c} for c in ("proper", "upper", "lower")])
     assert (table["v_proper"][0], table["v_upper"][1], table["v_lower"][2:]) == (
         "Ian McDonald IV",
         "STRASSE",
         ["οδος", None],
     )
-    turkish = bench.apply(
-        "change_case", [["v"], ["izmir"]], fields=[{"column": "v", "case": "upper"}], turkish=True
-    )
+    turkish = bench.apply("change_case", [["v"], ["izmir"]], fields=[{"column": "v", "case": "upper"}], turkish=True)
     assert turkish["v_upper"] == ["İZMİR"]

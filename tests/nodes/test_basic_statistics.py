@@ -6,9 +6,7 @@ from hypothesis import strategies as st
 
 
 def described(bench, values, **options):
-    table = bench.apply(
-        "basic_statistics", [["id", "v"], *(["x", v] for v in values)], columns=["v"], **options
-    )
+    table = bench.apply("basic_statistics", [["id", "v"], *(["x", v] for v in values)], columns=["v"], **options)
     return {name: cell for name, [cell] in table.items()}
 
 

@@ -18,9 +18,7 @@ def test_conditions_join_transitively_and_need_all_their_columns(bench):
 
 def test_missing_blank_and_placeholder_values_agree_with_nothing(bench):
     phones = ["", "", " ", " ", "n/a", "n/a", "000-000-0000", "000-000-0000", "NA", "NA"]
-    table = bench.apply(
-        "cluster", [["kind", "phone"], *(["firm", p] for p in phones)], conditions=[["kind", "phone"]]
-    )
+    table = bench.apply("cluster", [["kind", "phone"], *(["firm", p] for p in phones)], conditions=[["kind", "phone"]])
     assert table["cluster_size"] == ["1"] * 8 + ["2", "2"]
 
 
@@ -43,9 +41,7 @@ def test_clusters_equal_those_found_by_brute_force(bench, rows):
         ]
         groups = [group for group in groups if group not in agrees] + [{n}.union(*agrees)]
     ids = {n: str(number) for number, group in enumerate(sorted(groups, key=min), 1) for n in group}
-    table = bench.apply(
-        "cluster", [[*"abc", "id"], *([*row, "x"] for row in rows)], conditions=[["a", "b"], ["c"]]
-    )
+    table = bench.apply("cluster", [[*"abc", "id"], *([*row, "x"] for row in rows)], conditions=[["a", "b"], ["c"]])
     assert table["cluster_id"] == [ids[n] for n in range(len(rows))]
 
 

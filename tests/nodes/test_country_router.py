@@ -18,9 +18,7 @@ def routed(bench, **settings):
         "country_column": "country",
         "postal_code_column": "post",
     } | settings
-    tables = {
-        port: bench.apply("country_router", ROWS, port, **settings) for port in ("US", "GB", "no_match")
-    }
+    tables = {port: bench.apply("country_router", ROWS, port, **settings) for port in ("US", "GB", "no_match")}
     return {port: "".join(table["id"]) for port, table in tables.items()}, tables["no_match"]["country_code"]
 
 

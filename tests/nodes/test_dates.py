@@ -9,9 +9,7 @@ FIELDS = [{"column": "day", "definition": "date"}]
 
 
 def standardized(bench, *days, **settings):
-    return bench.apply("standardize", [["day"], *([day] for day in days)], fields=FIELDS, **settings)[
-        "day_std"
-    ]
+    return bench.apply("standardize", [["day"], *([day] for day in days)], fields=FIELDS, **settings)["day_std"]
 
 
 def test_one_order_for_each_column(bench):
@@ -38,10 +36,7 @@ def test_dates_that_need_no_order(bench):
 
 
 def test_a_rare_date_in_the_other_order_is_kept_as_it_is(bench):
-    assert standardized(bench, *["25/04/2021"] * 30, "04/26/2021", "03/04/2021")[-2:] == [
-        "04/26/2021",
-        "2021-04-03",
-    ]
+    assert standardized(bench, *["25/04/2021"] * 30, "04/26/2021", "03/04/2021")[-2:] == ["04/26/2021", "2021-04-03"]
 
 
 def test_parse_and_match_codes_use_the_columns_order_too(bench):
@@ -52,13 +47,7 @@ def test_parse_and_match_codes_use_the_columns_order_too(bench):
 
 
 def test_each_locale_in_a_column_has_its_own_order(bench):
-    rows = [
-        ["day", "at"],
-        ["03/04/2021", "GB"],
-        ["25/04/2021", "GB"],
-        ["03/04/2021", "US"],
-        ["04/25/2021", "US"],
-    ]
+    rows = [["day", "at"], ["03/04/2021", "GB"], ["25/04/2021", "GB"], ["03/04/2021", "US"], ["04/25/2021", "US"]]
     assert bench.apply("standardize", rows, fields=FIELDS, locale_column="at")["day_std"][::2] == [
         "2021-04-03", "2021-03-04",
     ]  # fmt: skip

@@ -27,9 +27,7 @@ def result(bench, *nodes, port="out"):
 def apply(bench, rows, *rules, port="out", **settings):
     bench.table(rows)
     read = node("read", "text_input", path="in.csv", separator=",", header_row=1)
-    return result(
-        bench, read, node("it", "matching_policy", "read", rules=list(rules), **settings), port=port
-    )
+    return result(bench, read, node("it", "matching_policy", "read", rules=list(rules), **settings), port=port)
 
 
 def clusters(out, column):
@@ -43,9 +41,7 @@ def scores(bench, pairs, holds, normalize=True, **more):
     """The score of each pair of values, kept from the other pairs by a prerequisite."""
     rows = [["n", "v"], *([f"p{n}", value] for n, pair in enumerate(pairs) for value in pair)]
     fields = field("n", agreement="prerequisite"), field("v", holds, **{"least_similarity": 0} | more)
-    found = apply(
-        bench, rows, rule(*fields, minimum_score=0, normalize_punctuation=normalize), port="matched"
-    )
+    found = apply(bench, rows, rule(*fields, minimum_score=0, normalize_punctuation=normalize), port="matched")
     by_pair = dict(zip(found["n_1"], found["score"], strict=True))
     return {pair: by_pair.get(f"p{n}") for n, pair in enumerate(pairs)}
 
@@ -59,9 +55,7 @@ def test_scores_agree_with_a_calculation_by_hand(bench):
         ["candlestick", "A1", "green", "y"],
     ]
     fields = [field("item", weight=5), field("code", agreement="exact", weight=3), field("colour", weight=2)]
-    found = apply(
-        bench, rows, rule(*fields, field("shop", agreement="prerequisite"), minimum_score=50), port="matched"
-    )
+    found = apply(bench, rows, rule(*fields, field("shop", agreement="prerequisite"), minimum_score=50), port="matched")
     assert list(zip(found["record_1"], found["record_2"], strict=True)) == [(1, 2), (1, 3)]
     # Grime is 40% like green, which is below 60 and adds nothing. The second pair is just at the minimum.
     assert found["score"] == [round((5 * 1000 / 11 + 3 * 100 + 2 * 80) / 10, 2), 50]
@@ -71,9 +65,7 @@ def test_scores_agree_with_a_calculation_by_hand(bench):
 
 def test_a_row_names_its_best_rule_and_the_earlier_of_equal_ones(bench):
     rows = [["a", "b"], ["abcde", "k"], ["abcdx", "k"], ["vwxyz", "m"], ["vwxyz", "m"], ["other", ""]]
-    out = apply(
-        bench, rows, rule(field("a"), name="It's a"), rule(field("b", agreement="prerequisite"), name="b")
-    )
+    out = apply(bench, rows, rule(field("a"), name="It's a"), rule(field("b", agreement="prerequisite"), name="b"))
     assert out["match_rule"] == ["b", "b", "It's a", "It's a", None]
     assert out["match_score"] == [100, 100, 100, 100, None]
     assert (out["record_id"], out["match_record"]) == ([1, 2, 3, 4, 5], [2, 1, 4, 3, None])
@@ -86,12 +78,7 @@ def test_a_row_names_its_best_rule_and_the_earlier_of_equal_ones(bench):
         (
             "plain_text",
             {},
-            {
-                ("O'Neil", "o neil"): 100,
-                ("abcd", "abdc"): 75,
-                ("Пётр", "Пётя"): 75,
-                ("東京都", "東京府"): 66.67,
-            },
+            {("O'Neil", "o neil"): 100, ("abcd", "abdc"): 75, ("Пётр", "Пётя"): 75, ("東京都", "東京府"): 66.67},
         ),
         (
             "plain_text",
@@ -109,28 +96,16 @@ def test_a_row_names_its_best_rule_and_the_earlier_of_equal_ones(bench):
             {"agreement": "exact", "normalize": False},
             {("212-555-0147", "2125550147"): 0, ("000-000-0000",) * 2: 0},
         ),
-        (
-            "phone",
-            {"agreement": "exact"},
-            {("+1 212 555 0147", "2125550147"): 100, ("2125550147", "3125550147"): 0},
-        ),
+        ("phone", {"agreement": "exact"}, {("+1 212 555 0147", "2125550147"): 100, ("2125550147", "3125550147"): 0}),
         (
             "phone",
             {},
-            {
-                ("2125550147", "555-0147"): 90,
-                ("2125550147", "2125550174"): 70,
-                ("2125550147", "2125550982"): 0,
-            },
+            {("2125550147", "555-0147"): 90, ("2125550147", "2125550174"): 70, ("2125550147", "2125550982"): 0},
         ),
         (
             "full_name",
             {},
-            {
-                ("Robert Vask", "Vask, Bob"): 95,
-                ("R. Vask", "Robert Vask"): 90,
-                ("Mark Vask", "Mary Vask"): 50,
-            },
+            {("Robert Vask", "Vask, Bob"): 95, ("R. Vask", "Robert Vask"): 90, ("Mark Vask", "Mary Vask"): 50},
         ),
         ("full_name", {}, {("Oren A. Vask", "Oren Vask"): 100, ("Oren A. Vask", "Oren B. Vask"): 66.67}),
         (
@@ -142,50 +117,22 @@ def test_a_row_names_its_best_rule_and_the_earlier_of_equal_ones(bench):
         (
             "address",
             {},
-            {
-                ("27 Kiln Road", "27 KILN RD."): 100,
-                ("27 Kiln Rd", "29 Kiln Rd"): 50,
-                ("27 Kiln Rd", "27 Kiln Ave"): 80,
-            },
+            {("27 Kiln Road", "27 KILN RD."): 100, ("27 Kiln Rd", "29 Kiln Rd"): 50, ("27 Kiln Rd", "27 Kiln Ave"): 80},
         ),
-        (
-            "address",
-            {"agreement": "exact"},
-            {("27 Kiln Road", "27 Kiln Rd"): 100, ("27 Kiln Rd", "27 Kiln Ave"): 0},
-        ),
+        ("address", {"agreement": "exact"}, {("27 Kiln Road", "27 Kiln Rd"): 100, ("27 Kiln Rd", "27 Kiln Ave"): 0}),
         ("organization", {}, {("Quillon Tools LLC", "QUILLON TOOLS"): 100, ("Blue Mill", "Harrow Finch"): 0}),
-        (
-            "email",
-            {},
-            {("oren@example.org", "owen@example.org"): 75, ("ab@example.org", "xy@example.org"): 0},
-        ),
+        ("email", {}, {("oren@example.org", "owen@example.org"): 75, ("ab@example.org", "xy@example.org"): 0}),
         ("number", {}, {("1,000", "1000.0"): 100, ("80", "100"): 80, ("-5", "5"): 0, ("0", "-0"): 100}),
         ("number", {"tolerance": 0.1}, {("1.1", "1.2"): 100, ("1.1", "1.21"): 0, ("-0.05", "0.05"): 100}),
         ("number", {"tolerance": "5%"}, {("95", "100"): 100, ("94.9", "100"): 0, ("-95", "-100"): 100}),
         (
             "date",
             {},
-            {
-                ("2021-03-04", "March 4, 2021"): 100,
-                ("2021-03-04", "2021-04-03"): 90,
-                ("2021-03-04", "1987-11-25"): 0,
-            },
+            {("2021-03-04", "March 4, 2021"): 100, ("2021-03-04", "2021-04-03"): 90, ("2021-03-04", "1987-11-25"): 0},
         ),
-        (
-            "date",
-            {"tolerance": "3 days"},
-            {("2020-12-30", "2021-01-02"): 100, ("2021-01-01", "2021-01-05"): 0},
-        ),
-        (
-            "date",
-            {"tolerance": "1 month"},
-            {("2021-01-15", "2021-02-15"): 100, ("2021-01-15", "2021-02-16"): 0},
-        ),
-        (
-            "date",
-            {"tolerance": "2 years"},
-            {("2021-01-15", "2019-01-15"): 100, ("2021-01-16", "2019-01-15"): 0},
-        ),
+        ("date", {"tolerance": "3 days"}, {("2020-12-30", "2021-01-02"): 100, ("2021-01-01", "2021-01-05"): 0}),
+        ("date", {"tolerance": "1 month"}, {("2021-01-15", "2021-02-15"): 100, ("2021-01-15", "2021-02-16"): 0}),
+        ("date", {"tolerance": "2 years"}, {("2021-01-15", "2019-01-15"): 100, ("2021-01-16", "2019-01-15"): 0}),
     ],
 )
 def test_each_content_has_its_own_similarity(bench, holds, more, expected):
@@ -193,37 +140,18 @@ def test_each_content_has_its_own_similarity(bench, holds, more, expected):
 
 
 def test_every_content_can_be_compared_in_every_way(bench):
-    values = {
-        "year": "1990",
-        "month": "4",
-        "day": "17",
-        "date": "1990-04-17",
-        "latitude": "44.5",
-        "longitude": "-73.2",
-    }
-    values |= {
-        "phone": "802-555-0152",
-        "number": "12",
-        "house_number": "12",
-        "postal_code": "05401",
-        "state": "VT",
-    }
+    values = {"year": "1990", "month": "4", "day": "17", "date": "1990-04-17", "latitude": "44.5", "longitude": "-73.2"}
+    values |= {"phone": "802-555-0152", "number": "12", "house_number": "12", "postal_code": "05401", "state": "VT"}
     values |= {"address": "27 Kiln Rd", "address_line_2": "Apt 2", "city_state_postal": "Dover, DE 19901"}
     row = [values.get(holds, "Oren Vask") for holds in HOLDS]
     ways = ("similar", "exact", "prerequisite")
-    rules = [
-        rule(*(field(holds, holds, way) for holds in HOLDS), name=way, minimum_score=100) for way in ways
-    ]
+    rules = [rule(*(field(holds, holds, way) for holds in HOLDS), name=way, minimum_score=100) for way in ways]
     assert apply(bench, [HOLDS, row, row], *rules)["match_score"] == [100, 100]
     assert set(VETOES) < set(HOLDS)
 
 
 def test_grouped_columns_are_one_field(bench):
-    rows = [
-        ["g", "f", "lat", "lon"],
-        ["Robert", "Vask", "44.50", "-73.2"],
-        ["Vask", "Robert", "44.51", "-73.2"],
-    ]
+    rows = [["g", "f", "lat", "lon"], ["Robert", "Vask", "44.50", "-73.2"], ["Vask", "Robert", "44.51", "-73.2"]]
     name = [field("g", "given_name", group="name"), field("f", "family_name", group="name", weight=20)]
     place = [field("lat", "latitude", weight=5, tolerance="1 km"), field("lon", "longitude", weight=5)]
     found = apply(bench, rows, rule(*name, *place), port="matched")
@@ -244,9 +172,7 @@ CHAIN = [["v", "note"], ["aaaaa", "longest note"], ["aaaab", ""], ["aaabb", "not
 
 def test_overlapping_clusters_hold_what_matches_their_pivot(bench):
     out = apply(bench, CHAIN, rule(field("v")), clusters="overlapping")
-    shown = list(
-        zip(*(out[name] for name in ("record_id", "cluster_id", "pivot", "match_record")), strict=True)
-    )
+    shown = list(zip(*(out[name] for name in ("record_id", "cluster_id", "pivot", "match_record")), strict=True))
     assert shown == [(1, 1, True, 2), (2, 1, False, 1), (2, 2, False, 3), (3, 2, True, 2), (4, 3, True, None)]
     assert apply(bench, CHAIN, rule(field("v")))["cluster_id"] == [1, 1, 1, 2]
     assert apply(bench, CHAIN, rule(field("v")), clusters="overlapping", port="unmatched")["v"] == ["zzzzz"]
@@ -321,13 +247,7 @@ def test_the_report_says_when_pairs_may_be_missed(bench):
 
 
 def test_the_users_passes_serve_where_a_rule_cannot_be_complete(bench):
-    rows = [
-        ["v", "a", "b"],
-        ["Vask", "1", "x"],
-        ["Vaske", "1", "y"],
-        ["Vasky", "2", "y"],
-        ["Vasks", "3", "z"],
-    ]
+    rows = [["v", "a", "b"], ["Vask", "1", "x"], ["Vaske", "1", "y"], ["Vasky", "2", "y"], ["Vasks", "3", "z"]]
     policy = rule(field("v", "family_name"))
 
     def clustered(*passes, **more):
@@ -336,29 +256,21 @@ def test_the_users_passes_serve_where_a_rule_cannot_be_complete(bench):
     a, b = ({"keys": [{"key": key}]} for key in "ab")
     assert clustered(a, b) == [1, 1, 1, 2]
     assert clustered(a, b | {"records": "unmatched"}) == [1, 1, 2, 3]
-    assert (
-        clustered({"keys": [{"key": "v", "characters": 4}]}) == clustered(a, complete_up_to=6) == [1, 1, 1, 1]
-    )
+    assert clustered({"keys": [{"key": "v", "characters": 4}]}) == clustered(a, complete_up_to=6) == [1, 1, 1, 1]
 
 
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
         ({}, "'rules': Add a rule, or choose a shared policy."),
-        (
-            {"rules": [rule(field("a")), rule(field("b"))]},
-            "'rules[2].name': Each rule needs a name of its own.",
-        ),
+        ({"rules": [rule(field("a")), rule(field("b"))]}, "'rules[2].name': Each rule needs a name of its own."),
         ({"rules": [rule(field("a", tolerance="3"))]}, "tolerance': Only a number, date or location"),
         ({"rules": [rule(field("a", "date", tolerance="5%"))]}, "Write the tolerance like 3 days"),
         ({"rules": [rule(field("a", weight=0))]}, "weight': The weight must be above 0"),
         ({"rules": [rule(field("a", "veto"))]}, "Add a field to match on."),
         ({"rules": [rule(field("a", "latitude"))]}, "together with its longitude"),
         ({"rules": [rule(field("a", group="g"), field("b", "date", group="g"))]}, "cannot be in one group"),
-        (
-            {"rules": [rule(field("a"))], "pivot": "newest"},
-            "'pivot_column': Choose the column with the date.",
-        ),
+        ({"rules": [rule(field("a"))], "pivot": "newest"}, "'pivot_column': Choose the column with the date."),
         ({"rules": [rule(field("a"))], "policy": "p"}, "'policy': Remove the rules, or this policy."),
         ({"policy": "p"}, "'knowledge': Choose the folder that has the policy."),
     ],
@@ -396,7 +308,5 @@ def test_a_shared_policy_reads_columns_of_the_same_name_or_mapped_ones(bench):
     file.write_text(SHARED.replace("2 days", "1 day"))
     assert apply(bench, rows, **shared)["cluster_id"] == [1, 2]
     file.write_text(SHARED.replace('"date"', '"day"'))
-    with pytest.raises(
-        JobError, match=r"people\.toml, line 7: At rule 1, field 2: A day is compared together"
-    ):
+    with pytest.raises(JobError, match=r"people\.toml, line 7: At rule 1, field 2: A day is compared together"):
         apply(bench, rows, **shared)

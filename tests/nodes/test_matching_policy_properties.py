@@ -30,9 +30,7 @@ def random_case(seed):
         agreement = draw.choices(["similar", "exact", "prerequisite"], (3, 3, 1))[0]
         if column == "n":
             return field("n", "number", weight=draw.randint(1, 5), tolerance=draw.choice(["0", "2", "20%"]))
-        return field(
-            column, agreement=agreement, weight=draw.randint(1, 5), least_similarity=draw.choice([0, 60, 75])
-        )
+        return field(column, agreement=agreement, weight=draw.randint(1, 5), least_similarity=draw.choice([0, 60, 75]))
 
     rules = [
         rule(
@@ -70,11 +68,7 @@ def brute_force(rows, rules):
             weighed = [(f["weight"], score) for f, score in scored if f["agreement"] != "prerequisite"]
             score = Fraction(sum(w * s for w, s in weighed), sum(w for w, _ in weighed)) if weighed else 100
             is_met = all(score == 100 for f, score in scored if f["agreement"] == "prerequisite")
-            if (
-                is_met
-                and score >= settings["minimum_score"]
-                and score > found.get((one[0], other[0]), (0, -1))[1]
-            ):
+            if is_met and score >= settings["minimum_score"] and score > found.get((one[0], other[0]), (0, -1))[1]:
                 found[one[0], other[0]] = settings["name"], score
     return found
 
@@ -85,9 +79,7 @@ def test_pairs_and_clusters_are_those_of_brute_force_in_any_order(bench, seed):
     expected = brute_force(rows, rules)
     pairs = apply(bench, [HEADER, *rows], *rules, port="matched", key_column="id")
     found = list(zip(pairs["record_1"], pairs["record_2"], pairs["rule"], pairs["score"], strict=True))
-    assert sorted(found) == [
-        (*pair, name, pytest.approx(float(s), abs=0.0051)) for pair, (name, s) in expected.items()
-    ]
+    assert sorted(found) == [(*pair, name, pytest.approx(float(s), abs=0.0051)) for pair, (name, s) in expected.items()]
 
     groups = {row[0]: {row[0]} for row in rows}
     for one, other in expected:
@@ -100,9 +92,7 @@ def test_pairs_and_clusters_are_those_of_brute_force_in_any_order(bench, seed):
     def around_pivots(table):
         out = apply(bench, [HEADER, *table], *rules, clusters="overlapping")
         members = list(zip(out["id"], out["cluster_id"], out["pivot"], strict=True))
-        return {
-            key: {k for k, c, _ in members if c == cluster} for key, cluster, is_pivot in members if is_pivot
-        }
+        return {key: {k for k, c, _ in members if c == cluster} for key, cluster, is_pivot in members if is_pivot}
 
     overlapping = around_pivots(rows)
     assert overlapping == around_pivots(shuffled)
@@ -116,16 +106,12 @@ def test_pairs_and_clusters_are_those_of_brute_force_in_any_order(bench, seed):
 def test_planned_passes_give_the_same_rows_when_steps_are_split(bench, kind):
     rows, rules = random_case(3)
     bench.table([HEADER, *rows])
-    plan = bench.plan(
-        READ, node("it", "matching_policy", "read", rules=rules, clusters=kind, complete_up_to=0)
-    )
+    plan = bench.plan(READ, node("it", "matching_policy", "read", rules=rules, clusters=kind, complete_up_to=0))
 
     def outputs(back_end):
         with Staging() as staging, back_end() as steps:
             *_, (_, result) = Executor(plan, steps, staging, Options()).compute(plan.job.upstream("it"))
-            return {
-                port: [b.to_pylist() for b in steps.stream(table)] for port, table in result.tables.items()
-            }
+            return {port: [b.to_pylist() for b in steps.stream(table)] for port, table in result.tables.items()}
 
     whole = outputs(LocalSteps)
     assert whole["matched"]

@@ -49,10 +49,7 @@ def test_a_joint_name_is_split_into_two_people(bench):
     rows = [["name"], ["Oren and Ada Vask"], ["Tova Machado"], [""]]
     table = bench.apply("parse", rows, column="name", definition="name", two_people=True, details=True)
     assert (table["name_given"], table["name_family"]) == (["Oren", "Tova", None], ["Vask", "Machado", None])
-    assert (table["name_second_given"], table["name_second_family"]) == (
-        ["Ada", None, None],
-        ["Vask", None, None],
-    )
+    assert (table["name_second_given"], table["name_second_family"]) == (["Ada", None, None], ["Vask", None, None])
 
 
 def test_the_formal_name_is_a_separate_output_and_addresses_can_be_in_proper_case(bench):
@@ -104,13 +101,9 @@ def test_the_report_gives_the_version_of_the_knowledge_which_own_knowledge_chang
     bench.file("mine/aliases.csv", "alias,standard,definitions\nSLO,San Luis Obispo,city\n")
 
     def coded(**settings):
-        codes = node(
-            "codes", "match_codes", "read", fields=[{"column": "city", "definition": "city"}], **settings
-        )
+        codes = node("codes", "match_codes", "read", fields=[{"column": "city", "definition": "city"}], **settings)
         shown = bench.preview(READ, codes, options=Options(cache=Cache()))
-        return len(set(shown.rows["city_code"].to_pylist())), shown.report.node("codes").details[
-            "knowledge_version"
-        ]
+        return len(set(shown.rows["city_code"].to_pylist())), shown.report.node("codes").details["knowledge_version"]
 
     assert coded() == (2, qkb.load("en_US").version)
     distinct, version = coded(knowledge="mine")
@@ -125,11 +118,7 @@ def test_the_report_gives_the_version_of_the_knowledge_which_own_knowledge_chang
         ("parse", {}, "'column': Choose a column, or add label lines"),
         ("parse", {"column": "name"}, "'definition': This setting needs a value"),
         ("parse", {"column": "name", "definition": "city", "two_people": True}, "'two_people'"),
-        (
-            "parse",
-            {"column": "name", "definition": "name", "key_parts": [{"column": "name_famly"}]},
-            "'name_family'?",
-        ),
+        ("parse", {"column": "name", "definition": "name", "key_parts": [{"column": "name_famly"}]}, "'name_family'?"),
         ("standardize", {"fields": FIELDS[:1], "knowledge": "broken"}, "aliases.csv, line 2"),
         ("standardize", {"fields": FIELDS[:1], "knowledge": "absent"}, "absent does not exist"),
         (

@@ -14,9 +14,9 @@ def test_variants_are_grouped_under_the_most_frequent(bench):
         "count": ["2", "1"],
         "group_count": ["3", "3"],
     }
-    assert bench.apply("create_scheme", FIRMS, column="firm", definition="organization", list_all=True)[
-        "value"
-    ][2:] == ["Blue Mill"]
+    assert bench.apply("create_scheme", FIRMS, column="firm", definition="organization", list_all=True)["value"][
+        2:
+    ] == ["Blue Mill"]
 
 
 def test_words_can_be_grouped_and_the_standard_form_proposed(bench):
@@ -40,11 +40,7 @@ def test_a_written_scheme_can_be_applied_from_its_file_and_from_the_knowledge_fo
 def test_a_scheme_applies_to_the_whole_value_or_word_by_word(bench):
     bench.file("s.csv", "My scheme\n\nStandard;VALUE\nManager;mgr\nCafé;caff\n".encode("cp1252"))
     rows = [["job"], ["MGR"], ["Caff mgr."], ["Mgrs"]]
-    assert bench.apply("apply_scheme", rows, column="job", file="s.csv")["job_std"] == [
-        "Manager",
-        "Caff mgr.",
-        "Mgrs",
-    ]
+    assert bench.apply("apply_scheme", rows, column="job", file="s.csv")["job_std"] == ["Manager", "Caff mgr.", "Mgrs"]
     by_word = bench.apply("apply_scheme", rows, column="job", file="s.csv", apply_to="each_word")
     assert by_word["job_std"] == ["Manager", "Café Manager.", "Mgrs"]
 
@@ -64,10 +60,7 @@ def test_a_broken_scheme_file_is_a_problem_of_the_job(bench, content, message):
 
 
 ROWS = [["word", "field"], ["St", "streets"], ["St", "Saints"], ["Rd", "saints"], ["St", "other"], ["St", ""]]
-APPLIED = (
-    ["Street", "Saint", "Rd", "St", "St"],
-    ["changed", "changed", "unchanged"] + ["no such scheme"] * 2,
-)
+APPLIED = (["Street", "Saint", "Rd", "St", "St"], ["changed", "changed", "unchanged"] + ["no such scheme"] * 2)
 
 
 def dynamic(bench, scheme_rows, **settings):
@@ -81,9 +74,7 @@ def dynamic(bench, scheme_rows, **settings):
 
 
 def test_a_scheme_from_the_second_input(bench):
-    standards, _ = dynamic(
-        bench, [["from", "to"], ["st", "Street"]], value_column="from", standard_column="to"
-    )
+    standards, _ = dynamic(bench, [["from", "to"], ["st", "Street"]], value_column="from", standard_column="to")
     assert standards == ["Street", "Street", "Rd", "Street", "Street"]
     assert set(dynamic(bench, [["value", "standard"]])[1]) == {"unchanged"}
 

@@ -104,10 +104,7 @@ def test_an_unreadable_value_survives_if_there_is_no_other_and_the_report_counts
     bench.table(cluster_of(["", "lots"], alone=["5"]))
     best = node("best", "surviving_record", "read", field_rules=[{"column": "v", "rule": "sum"}])
     report = bench.run(READ, best, node("write", "text_output", "best", path="out.csv"))
-    assert (
-        "1 of the duplicates' values could not be read as a number, such as 'lots'"
-        in report.nodes[1].notes[0]
-    )
+    assert "1 of the duplicates' values could not be read as a number, such as 'lots'" in report.nodes[1].notes[0]
     assert (bench.folder / "out.csv").read_text().splitlines()[1].startswith("lots,")
 
 
@@ -120,9 +117,7 @@ def test_columns_that_are_already_numbers_keep_their_type(bench):
     bench.table([["name"], ["Ada"], ["Ada"]])
     clusters = node("clusters", "cluster", "read", conditions=[["name"]])
     for rule, expected in {"sum": "4", "max": "2", "distinct_values": "2"}.items():
-        best = node(
-            "best", "surviving_record", "clusters", field_rules=[{"column": "cluster_size", "rule": rule}]
-        )
+        best = node("best", "surviving_record", "clusters", field_rules=[{"column": "cluster_size", "rule": rule}])
         assert bench.preview(READ, clusters, best).rows.to_pydict()["cluster_size"] == [expected]
 
 
@@ -138,8 +133,7 @@ CARDS = [
 
 
 @pytest.mark.parametrize(
-    ("rule", "row"),
-    [("most_complete", 4), ("most_frequent", 2), ("longest", 6), ("newest", 5), ("winner", 1)],
+    ("rule", "row"), [("most_complete", 4), ("most_frequent", 2), ("longest", 6), ("newest", 5), ("winner", 1)]
 )
 def test_a_group_comes_whole_from_one_row(bench, rule, row):
     group = {"columns": CARDS[0][:3], "rule": rule, "date_column": "seen" if rule == "newest" else None}

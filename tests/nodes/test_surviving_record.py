@@ -80,8 +80,7 @@ def test_the_winner_does_not_borrow_the_date_that_ranks_it(survive):
 
 
 @pytest.mark.parametrize(
-    "header",
-    ["street,city,state,zip", "Address1,Town,County,PostCode", "Straße,Ort,Land,PLZ", "f1,f2,f3,f4"],
+    "header", ["street,city,state,zip", "Address1,Town,County,PostCode", "Straße,Ort,Land,PLZ", "f1,f2,f3,f4"]
 )
 def test_a_winner_with_no_address_takes_a_whole_one_and_says_so(survive, header):
     out = survive(f"""name,{header},pivot,cluster_id

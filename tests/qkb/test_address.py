@@ -6,10 +6,7 @@ import pytest
     [
         ("18 West St, Fernby, OH", "street_number=18|street_name=West|street_type=St|city=Fernby|state=OH"),
         ("7 North Avenue", "street_number=7|street_name=North|street_type=Avenue"),
-        (
-            "7 W North Ave NW",
-            "street_number=7|pre_direction=W|street_name=North|street_type=Ave|post_direction=NW",
-        ),
+        ("7 W North Ave NW", "street_number=7|pre_direction=W|street_name=North|street_type=Ave|post_direction=NW"),
         ("9 1/2 Park Hill Ct #4", "street_number=9 1/2|street_name=Park Hill|street_type=Ct|unit=#4"),
         ("9 Oak Ct Hartford CT", "street_number=9|street_name=Oak|street_type=Ct|city=Hartford|state=CT"),
         ("9 Oak St St Paul MN", "street_number=9|street_name=Oak|street_type=St|city=St Paul|state=MN"),
@@ -112,11 +109,7 @@ def test_standardize(kb, value, standard):
         ["9 MLK Blvd", "9 Dr. Martin Luther King Jr. Blvd"],
         ["9 Kiln St NW", "9 Kiln St N.W.", "9 Kiln St North West"],
         ["PO Box 7", "P. O. Box 7", "Box #7", "POB 7"],
-        [
-            "9 Kiln Rd, Dayton, OH 45402",
-            "9 Kiln Road Dayton Ohio",
-            "Quillon Tools, 9 Kiln Rd, Dayton OH, USA",
-        ],
+        ["9 Kiln Rd, Dayton, OH 45402", "9 Kiln Road Dayton Ohio", "Quillon Tools, 9 Kiln Rd, Dayton OH, USA"],
     ],
 )
 def test_one_address(count_codes, values):
@@ -129,14 +122,7 @@ def test_one_address(count_codes, values):
     [
         ["100 Main St NW", "100 Main St SE", "100 Main St", "100 N Main St", "100 S Main St"],
         ["100 Main St", "102 Main St", "100A Main St", "100 1/2 Main St", "1001 Main St"],
-        [
-            "9 Kiln Rd Apt 2",
-            "9 Kiln Rd Apt 3",
-            "9 Kiln Rd Apt 2B",
-            "9 Kiln Rd Fl 2",
-            "9 Kiln Rd Rear",
-            "9 Kiln Rd",
-        ],
+        ["9 Kiln Rd Apt 2", "9 Kiln Rd Apt 3", "9 Kiln Rd Apt 2B", "9 Kiln Rd Fl 2", "9 Kiln Rd Rear", "9 Kiln Rd"],
         ["9 Kiln Rd Apt E", "9 Kiln Rd Apt W", "9 Kiln Rd (upstairs)", "9 Kiln Rd (downstairs)"],
         ["Tower A, 9 Kiln Rd", "Tower B, 9 Kiln Rd"],
         ["9 12th St", "9 21st St", "9 12th Ave", "9 W 12th St", "9 W 12th Pl", "91 2nd St"],

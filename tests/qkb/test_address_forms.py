@@ -8,23 +8,14 @@ import qkb
 
 PARSES = {
     "en_US": [
-        (
-            "7 East Avenue, Oakby, TX",
-            "street_number=7|street_name=East|street_type=Avenue|city=Oakby|state=TX",
-        ),
+        ("7 East Avenue, Oakby, TX", "street_number=7|street_name=East|street_type=Avenue|city=Oakby|state=TX"),
         ("PSC 1234 Box 5678, APO AE 09204", "po_box=PSC 1234 Box 5678|city=APO|state=AE|postal_code=09204"),
         ("Unit 2050 Box 4190 APO AP", "po_box=Unit 2050 Box 4190|city=APO|state=AP"),
         ("General Delivery, Tampa FL", "po_box=General Delivery|city=Tampa|state=FL"),
         ("RR2 Box5 Dayton OH45402", "po_box=RR2 Box5|city=Dayton|state=OH|postal_code=45402"),
-        (
-            "5 Kiln Rd - Apt2 - Dayton",
-            "street_number=5|street_name=Kiln|street_type=Rd|unit=Apt2|city=Dayton",
-        ),
+        ("5 Kiln Rd - Apt2 - Dayton", "street_number=5|street_name=Kiln|street_type=Rd|unit=Apt2|city=Dayton"),
         ("5 #B Kiln Rd", "street_number=5|street_name=Kiln|street_type=Rd|unit=#B"),
-        (
-            "5 Kiln Rd, Oak Wing, Ste 4",
-            "street_number=5|street_name=Kiln|street_type=Rd|unit=Oak Wing, Ste 4",
-        ),
+        ("5 Kiln Rd, Oak Wing, Ste 4", "street_number=5|street_name=Kiln|street_type=Rd|unit=Oak Wing, Ste 4"),
         ("40 S Maple Grove", "street_number=40|pre_direction=S|street_name=Maple Grove"),
         ("Mile 12 Quarry Hwy", "street_number=Mile 12|street_name=Quarry|street_type=Hwy"),
         ("9 W Seven Mile Rd", "street_number=9|pre_direction=W|street_name=Seven Mile|street_type=Rd"),
@@ -63,18 +54,9 @@ PARSES = {
             "Mühlenstraße 5a, 10115 Berlin, Deutschland",
             "street_number=5a|street_name=Mühlenstraße|city=Berlin|postal_code=10115|country=Deutschland",
         ),
-        (
-            "12 bis rue du Four 75006 Paris",
-            "street_number=12 bis|street_name=rue du Four|city=Paris|postal_code=75006",
-        ),
-        (
-            "Via Verdi, 10, 00184 Zorvato",
-            "street_number=10|street_name=Via Verdi|city=Zorvato|postal_code=00184",
-        ),
-        (
-            "Molenweg 3, 1017 GC Amsterdam",
-            "street_number=3|street_name=Molenweg|city=Amsterdam|postal_code=1017 GC",
-        ),
+        ("12 bis rue du Four 75006 Paris", "street_number=12 bis|street_name=rue du Four|city=Paris|postal_code=75006"),
+        ("Via Verdi, 10, 00184 Zorvato", "street_number=10|street_name=Via Verdi|city=Zorvato|postal_code=00184"),
+        ("Molenweg 3, 1017 GC Amsterdam", "street_number=3|street_name=Molenweg|city=Amsterdam|postal_code=1017 GC"),
         ("1234 Kiln Road", "street_number=1234|street_name=Kiln|street_type=Road"),
     ],
 }
@@ -133,13 +115,7 @@ def test_standard_form_in_both_cases(locale, value, proper):
         ("en_CA", ["30-125 Kiln St", "125 Kiln Street Apt 30", "Unit 30, 125 Kiln St", "#30 - 125 Kiln St"]),
         ("en_CA", ["14 boul. Dubois Ouest", "14 Dubois Blvd W"]),
         ("en_CA", ["14 rue Ste-Anne", "14, rue Sainte Anne"]),
-        (
-            "en_GB",
-            [
-                "Flat 2, 5 High St, Leeds LS1 4AP",
-                "Apt 2\n5 High Street\nFernby\nLeeds\nWest Yorkshire\nls14ap",
-            ],
-        ),
+        ("en_GB", ["Flat 2, 5 High St, Leeds LS1 4AP", "Apt 2\n5 High Street\nFernby\nLeeds\nWest Yorkshire\nls14ap"]),
         ("neutral", ["Hauptstraße 5", "Hauptstr. 5", "Haupt Strasse 5", "5 Hauptstrasse"]),
         ("neutral", ["Molenweg 3, 1017 GC Amsterdam", "Molenweg 3, Amsterdam 1017GC, Nederland"]),
     ],
@@ -157,10 +133,7 @@ def test_one_address(locale, values):
         ("en_US", ["RR 2 Box 7", "HC 2 Box 7", "PSC 2 Box 7", "PO Box 7", "RR 2"]),
         ("en_CA", ["2-5 Kiln St", "3-5 Kiln St", "5-2 Kiln St", "5 Kiln St"]),
         ("en_CA", ["PO Box 4 Stn A", "PO Box 4 Stn B", "14 rue Dubois Est", "14 rue Dubois Ouest"]),
-        (
-            "en_GB",
-            ["1 High St, London N1 1AA", "1 High St, London E1 1AA", "1 Kiln Court, High St, London N1 1AA"],
-        ),
+        ("en_GB", ["1 High St, London N1 1AA", "1 High St, London E1 1AA", "1 Kiln Court, High St, London N1 1AA"]),
         ("en_GB", ["1 High St, Fernby, Leeds", "1 High St, Oakby, Leeds"]),
         ("en_GB", ["1 High St, Newport, Gwent", "1 High St, Newport, Shropshire"]),
         ("neutral", ["Hauptstr. 5, 10115 Berlin", "Hauptstr. 5, 13158 Berlin", "Hauptweg 5, 10115 Berlin"]),
@@ -204,9 +177,7 @@ def test_no_american_rule_applies_elsewhere():
 )
 def test_the_users_alias_for_a_city(tmp_path, kb, name, short, full):
     (tmp_path / "words").mkdir()
-    (tmp_path / "words" / "city_aliases.csv").write_text(
-        "standard,class,spellings,tolerance\nSan Luis Obispo,C,SLO\n"
-    )
+    (tmp_path / "words" / "city_aliases.csv").write_text("standard,class,spellings,tolerance\nSan Luis Obispo,C,SLO\n")
     own = qkb.load("en_US", tmp_path)[name]
     assert own.parse(short)["city"] == "SLO"
     assert own.standardize(short) == own.standardize(full)
@@ -228,9 +199,7 @@ WORDS = (
 def test_any_mix_of_address_words_is_kept(locale, name, value):
     definition = qkb.load(locale)[name]
     tokens = definition.parse(value)
-    assert sorted(filter(str.isalnum, "".join(filter(None, tokens.values())))) == sorted(
-        filter(str.isalnum, value)
-    )
+    assert sorted(filter(str.isalnum, "".join(filter(None, tokens.values())))) == sorted(filter(str.isalnum, value))
     standard = definition.standardize(value)
     assert definition.standardize(standard) == standard
     assert value.count("Zorvath") == (standard or "").upper().count("ZORVATH")

@@ -85,11 +85,7 @@ def test_a_phone_has_one_code_in_every_locale():
 
 @pytest.mark.parametrize(
     ("locale", "values", "highest"),
-    [
-        ("en_US", ["45402-1234", "45402"], 90),
-        ("en_US", ["45402", "45419"], 60),
-        ("en_GB", ["LS1 4AP", "LS1 5BQ"], 75),
-    ],
+    [("en_US", ["45402-1234", "45402"], 90), ("en_US", ["45402", "45419"], 60), ("en_GB", ["LS1 4AP", "LS1 5BQ"], 75)],
 )
 def test_the_sensitivity_at_which_postal_codes_meet(locale, values, highest):
     code = qkb.load(locale)["postal_code"].match_code

@@ -77,12 +77,7 @@ def test_order_evidence(kb, value, evidence):
 def test_one_order_for_a_column(kb):
     day_first = kb["date"].in_order("dmy")
     column = ["03/04/2021", "25/04/2021", "2021-04-05", "04/25/2021"]
-    assert list(map(day_first.standardize, column)) == [
-        "2021-04-03",
-        "2021-04-25",
-        "2021-04-05",
-        "04/25/2021",
-    ]
+    assert list(map(day_first.standardize, column)) == ["2021-04-03", "2021-04-25", "2021-04-05", "04/25/2021"]
     assert day_first.analyze("04/25/2021").reason == "wrong_order"
     assert kb["date"].in_order("ymd").standardize("21/03/04") == "2021-03-04"
     assert kb["date"].standardize("03/04/2021") == "2021-03-04"
@@ -91,8 +86,7 @@ def test_one_order_for_a_column(kb):
 
 
 @pytest.mark.parametrize(
-    ("value", "reason"),
-    [("31/02/2021", "invalid_date"), ("2021-03-04 25:00", "invalid_date"), ("soon", "not_a_date")],
+    ("value", "reason"), [("31/02/2021", "invalid_date"), ("2021-03-04 25:00", "invalid_date"), ("soon", "not_a_date")]
 )
 def test_what_is_no_date_is_kept_and_flagged(kb, value, reason):
     assert (kb["date"].standardize(value), kb["date"].analyze(value).reason) == (value, reason)

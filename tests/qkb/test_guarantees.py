@@ -176,17 +176,5 @@ def test_numbers_count(count_codes, name, values):
 @pytest.mark.parametrize("name", WORDY)
 @pytest.mark.parametrize("sensitivity", [50, 85])
 def test_other_scripts_stay_apart(count_codes, name, sensitivity):
-    values = [
-        "王伟",
-        "汪伟",
-        "Иван Петров",
-        "Иван Попов",
-        "محمد",
-        "أحمد",
-        "राम",
-        "रमा",
-        "김민수",
-        "ガス",
-        "カス",
-    ]
+    values = ["王伟", "汪伟", "Иван Петров", "Иван Попов", "محمد", "أحمد", "राम", "रमा", "김민수", "ガス", "カス"]
     assert count_codes(name, values, sensitivity) == len(values)

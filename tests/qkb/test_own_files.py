@@ -100,15 +100,8 @@ def test_a_broken_file_is_reported_by_name_and_line(tmp_path, file, content, lin
 
 
 def test_loading_reports_every_problem_at_once(own):
-    files = {
-        "aliases.csv": ALIASES + "a,\nb,\n",
-        "en-GB/aliases.csv": "",
-        ".git/config": "",
-        "~$aliases.csv": "",
-    }
-    with pytest.raises(
-        qkb.KnowledgeError, match=r"aliases\.csv, line 2.*\n.*line 3.*\n.*mean en_GB/"
-    ) as raised:
+    files = {"aliases.csv": ALIASES + "a,\nb,\n", "en-GB/aliases.csv": "", ".git/config": "", "~$aliases.csv": ""}
+    with pytest.raises(qkb.KnowledgeError, match=r"aliases\.csv, line 2.*\n.*line 3.*\n.*mean en_GB/") as raised:
         own(files)
     assert len(pickle.loads(pickle.dumps(raised.value)).problems) == 3
 
@@ -120,9 +113,7 @@ def test_a_missing_folder_is_an_error(tmp_path):
 
 @pytest.mark.parametrize("rule", ["(?: .* )* P", "(?: (?: . | .. )+ )+ P", ".* " * 40 + "P"])
 def test_a_rule_cannot_hang(own, rule):
-    product = own({"definitions/part.toml": TOKENS + f"[classes]\nP = 'p'\n[[rules]]\nmatch = '{rule}'"})[
-        "part"
-    ]
+    product = own({"definitions/part.toml": TOKENS + f"[classes]\nP = 'p'\n[[rules]]\nmatch = '{rule}'"})["part"]
     start = time.process_time()
     assert product.analyze("word " * 32).reason == "unknown_pattern"
     assert time.process_time() - start < 2

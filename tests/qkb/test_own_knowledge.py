@@ -31,10 +31,7 @@ def test_a_word_has_its_class_spellings_and_tolerance(own, kb):
 
 
 def test_a_locales_subfolder_wins_there_and_counts_nowhere_else(own):
-    files = {
-        "aliases.csv": ALIASES + "Brm,Bremerton,city\n",
-        "en_GB/aliases.csv": ALIASES + "Brm,Birmingham,city\n",
-    }
+    files = {"aliases.csv": ALIASES + "Brm,Bremerton,city\n", "en_GB/aliases.csv": ALIASES + "Brm,Birmingham,city\n"}
     assert own(files)["city"].standardize("brm") == "Bremerton"
     assert own(files, "en_GB")["city"].standardize("brm") == "Birmingham"
 
@@ -139,10 +136,7 @@ def test_a_value_override_fixes_the_standard_form_and_the_code(own, kb, name, va
 
 
 def test_an_override_also_holds_for_a_value_that_an_alias_leads_to(own):
-    files = {
-        "aliases.csv": "Mtn = Martin\n",
-        "overrides/values.csv": VALUES + "name,Martin James,family given\n",
-    }
+    files = {"aliases.csv": "Mtn = Martin\n", "overrides/values.csv": VALUES + "name,Martin James,family given\n"}
     name = own(files)["name"]
     analysis = name.analyze("Mtn James")
     assert (analysis.tokens["family"], analysis.override) == ("Mtn", "value: Martin James; alias: Mtn")
@@ -178,11 +172,7 @@ def test_a_definition_made_of_data_parses_and_standardizes(own):
     kb = own(PRODUCT)
     product = kb["product"]
     assert (product.title, kb.definitions[-1]) == ("Product", "product")
-    assert product.parse("VASK MILLS oat bran 12oz") == {
-        "brand": "VASK MILLS",
-        "item": "oat bran",
-        "size": "12 oz",
-    }
+    assert product.parse("VASK MILLS oat bran 12oz") == {"brand": "VASK MILLS", "item": "oat bran", "size": "12 oz"}
     assert product.standardize("1.5 OUNCES quilon OAT BRAN") == "Quillon Oat Bran, 1.5 oz"
     assert product.analyze("12 oz bran").reason == "size_first"
     assert same_codes(product, product.assemble({"size": "12 oz", "item": "bran"}), "Bran 12oz")

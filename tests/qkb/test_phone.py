@@ -45,14 +45,7 @@ def test_one_number(count_codes, values):
 
 
 def test_different_numbers(count_codes):
-    values = [
-        "805-555-0142",
-        "805-555-0143",
-        "806-555-0142",
-        "555-0142",
-        "805-555-0142 x7",
-        "+44 805 555 0142",
-    ]
+    values = ["805-555-0142", "805-555-0143", "806-555-0142", "555-0142", "805-555-0142 x7", "+44 805 555 0142"]
     assert count_codes("phone", values) == len(values)
 
 
@@ -60,8 +53,6 @@ def test_the_area_code_is_ignored_from_70_down(count_codes):
     assert count_codes("phone", ["805-555-0142", "555-0142"], 70) == 1
 
 
-@pytest.mark.parametrize(
-    "value", ["(000) 000 0000", "111-111-1111", "805-000-0000", "1234567890", "12345", "no phone"]
-)
+@pytest.mark.parametrize("value", ["(000) 000 0000", "111-111-1111", "805-000-0000", "1234567890", "12345", "no phone"])
 def test_filler_gives_no_code(kb, value):
     assert kb["phone"].match_code(value) is None

@@ -5,9 +5,7 @@ from qkb.own.policies import Rule, RuleField
 from qkb.own.policy_file import read_policy, save_policy
 
 RULES = (
-    Rule(
-        'A "rule" \\ \x7f é\n', (RuleField("Näme", "full_name", weight=2.5), RuleField("Tax", "veto")), 85.5
-    ),
+    Rule('A "rule" \\ \x7f é\n', (RuleField("Näme", "full_name", weight=2.5), RuleField("Tax", "veto")), 85.5),
     Rule(
         "b",
         (RuleField("Zip", "postal_code", agreement="prerequisite"), RuleField("n", "number", tolerance="2%")),

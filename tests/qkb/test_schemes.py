@@ -63,6 +63,4 @@ def test_the_users_schemes_add_to_the_built_in_ones(own):
 def test_a_built_in_scheme_has_no_conflict_and_settles_at_once(path):
     _, *pairs = read_csv(path)
     scheme = Scheme(pairs)
-    assert all(
-        scheme.apply(value, True) == standard == scheme.apply(standard, True) for value, standard in pairs
-    )
+    assert all(scheme.apply(value, True) == standard == scheme.apply(standard, True) for value, standard in pairs)

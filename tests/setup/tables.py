@@ -84,9 +84,7 @@ def customers(country, entities=250, seed=1):
         return chance.choice(words.split()).replace("_", " ")
 
     def digits(shape):
-        return "".join(
-            {"#": pick("0 1 2 3 4 5 6 7 8 9"), "%": pick("2 3 4 5 6 7 8 9")}.get(c, c) for c in shape
-        )
+        return "".join({"#": pick("0 1 2 3 4 5 6 7 8 9"), "%": pick("2 3 4 5 6 7 8 9")}.get(c, c) for c in shape)
 
     areas = [(pick(place.towns), digits(place.postal)) for _ in range(40)]
     rows, home = [], None
@@ -121,9 +119,7 @@ def customers(country, entities=250, seed=1):
         rows.append(row)
         if entity % 3 == 0:
             changed = pick("family line phone email firm")
-            rows.append(
-                row | {changed: pick("_ n/a") if changed in ("phone", "email") else row[changed][:-1]}
-            )
+            rows.append(row | {changed: pick("_ n/a") if changed in ("phone", "email") else row[changed][:-1]})
     chance.shuffle(rows)
     for n, row in enumerate(chance.sample(rows, len(rows)), 1):
         row |= {
@@ -152,6 +148,4 @@ def holdings(rows, columns, headers=None):
 
 def literal(text, name="table"):
     header, *rows = (line.strip().split("|") for line in text.strip().splitlines())
-    return Sample(
-        name, pa.table([pa.array(column, pa.string()) for column in zip(*rows, strict=True)], header)
-    )
+    return Sample(name, pa.table([pa.array(column, pa.string()) for column in zip(*rows, strict=True)], header))

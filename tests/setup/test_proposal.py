@@ -65,16 +65,12 @@ def test_a_few_rows(country, entities):
 
 def test_values_overrule_wrong_headers():
     columns = "given family city phone email"
-    assert holdings(
-        customers("us"), columns, ["surname", "first name", "name", "e-mail", "phone"]
-    ) == expected(columns)
+    assert holdings(customers("us"), columns, ["surname", "first name", "name", "e-mail", "phone"]) == expected(columns)
 
 
 def test_order_and_case_change_nothing():
     rows, columns = customers("de"), f"{NOISE} {STYLES[0]} customer programme funding full"
-    shouted = [
-        {key: value.upper() for key, value in row.items()} for row in random.Random(2).sample(rows, len(rows))
-    ]
+    shouted = [{key: value.upper() for key, value in row.items()} for row in random.Random(2).sample(rows, len(rows))]
     backwards = " ".join(reversed(columns.split()))
     assert list(holdings(shouted, backwards).items()) == list(holdings(rows, columns).items())
 
@@ -89,9 +85,7 @@ def test_a_households_number_is_no_personal_identifier():
 
 
 def test_a_full_name_joins_its_parts_and_a_second_family_name_does_not():
-    table = sample(
-        customers("es"), "given family second_family email", ["nombre", "apellido1", "apellido2", "correo"]
-    )
+    table = sample(customers("es"), "given family second_family email", ["nombre", "apellido1", "apellido2", "correo"])
     assert {field.column: field[1:] for field in propose([table]).fields} == {
         "nombre": ("given_name", None),
         "apellido1": ("family_name", None),
@@ -112,10 +106,7 @@ def test_a_second_address_is_a_field_of_its_own():
 
 
 def test_childrens_birth_dates_count_because_duplicates_share_them():
-    rows = [
-        row | {"born": f"{2010 + int(row['year']) % 9}-{row['month']}-{row['day']}"}
-        for row in customers("gb")
-    ]
+    rows = [row | {"born": f"{2010 + int(row['year']) % 9}-{row['month']}-{row['day']}"} for row in customers("gb")]
     assert holdings(rows, "given family line born signed_up") == expected("given family line born")
 
 
@@ -156,9 +147,7 @@ def test_the_authors_of_a_paper_are_no_person():
 
 
 def test_a_persons_own_name_comes_before_a_parents():
-    found = taken(
-        "Father Name|Name|Mobile\nSuresh Kumar|Ramesh Kumar|9876543210\nGopal Nair|Priya Nair|9123456780"
-    )
+    found = taken("Father Name|Name|Mobile\nSuresh Kumar|Ramesh Kumar|9876543210\nGopal Nair|Priya Nair|9123456780")
     assert found == {"Name": "full_name", "Mobile": "phone"}
 
 
@@ -168,9 +157,7 @@ def test_an_age_is_no_house_number():
 
 
 def test_chinese_names_and_addresses():
-    found = taken(
-        "a|b|c\n王伟|北京市朝阳区建国路88号|1980年3月4日\n李娜|上海市浦东新区世纪大道100号|1975年12月1日"
-    )
+    found = taken("a|b|c\n王伟|北京市朝阳区建国路88号|1980年3月4日\n李娜|上海市浦东新区世纪大道100号|1975年12月1日")
     assert found == {"a": "full_name", "b": "address", "c": "date"}
 
 
@@ -193,24 +180,7 @@ def test_keys_that_the_other_source_refers_to():
 
 def test_any_table_gives_a_proposal_or_a_clear_error():
     chance, rows = random.Random(3), customers("fr", 30)
-    odd = [
-        "",
-        " ",
-        "²",
-        "٣٤٥",
-        "😀",
-        "-",
-        "0",
-        "1.5",
-        "-0,25",
-        "9" * 30,
-        "a" * 900,
-        "@",
-        "1,2,3",
-        "\n",
-        "王",
-        None,
-    ]
+    odd = ["", " ", "²", "٣٤٥", "😀", "-", "0", "1.5", "-0,25", "9" * 30, "a" * 900, "@", "1,2,3", "\n", "王", None]
     headers = [
         "name",
         "Vorname",
@@ -234,10 +204,7 @@ def test_any_table_gives_a_proposal_or_a_clear_error():
         for _ in range(chance.choice((1, 1, 2))):
             columns, noise = chance.sample(list(rows[0]), chance.randint(1, 6)), chance.choice((0, 0.3, 1))
             some = chance.sample(rows, chance.choice((0, 1, 2, 5, 40)))
-            some = [
-                {c: chance.choice(odd) if chance.random() < noise else row[c] for c in columns}
-                for row in some
-            ]
+            some = [{c: chance.choice(odd) if chance.random() < noise else row[c] for c in columns} for row in some]
             samples.append(sample(some, " ".join(columns), chance.sample(headers, len(columns))))
         with suppress(UserError):
             fields = [Field(Column(column), holds, name) for column, holds, name in propose(samples).fields]

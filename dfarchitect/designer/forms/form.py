@@ -23,14 +23,7 @@ from PySide6.QtWidgets import (
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.forms.draft import Draft
-from dfarchitect.designer.forms.editors import (
-    ChoiceEditor,
-    FlagEditor,
-    PathEditor,
-    TextEditor,
-    as_text,
-    can_show,
-)
+from dfarchitect.designer.forms.editors import ChoiceEditor, FlagEditor, PathEditor, TextEditor, as_text, can_show
 from dfarchitect.designer.plain_text import label, tooltip
 from dfarchitect.designer.wording import explained, prose
 from dfarchitect.errors import Problem, SettingPath
@@ -84,9 +77,7 @@ class Form(QScrollArea):
             editor.setFocus()
             QTimer.singleShot(0, editor, lambda: self.ensureWidgetVisible(editor))
 
-    def offer(
-        self, columns: Mapping[str, Sequence[str]], options: Mapping[str, Sequence[tuple[Any, str]]]
-    ) -> None:
+    def offer(self, columns: Mapping[str, Sequence[str]], options: Mapping[str, Sequence[tuple[Any, str]]]) -> None:
         """Columns by port, and other choices by the name of their setting."""
         # A half-filled row makes the node's own columns unknown just when they are wanted.
         own = columns.get(OWN_OUTPUT) or self._columns.get(OWN_OUTPUT) or columns.get("in", ())
@@ -179,9 +170,7 @@ class Form(QScrollArea):
                     line.setContentsMargins(0, 4, 0, 2)
                 add_row(member.label, *helps, editor, self._error(at))
             else:
-                add_row(
-                    "" if isinstance(editor, FlagEditor) else member.label, editor, self._error(at), *helps
-                )
+                add_row("" if isinstance(editor, FlagEditor) else member.label, editor, self._error(at), *helps)
         for row in folded:
             layout.setRowVisible(row, self._unfolded)
         for name in self._unknown(spec, place):
@@ -218,9 +207,7 @@ class Form(QScrollArea):
             heading.setToolTip(tooltip(prose(member.help)))
             grid.addWidget(heading, 0, column)
             grid.setColumnStretch(column, _share_of_width(member, is_wide(spec)))
-        noun = re.sub("(?<=ss)es$|s$", "", spec.label.lower()) or (
-            "column" if item.kind == "column" else "entry"
-        )
+        noun = re.sub("(?<=ss)es$|s$", "", spec.label.lower()) or ("column" if item.kind == "column" else "entry")
         for index, entry in enumerate(entries):
             at, row = (*place, index), grid.rowCount()
             if in_columns and can_show(item, entry):
@@ -229,14 +216,10 @@ class Form(QScrollArea):
                 for name in self._unknown(item, at):
                     grid.addWidget(self._kept((*at, name), f"{name}: "), grid.rowCount(), 0, 1, width)
             elif item.item or item.members:
-                grid.addWidget(
-                    _card(f"{noun.capitalize()} {index + 1}", self._editor(item, at)), row, 0, 1, width
-                )
+                grid.addWidget(_card(f"{noun.capitalize()} {index + 1}", self._editor(item, at)), row, 0, 1, width)
             else:
                 grid.addWidget(self._editor(item, at), row, 0)
-            grid.addWidget(
-                self._remove_button(at, f"Remove this {noun}"), row, width, Qt.AlignmentFlag.AlignTop
-            )
+            grid.addWidget(self._remove_button(at, f"Remove this {noun}"), row, width, Qt.AlignmentFlag.AlignTop)
             grid.addWidget(self._error(at), grid.rowCount(), 0, 1, width)
         add = self.add_buttons[place] = QPushButton(theme.icon("add"), f"Add {noun}")
         add.setAutoDefault(False)

@@ -54,9 +54,7 @@ class NodeDialog(QDialog):
         self.illustration.setMargin(8)
         self.illustration.hide()
         self._illustrating: Illustrate | None = None
-        self.buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.suggest = self.buttons.addButton("&Suggest", QDialogButtonBox.ButtonRole.ResetRole)

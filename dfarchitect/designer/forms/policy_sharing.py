@@ -33,9 +33,7 @@ class PolicySharing(QObject):
         self.save.setToolTip("Keep these rules in the knowledge folder, for other jobs to use too.")
         self.save.clicked.connect(self._save)
         self.copy = buttons.addButton("Copy the &Policy's Rules Here", QDialogButtonBox.ButtonRole.ResetRole)
-        self.copy.setToolTip(
-            "See and change its rules. The shared policy stays as it is until you save over it."
-        )
+        self.copy.setToolTip("See and change its rules. The shared policy stays as it is until you save over it.")
         self.copy.clicked.connect(self._copy)
         form.edited.connect(self._show_one)
         self._show_one()
@@ -49,16 +47,11 @@ class PolicySharing(QObject):
     def _save(self) -> None:
         window = self._form.window()
         try:
-            rules = [
-                rule.as_rule()
-                for rule in TypeAdapter(list[RuleSettings]).validate_python(self._value("rules"))
-            ]
+            rules = [rule.as_rule() for rule in TypeAdapter(list[RuleSettings]).validate_python(self._value("rules"))]
             folder = self._folder() or self._ask_for_folder()
             if not folder:
                 return
-            name, accepted = QInputDialog.getText(
-                window, "Save as Shared Policy", "Name:", text=self._last_name
-            )
+            name, accepted = QInputDialog.getText(window, "Save as Shared Policy", "Name:", text=self._last_name)
             if not accepted:
                 return
             name, locale = name.strip(), self._value("locale") or DEFAULT_LOCALE
@@ -71,9 +64,7 @@ class PolicySharing(QObject):
                 return
             save_policy(folder, name, rules, locale)
             named = (
-                self._draft.get(("knowledge",))
-                if self._folder()
-                else literal(path_from(self._document.folder, folder))
+                self._draft.get(("knowledge",)) if self._folder() else literal(path_from(self._document.folder, folder))
             )
         except ValidationError:
             ask(window, "Complete the rules first: each needs a name, and columns with what they hold.")
@@ -105,11 +96,7 @@ class PolicySharing(QObject):
 
     def _folder(self) -> Path | None:
         named = self._value("knowledge")
-        return (
-            self._document.folder / Path(named).expanduser()
-            if isinstance(named, str) and named.strip()
-            else None
-        )
+        return self._document.folder / Path(named).expanduser() if isinstance(named, str) and named.strip() else None
 
     def _ask_for_folder(self) -> Path | None:
         title, start = "Choose a knowledge folder, or an empty one", str(self._document.folder)

@@ -26,9 +26,7 @@ class VariablesDialog(QDialog):
         self.table.setColumnWidth(0, 160)
         self.table.verticalHeader().hide()
         self.error = label(role="error", wrap=True)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton("&Add", QDialogButtonBox.ButtonRole.ResetRole).clicked.connect(self._add)
         buttons.addButton("&Remove", QDialogButtonBox.ButtonRole.ResetRole).clicked.connect(self._remove)
         buttons.accepted.connect(self.accept)
@@ -37,9 +35,7 @@ class VariablesDialog(QDialog):
         for widget in (label(_HELP, "help", wrap=True), self.table, self.error, buttons):
             layout.addWidget(widget)
         job = document.job
-        undefined = [
-            name for node in job.nodes for name in references(node.settings) if name not in job.variables
-        ]
+        undefined = [name for node in job.nodes for name in references(node.settings) if name not in job.variables]
         self._offered = set(undefined)
         for name, value in (job.variables | dict.fromkeys(undefined, "") or {"": ""}).items():
             self._append(name, value)
@@ -48,9 +44,7 @@ class VariablesDialog(QDialog):
     def accept(self) -> None:
         self.setFocus()  # Ends the edit of a cell.
         try:
-            self._document.edit(
-                "Change Variables", edits.set_variables(self._document.job, self._variables())
-            )
+            self._document.edit("Change Variables", edits.set_variables(self._document.job, self._variables()))
         except JobError as error:
             self.error.setText(str(error))
         else:

@@ -2,15 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import (
-    QComboBox,
-    QFormLayout,
-    QHBoxLayout,
-    QLineEdit,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 import qkb
 from dfarchitect.designer.knowledge.grids import Grid, offer
@@ -63,15 +55,9 @@ class Bench(QWidget):
         self.value.setClearButtonEnabled(True)
         self.value.setMaxLength(4 * LONGEST_VALUE)
         self.definitions.setMaxVisibleItems(30)
-        for widget, name in (
-            (self.value, "Value"),
-            (self.locales, "Locale"),
-            (self.definitions, "Definition"),
-        ):
+        for widget, name in ((self.value, "Value"), (self.locales, "Locale"), (self.definitions, "Definition")):
             widget.setAccessibleName(name)
-        self.override_value.setToolTip(
-            "Always give this value the tokens and the standard form chosen above."
-        )
+        self.override_value.setToolTip("Always give this value the tokens and the standard form chosen above.")
         self.override_pattern.setToolTip("Give every value of this pattern the tokens chosen above.")
         top, buttons, facts = QHBoxLayout(), QHBoxLayout(), QFormLayout()
         top.addWidget(label("Test bench", "title"))
@@ -172,6 +158,4 @@ class Bench(QWidget):
     def _override_pattern(self) -> None:
         if found := self.examination:
             tokens = " ".join(token or "unhandled" for token in self._chosen_tokens())
-            self.override_wanted.emit(
-                PatternOverride(self._session.definition, found.analysis.pattern, tokens)
-            )
+            self.override_wanted.emit(PatternOverride(self._session.definition, found.analysis.pattern, tokens))

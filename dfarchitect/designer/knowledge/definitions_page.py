@@ -80,9 +80,7 @@ class DefinitionsPage(QWidget):
         offer(self.files, {file: file for file in places})
         file = self.files.currentData()
         try:
-            text, why_not = (
-                (draft.text(file), "") if file else ("", "Start with New Definition or New Rules.")
-            )
+            text, why_not = (draft.text(file), "") if file else ("", "Start with New Definition or New Rules.")
         except qkb.KnowledgeError as error:
             text, why_not = "", str(error)
         self.text.blockSignals(True)

@@ -30,9 +30,7 @@ class Grid(QTableView):
         self.setModel(model)
         self.setAccessibleName(name)
         self.setWordWrap(False)
-        self.setStyleSheet(
-            f"QTableView {{ border: 1px solid {theme.LINE}; gridline-color: {theme.CANVAS}; }}"
-        )
+        self.setStyleSheet(f"QTableView {{ border: 1px solid {theme.LINE}; gridline-color: {theme.CANVAS}; }}")
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(0)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)

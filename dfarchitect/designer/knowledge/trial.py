@@ -57,7 +57,5 @@ def _load(files: tuple[tuple[str, bytes], ...], locale: str) -> tuple[KnowledgeB
     by_pattern = [name for name in titles if isinstance(kb[name], PatternDefinition)]
     # The bench stays on a definition while its file is broken by an edit under way.
     places = filter(None, (place_of(file) for file, _ in files))
-    titles |= {
-        p.name: f"{p.name} (has a problem)" for p in places if p.path == DEFINITION and p.name not in kb
-    }
+    titles |= {p.name: f"{p.name} (has a problem)" for p in places if p.path == DEFINITION and p.name not in kb}
     return kb, Survey(problems, titles, by_pattern, word_tables(kb), kb.schemes, kb.version)

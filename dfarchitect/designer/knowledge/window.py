@@ -80,10 +80,7 @@ class KnowledgeWindow(QMainWindow):
     def revert(self) -> None:
         self._end_cell_edit()
         question = "Discard the changes to the knowledge?"
-        if (
-            not self.session.draft.modified
-            or ask(self, question, Button.Discard | Button.Cancel) == Button.Discard
-        ):
+        if not self.session.draft.modified or ask(self, question, Button.Discard | Button.Cancel) == Button.Discard:
             self._load(self.folder)
 
     def save(self) -> bool:
@@ -185,9 +182,7 @@ class KnowledgeWindow(QMainWindow):
             QListWidgetItem(str(problem), self.problems).setForeground(QColor(theme.BAD))
         self.problems.setVisible(bool(problems))
         self._problems_heading.setVisible(bool(problems))
-        self._problems_heading.setText(
-            f"{counted(len(problems), 'problem')}. Jobs refuse a folder that has any."
-        )
+        self._problems_heading.setText(f"{counted(len(problems), 'problem')}. Jobs refuse a folder that has any.")
         self._version.setText(f"Version {version}" if version and not problems else "")
 
     def _go_to_problem(self, item: QListWidgetItem) -> None:

@@ -106,9 +106,7 @@ class PreviewPanel(QWidget):
             parts.append("what a run would write")
         self.extent.setText("  ·  ".join(parts))
         if rows.extent == "sample":
-            self._warn(
-                "This is a sample, computed from the first rows only. The true result will replace it."
-            )
+            self._warn("This is a sample, computed from the first rows only. The true result will replace it.")
 
     def _on_end(self, end: Ended) -> None:
         if end.problems:

@@ -72,9 +72,7 @@ class RowsView(QTableView):
         elif added := self.rows.added:
             header = self.horizontalHeader()
             end = header.sectionPosition(added[-1]) + header.sectionSize(added[-1])
-            self.horizontalScrollBar().setValue(
-                min(header.sectionPosition(added[0]), end - self.viewport().width())
-            )
+            self.horizontalScrollBar().setValue(min(header.sectionPosition(added[0]), end - self.viewport().width()))
         else:
             self.horizontalScrollBar().setValue(0)
 
@@ -87,9 +85,7 @@ class RowsView(QTableView):
         top, left = min(r.top() for r in ranges), min(r.left() for r in ranges)
         height, width = max(r.bottom() for r in ranges) + 1 - top, max(r.right() for r in ranges) + 1 - left
         if height * width > MAX_COPIED_CELLS:
-            self.said.emit(
-                f"Nothing was copied: select at most {MAX_COPIED_CELLS:,} cells, or add an output."
-            )
+            self.said.emit(f"Nothing was copied: select at most {MAX_COPIED_CELLS:,} cells, or add an output.")
             return
         cells = self.rows.table.slice(top, height).select(range(left, left + width))
         lines = list(zip(*(column.to_pylist() for column in cells.columns), strict=True))

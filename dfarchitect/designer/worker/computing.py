@@ -151,12 +151,7 @@ class WarmUp(Request):
         file.write_text('name,address\nOren Vask,"12 Elm Street, Dover, DE 19901"\n', encoding="utf-8")
         fields = [{"column": name, "definition": name} for name in ("name", "address")]
         read = JobNode(id="read", type="text_input", settings={"path": file.name})
-        codes = {
-            "id": "codes",
-            "type": "match_codes",
-            "inputs": {"in": "read"},
-            "settings": {"fields": fields},
-        }
+        codes = {"id": "codes", "type": "match_codes", "inputs": {"in": "read"}, "settings": {"fields": fields}}
         plan = make_plan(Job(nodes=(read, JobNode.model_validate(codes))), task.folder / "warm-up.dfjob")
         list(previews(plan, "codes", None, Options()))
         file.unlink()
@@ -173,10 +168,7 @@ def _options(task: Task) -> "Options":
     from dfarchitect.engine.executor import Options
 
     return Options(
-        cache=Cache(),
-        listener=task.tell,
-        cancellation=task.cancellation,
-        on_stage=lambda path: task.tell(Staged(path)),
+        cache=Cache(), listener=task.tell, cancellation=task.cancellation, on_stage=lambda path: task.tell(Staged(path))
     )
 
 

@@ -106,8 +106,4 @@ def _options(node: PlannedNode, plan: Plan) -> dict[str, Sequence[tuple[Any, str
         settings = substitute(settings, plan.variables)
     folder = plan.path.parent if plan.path else Path.cwd()
     specs = all_specs(describe(node.node_class.settings_model))
-    return {
-        s.name: s.choices.for_settings(settings, folder)
-        for s in specs
-        if s.choices and s.choices.for_settings
-    }
+    return {s.name: s.choices.for_settings(settings, folder) for s in specs if s.choices and s.choices.for_settings}

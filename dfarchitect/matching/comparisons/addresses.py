@@ -66,9 +66,7 @@ class AddressComparison(Comparison):
     def maps(self) -> list[ValueMap]:
         return [
             self.value_map(
-                work,
-                "shape" if holds == "address" else f"{holds}_text",
-                {f"{holds}_as_{p}": "" for p in parts},
+                work, "shape" if holds == "address" else f"{holds}_text", {f"{holds}_as_{p}": "" for p in parts}
             )
             for holds, (work, parts) in _READERS.items()
             if self.holds(holds)
@@ -80,15 +78,15 @@ class AddressComparison(Comparison):
             if holds == "address" and part == "number":
                 return f"CASE WHEN @lead IS NULL THEN {found} ELSE concat(@lead, {found}[2:]) END"
             if holds == "address" and part in ("street", "city"):
-                return f"CASE WHEN @plain_name IS NULL THEN {found} ELSE replace({found}, '{_STAND_IN}', @plain_name) END"
+                return (
+                    f"CASE WHEN @plain_name IS NULL THEN {found} ELSE replace({found}, '{_STAND_IN}', @plain_name) END"
+                )
             return found
 
         present = {holds: parts for holds, (_, parts) in _READERS.items() if self.holds(holds)}
         # A second line is as often a building's or a district's name, so its street is only an alternative.
         second = present.pop("address_line_2", ())
-        values = {
-            part: first_of(*(read(h, part) for h in present if part in present[h])) for part in _STREET_PARTS
-        }
+        values = {part: first_of(*(read(h, part) for h in present if part in present[h])) for part in _STREET_PARTS}
         if second:
             values |= {
                 "unit": first_of(values["unit"], "@address_line_2_as_unit"),
@@ -98,9 +96,7 @@ class AddressComparison(Comparison):
 
     def terms(self) -> dict[str, str]:
         lines = ["street", "second"] if self.holds("address_line_2") else ["street"]
-        similar = " OR ".join(
-            _similar_streets(f"l.@{one}", f"r.@{other}") for one in lines for other in lines
-        )
+        similar = " OR ".join(_similar_streets(f"l.@{one}", f"r.@{other}") for one in lines for other in lines)
         return {
             "near_postal": f"CASE WHEN l.@postal <> r.@postal THEN {one_edit('l.@postal', 'r.@postal', 4)} END",
             "area": f"""CASE WHEN {same("postal")} THEN 4
@@ -134,10 +130,7 @@ class AddressComparison(Comparison):
             Level("same but for the area", "@road > 0 AND @house", 0.02, 1e-5),
             Level("same street, a number missing", "@same_place", 0.03, 1e-4),
             Level(
-                "same street, a mistyped number",
-                f"{street} AND {one_edit('l.@number', 'r.@number', 2)}",
-                0.02,
-                1e-4,
+                "same street, a mistyped number", f"{street} AND {one_edit('l.@number', 'r.@number', 2)}", 0.02, 1e-4
             ),
             elsewhere("same street, another number", street, 0.02, 1e-3),
             Level("same number and area", "@house AND @area > 2", 0.02, 1e-4),
@@ -146,15 +139,7 @@ class AddressComparison(Comparison):
         has_city = self.holds("city", "city_state_postal", "address")
         areas = [
             (has_postal, Level("same postal code", "@area = 4", 0.5, 0.002, counted="postal")),
-            (
-                has_postal,
-                Level(
-                    "similar postal code",
-                    "@near_postal",
-                    0.05,
-                    0.004,
-                ),
-            ),
+            (has_postal, Level("similar postal code", "@near_postal", 0.05, 0.004)),
             (has_city, Level("same city", same("city"), 0.5, 0.01, counted="city")),
             (has_city, Level("similar city", "@area = 3", 0.08, 0.002)),
         ]
@@ -162,9 +147,7 @@ class AddressComparison(Comparison):
             if has_street:
                 level = replace(level, m=level.m / 20)
                 condition = f"@road = 0 AND {level.condition}"
-                levels.append(
-                    elsewhere(f"{level.name}, another street", condition, level.m, level.u, level.counted)
-                )
+                levels.append(elsewhere(f"{level.name}, another street", condition, level.m, level.u, level.counted))
             levels.append(level)
         levels.append(Level("same state", f"{same('state')} AND @road IS NULL AND @area = 1", 0.01, 0.01))
         if has_street:
@@ -177,9 +160,7 @@ class AddressComparison(Comparison):
             if organization
             else "false"
         )
-        return [
-            Factor(self.name, present, levels, {HOUSEHOLD: 1, COLLEAGUES: 1, SAME_SITE: 1}, excuse=excuse)
-        ]
+        return [Factor(self.name, present, levels, {HOUSEHOLD: 1, COLLEAGUES: 1, SAME_SITE: 1}, excuse=excuse)]
 
     def identifies(self) -> bool:
         return self.holds("address", "address_line_2")
@@ -223,12 +204,7 @@ class AddressComparison(Comparison):
         street = f"""CASE WHEN {both("street")} THEN {spelling("street")} * coalesce({place}, 1)
                           WHEN coalesce(l.@street, r.@street) IS NULL THEN coalesce({streetless})
                           ELSE 0.5 * coalesce({place}, 0) END"""
-        details = [
-            factor("number", 0.5, 0.8),
-            factor("direction", 0.5),
-            factor("way", 0.8),
-            factor("unit", 0.7, 0.95),
-        ]
+        details = [factor("number", 0.5, 0.8), factor("direction", 0.5), factor("way", 0.8), factor("unit", 0.7, 0.95)]
         return " * ".join([street, *details])
 
 
@@ -238,7 +214,9 @@ def _vocabulary(kb: KnowledgeBase) -> Collection[str]:
 
 
 def _similar_streets(one: str, other: str) -> str:
-    extends = f"least(length({one}), length({other})) > 4 AND (starts_with({one}, {other}) OR starts_with({other}, {one}))"
+    extends = (
+        f"least(length({one}), length({other})) > 4 AND (starts_with({one}, {other}) OR starts_with({other}, {one}))"
+    )
     return f"jaro_winkler_similarity({one}, {other}) >= 0.9 OR {extends} OR {one_edit(one, other)}"
 
 
@@ -247,9 +225,7 @@ def _streets(kb: KnowledgeBase, values: Values) -> Results:
     # British and neutral rules find the street's own parts while they look for the town.
     short, rows = (whole.of_street_lines() if kb.locale in ("en_US", "en_CA") else whole), []
     for value in values:
-        key = (short if _SHORT_LINE.fullmatch(" ".join((value or "").split())) else whole).match_key(
-            value, 95
-        )
+        key = (short if _SHORT_LINE.fullmatch(" ".join((value or "").split())) else whole).match_key(value, 95)
         parts = key._asdict() if key and hasattr(key, "_asdict") else {}
         street = parts.get("street") or parts.get("building") or ""
         number, direction = parts.get("number"), parts.get("pre_direction") or parts.get("post_direction")

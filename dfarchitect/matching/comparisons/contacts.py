@@ -48,29 +48,21 @@ class _Contact(Comparison):
 
     def any_pair(self, condition: str) -> str:
         pairs = product(self.slots, repeat=2)
-        return " OR ".join(
-            f"({condition.replace('{a}', f'l.{a}').replace('{b}', f'r.{b}')})" for a, b in pairs
-        )
+        return " OR ".join(f"({condition.replace('{a}', f'l.{a}').replace('{b}', f'r.{b}')})" for a, b in pairs)
 
     def blocking_keys(self) -> list[Key]:
         if len(self.slots) == 1:
             return [Key(self.name, "@v0", (self.name,), self.agreement)]
-        return [
-            Key(
-                self.name,
-                f"list_distinct([{', '.join(self.slots)}])",
-                (self.name,),
-                self.agreement,
-                is_list=True,
-            )
-        ]
+        return [Key(self.name, f"list_distinct([{', '.join(self.slots)}])", (self.name,), self.agreement, is_list=True)]
 
     def identity(self) -> str:
         return "@v0"
 
     def similarity(self) -> str:
         """Of the two most alike."""
-        return f"greatest({', '.join(self.similarity_of(f'l.{a}', f'r.{b}') for a, b in product(self.slots, repeat=2))})"
+        return (
+            f"greatest({', '.join(self.similarity_of(f'l.{a}', f'r.{b}') for a, b in product(self.slots, repeat=2))})"
+        )
 
     def similarity_of(self, one: str, other: str) -> str:
         return edit_similarity(one, other)
@@ -105,14 +97,11 @@ class PhoneComparison(_Contact):
     def tidied(self, text: str) -> str:
         # The last nine digits are the same with and without a country code or a leading zero.
         listed = (re.sub(r"\D", "", text)[-9:] for text in self.knowledge.load().placeholders)
-        fillers = {
-            "123456789",
-            "234567890",
-            *(digit * n for digit in "123456789" for n in (7, 8, 9)),
-            *listed,
-        }
+        fillers = {"123456789", "234567890", *(digit * n for digit in "123456789" for n in (7, 8, 9)), *listed}
         numbers = sorted({0, *map(int, filter(None, fillers))})
-        return f"CASE WHEN {text} > 99999 AND {text} % 1000000000 NOT IN {numbers} THEN ({text} % 1000000000)::INTEGER END"
+        return (
+            f"CASE WHEN {text} > 99999 AND {text} % 1000000000 NOT IN {numbers} THEN ({text} % 1000000000)::INTEGER END"
+        )
 
     def factors(self) -> list[Factor]:
         slip = f"({{a}} // 10000 = {{b}} // 10000 OR {{a}} % 1000 = {{b}} % 1000) AND {mistyped_number('{a}', '{b}')}"
@@ -122,9 +111,7 @@ class PhoneComparison(_Contact):
             Level("different", "", 0.22, 1),
         ]
         address = self.other("address")
-        context = (
-            Context("at one address", address.own("@same_place"), (0.3, 0.03, 0.67)) if address else None
-        )
+        context = Context("at one address", address.own("@same_place"), (0.3, 0.03, 0.67)) if address else None
         sharing = {HOUSEHOLD: 0.5, COLLEAGUES: 0.4, SAME_SITE: 0.1, SAME_GROUP: 0.1}
         return [Factor(self.name, _BOTH, levels, sharing, context)]
 
@@ -133,7 +120,9 @@ def _digits(text: str) -> str:
     """A phone's digits as a number, without its extension. Most need no pattern for that."""
     plain = f"replace(replace(replace(replace({text}, '-', ''), ' ', ''), '(', ''), ')', '')"
     other = rf"regexp_replace({text}, '(?i)(?:[x#;,]|ext|\.0$).*|[^0-9]', '', 'g')"
-    return f"TRY_CAST(CASE WHEN regexp_full_match({text}, '[-0-9 ()]+') THEN {plain} ELSE left({other}, 18) END AS BIGINT)"
+    return (
+        f"TRY_CAST(CASE WHEN regexp_full_match({text}, '[-0-9 ()]+') THEN {plain} ELSE left({other}, 18) END AS BIGINT)"
+    )
 
 
 class EmailComparison(_Contact):
@@ -142,42 +131,29 @@ class EmailComparison(_Contact):
 
     def similarity_of(self, one: str, other: str) -> str:
         # Strangers share a domain, so it can only take away.
-        user, domain = (
-            edit_similarity(*(f"split_part({v}, '@', {n})" for v in (one, other))) for n in (1, 2)
-        )
+        user, domain = (edit_similarity(*(f"split_part({v}, '@', {n})" for v in (one, other))) for n in (1, 2))
         return f"{user} * (0.7 + 0.3 * {domain})"
 
     def tidied(self, text: str) -> str:
         return f"CASE WHEN length({text}) > 4 THEN lower(replace({text}, ' ', '')) END"
 
     def terms(self) -> dict[str, str]:
-        users = (
-            (f"split_part(l.{a}, '@', 1)", f"split_part(r.{b}, '@', 1)")
-            for a, b in product(self.slots, repeat=2)
-        )
+        users = ((f"split_part(l.{a}, '@', 1)", f"split_part(r.{b}, '@', 1)") for a, b in product(self.slots, repeat=2))
         likeness = ", ".join(f"jaro_similarity({one}, {other})" for one, other in users)
-        return super().terms() | {
-            "likeness": f"CASE WHEN @agrees THEN 1 WHEN {_BOTH} THEN greatest({likeness}) END"
-        }
+        return super().terms() | {"likeness": f"CASE WHEN @agrees THEN 1 WHEN {_BOTH} THEN greatest({likeness}) END"}
 
     def factors(self) -> list[Factor]:
         levels = [
             Level("same", "@agrees", 0.7, 1e-5, counted="v0"),
-            Level(
-                "typing error", f"@likeness >= 0.7 AND ({self.any_pair(one_edit('{a}', '{b}'))})", 0.07, 1e-5
-            ),
+            Level("typing error", f"@likeness >= 0.7 AND ({self.any_pair(one_edit('{a}', '{b}'))})", 0.07, 1e-5),
             Level("same user name", "@likeness = 1", 0.04, 2e-4),
             Level("similar", "@likeness >= 0.88", 0.03, 1e-3),
             Level("different", "", 0.16, 1),
         ]
         name = self.other("name")
         # Addresses are made from names, so those of namesakes are often alike.
-        context = (
-            Context("under one name", name.own("@alike"), (1e-3, 2e-3, 0.03, 0.1, 0.87)) if name else None
-        )
-        return [
-            Factor(self.name, _BOTH, levels, {HOUSEHOLD: 0.1, COLLEAGUES: 0.05, SAME_GROUP: 0.2}, context)
-        ]
+        context = Context("under one name", name.own("@alike"), (1e-3, 2e-3, 0.03, 0.1, 0.87)) if name else None
+        return [Factor(self.name, _BOTH, levels, {HOUSEHOLD: 0.1, COLLEAGUES: 0.05, SAME_GROUP: 0.2}, context)]
 
 
 class WebsiteComparison(_Contact):

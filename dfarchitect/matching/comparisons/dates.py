@@ -56,29 +56,10 @@ class DateComparison(Comparison):
         levels = [
             Level("same", same("date"), 0.82, 1e-4, counted="date"),
             Level("day and month swapped", "@turned", 0.03, 2e-5),
-            *(
-                [Level("within the tolerance", f"@days <= {self.tolerance}", 0.1, 1e-3)]
-                if self.tolerance
-                else []
-            ),
-            Level(
-                "only the year known",
-                "@same_year AND least(l.@date, r.@date) % 10000 IN (0, 101)",
-                0.02,
-                5e-4,
-            ),
-            Level(
-                "typing error",
-                f"{half_agrees} AND {mistyped_number('l.@date', 'r.@date')}",
-                0.06,
-                1e-3,
-            ),
-            Level(
-                "same day and month",
-                "l.@date % 10000 = r.@date % 10000 AND l.@date % 10000 > 101",
-                0.015,
-                3e-3,
-            ),
+            *([Level("within the tolerance", f"@days <= {self.tolerance}", 0.1, 1e-3)] if self.tolerance else []),
+            Level("only the year known", "@same_year AND least(l.@date, r.@date) % 10000 IN (0, 101)", 0.02, 5e-4),
+            Level("typing error", f"{half_agrees} AND {mistyped_number('l.@date', 'r.@date')}", 0.06, 1e-3),
+            Level("same day and month", "l.@date % 10000 = r.@date % 10000 AND l.@date % 10000 > 101", 0.015, 3e-3),
             Level("a year apart at most", "abs(l.@date // 10000 - r.@date // 10000) <= 1", 0.025, 0.04),
             Level("different", "", 0.015, 0.95),
         ]

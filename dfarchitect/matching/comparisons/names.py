@@ -39,9 +39,7 @@ class NameComparison(Comparison):
     kind = "name"
 
     def texts(self) -> dict[str, str]:
-        texts = {
-            part: self.mapped_cell(part) for part in ("full_name", "given_name", "middle_name", "name_suffix")
-        }
+        texts = {part: self.mapped_cell(part) for part in ("full_name", "given_name", "middle_name", "name_suffix")}
         texts = {part: text for part, text in texts.items() if self.holds(part)}
         if self.holds("family_name"):
             # Most family names are one plain word, which needs no Python.
@@ -56,21 +54,13 @@ class NameComparison(Comparison):
             return {f"{prefix}_{part}": kind for part, kind in kinds.items()}
 
         possible = {
-            "full_name": (
-                _whole_names,
-                "full_name",
-                outputs("whole", "given", "middle", "family", traits=True),
-            ),
+            "full_name": (_whole_names, "full_name", outputs("whole", "given", "middle", "family", traits=True)),
             "given_name": (_given_names, "given_name", outputs("own", "given", "middle", traits=True)),
             "family_name": (_family_names, "family_phrase", outputs("phrase", "family")),
             "middle_name": (_middle_names, "middle_name", {"middle_folded": ""}),
             "name_suffix": (_suffixes, "name_suffix", outputs("suffix")),
         }
-        return [
-            self.value_map(work, text, added)
-            for part, (work, text, added) in possible.items()
-            if self.holds(part)
-        ]
+        return [self.value_map(work, text, added) for part, (work, text, added) in possible.items() if self.holds(part)]
 
     def values(self) -> dict[str, str]:
         def found(*sources: tuple[str, str], kind: str = "VARCHAR") -> str:
@@ -78,29 +68,18 @@ class NameComparison(Comparison):
 
         def trait(name: str) -> str:
             own = "CASE WHEN @own_given IS NOT NULL THEN @own_{} END"
-            whole = (
-                "CASE WHEN @own_given IS NULL THEN @whole_{} END" if self.holds("given_name") else "@whole_{}"
-            )
-            return found(
-                ("given_name", own.format(name)), ("full_name", whole.format(name)), kind=_TRAITS[name]
-            )
+            whole = "CASE WHEN @own_given IS NULL THEN @whole_{} END" if self.holds("given_name") else "@whole_{}"
+            return found(("given_name", own.format(name)), ("full_name", whole.format(name)), kind=_TRAITS[name])
 
         nothing = ", ".join(literal(text.upper()) for text in sorted(self.knowledge.load().placeholders))
         family = f"""CASE WHEN @family_phrase IS NOT NULL THEN @phrase_family
                           WHEN upper(@family_name) NOT IN ({nothing}) THEN upper(@family_name) END"""
-        sources = {
-            "name_suffix": "suffix",
-            "family_name": "phrase",
-            "given_name": "own",
-            "full_name": "whole",
-        }
+        sources = {"name_suffix": "suffix", "family_name": "phrase", "given_name": "own", "full_name": "whole"}
         return {
             "given": found(("given_name", "@own_given"), ("full_name", "@whole_given")),
             "family": found(("family_name", family), ("full_name", "nullif(@whole_family, @given)")),
             "middle": found(
-                ("middle_name", "@middle_folded"),
-                ("given_name", "@own_middle"),
-                ("full_name", "@whole_middle"),
+                ("middle_name", "@middle_folded"), ("given_name", "@own_middle"), ("full_name", "@whole_middle")
             ),
             "generation": found(*((part, f"@{s}_generation") for part, s in sources.items()), kind="TINYINT"),
             **{name: trait(name) for name in _TRAITS},
@@ -184,9 +163,7 @@ class NameComparison(Comparison):
             Key(given_name, "@given", (given_name,), 0.76),
             Key(family_name, "@family", (family_name,), 0.82),
         )
-        either_order = (
-            "CASE WHEN @given IS NOT NULL AND @family IS NOT NULL THEN xor(hash(@given), hash(@family)) END"
-        )
+        either_order = "CASE WHEN @given IS NOT NULL AND @family IS NOT NULL THEN xor(hash(@given), hash(@family)) END"
         return [
             given,
             given.first(1, 0.88),
@@ -217,11 +194,7 @@ class NameComparison(Comparison):
         family = f"{one_of_two.format('@f1', '@f2')} {one_of_two.format('@f2', '@f1')}"
         middle = part("l.@middle", "r.@middle", initial.format("l.@middle", "r.@middle"))
         counts = "coalesce(@g1, @g2, @f1, @f2) IS NULL OR left(l.@middle, 1) <> left(r.@middle, 1)"
-        parts = [
-            part("@g1", "@g2", given),
-            part("@f1", "@f2", family),
-            f"CASE WHEN {counts} THEN {middle} END",
-        ]
+        parts = [part("@g1", "@g2", given), part("@f1", "@f2", family), f"CASE WHEN {counts} THEN {middle} END"]
         return f"coalesce(list_avg([{', '.join(parts)}]), 0)"
 
     def identifies(self) -> bool:
@@ -241,9 +214,7 @@ def _whole_names(kb: KnowledgeBase, values: Values) -> Results:
     rules, names, rows = kb["name"], _names(kb), []
     for value in values:
         given, middle, family, marks = (*(rules.match_key(value, 95) or ()), "", "", "", "")[:4]
-        rows.append(
-            (given or None, _first(middle), family or None, _generation(marks), *_traits(names, given))
-        )
+        rows.append((given or None, _first(middle), family or None, _generation(marks), *_traits(names, given)))
     return transposed(rows)
 
 
@@ -284,9 +255,7 @@ def _first(words: str) -> str | None:
 
 
 def _generation(marks: str) -> int | None:
-    return (
-        next((_GENERATIONS[mark] for mark in marks.split() if mark in _GENERATIONS), None) if marks else None
-    )
+    return next((_GENERATIONS[mark] for mark in marks.split() if mark in _GENERATIONS), None) if marks else None
 
 
 def _traits(names: PersonalNames, given: str) -> tuple[list[int] | None, int, bool]:

@@ -115,10 +115,7 @@ class NumberComparison(Comparison):
         return {"number": _number("@text")}
 
     def terms(self) -> dict[str, str]:
-        return {
-            "gap": "round(abs(l.@number - r.@number), 9)",
-            "size": "greatest(abs(l.@number), abs(r.@number))",
-        }
+        return {"gap": "round(abs(l.@number - r.@number), 9)", "size": "greatest(abs(l.@number), abs(r.@number))"}
 
     def factors(self) -> list[Factor]:
         near = "@gap <= 0.05 * @size" if self.tolerance is None else f"@gap <= {self.tolerance}"
@@ -174,12 +171,8 @@ class DistanceComparison(Comparison):
             Level("different", "", 0.15, 0.98),
         ]
         address = self.other("address")
-        context = (
-            Context("at one address", address.own("@same_place"), (0.5, 0.25, 0.1, 0.15)) if address else None
-        )
-        return [
-            Factor(self.name, both("point"), levels, {HOUSEHOLD: 1, COLLEAGUES: 1, SAME_SITE: 1}, context)
-        ]
+        context = Context("at one address", address.own("@same_place"), (0.5, 0.25, 0.1, 0.15)) if address else None
+        return [Factor(self.name, both("point"), levels, {HOUSEHOLD: 1, COLLEAGUES: 1, SAME_SITE: 1}, context)]
 
     def blocking_keys(self) -> list[Key]:
         return [Key(self.name, "round(@north, 2) || ' ' || round(@east, 2)", (self.name,), 0.7)]

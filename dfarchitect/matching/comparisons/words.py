@@ -10,16 +10,7 @@ from dfarchitect.cleansing.batches import transposed
 from dfarchitect.cleansing.knowledge import Results, Values
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, ValueMap
 from dfarchitect.engine.table import Table
-from dfarchitect.matching.comparison import (
-    COLLEAGUES,
-    HOUSEHOLD,
-    SAME_GROUP,
-    Comparison,
-    Factor,
-    Key,
-    Level,
-    both,
-)
+from dfarchitect.matching.comparison import COLLEAGUES, HOUSEHOLD, SAME_GROUP, Comparison, Factor, Key, Level, both
 from qkb.folding import key_of, pieces_of
 
 if TYPE_CHECKING:
@@ -42,9 +33,7 @@ class _WordSet(Comparison):
 
     def maps(self) -> list[ValueMap]:
         return [
-            self.value_map(
-                partial(_words, self.kind), "written", dict.fromkeys(("joined", "numbers", "letters"), "")
-            )
+            self.value_map(partial(_words, self.kind), "written", dict.fromkeys(("joined", "numbers", "letters"), ""))
         ]
 
     def values(self) -> dict[str, str]:
@@ -52,9 +41,7 @@ class _WordSet(Comparison):
 
     def refine(self, steps: Steps, records: Table) -> Table:
         text = self.own("@text")
-        texts = steps.step(
-            f"SELECT DISTINCT {text} AS text FROM t WHERE {text} IS NOT NULL", t=ByKey(records, [text])
-        )
+        texts = steps.step(f"SELECT DISTINCT {text} AS text FROM t WHERE {text} IS NOT NULL", t=ByKey(records, [text]))
         words = steps.step(
             "SELECT text, word, left(word, 4) AS start FROM (SELECT text, unnest(list_distinct(string_split(text, ' '))) AS word FROM t)",
             t=Anyhow(texts),
@@ -76,9 +63,7 @@ class _WordSet(Comparison):
             ),
             t=ByKey(counted, ["text"]),
         )
-        return steps.step(
-            f"FROM t LEFT JOIN w USING ({text})", t=ByKey(records, [text]), w=ByKey(weighed, [text])
-        )
+        return steps.step(f"FROM t LEFT JOIN w USING ({text})", t=ByKey(records, [text]), w=ByKey(weighed, [text]))
 
     def terms(self) -> dict[str, str]:
         def share(one: str, other: str) -> str:
@@ -140,12 +125,7 @@ class OrganizationComparison(_WordSet):
             ),
             Level("same", "@likeness >= 0.999", 0.45, 2e-5),
             Level("nearly the same", "@likeness >= 0.85", 0.14, 3e-5),
-            Level(
-                "each has a word of its own",
-                f"@likeness >= 0.4 AND @containment < 0.8 AND {are_short}",
-                0.04,
-                2e-3,
-            ),
+            Level("each has a word of its own", f"@likeness >= 0.4 AND @containment < 0.8 AND {are_short}", 0.04, 2e-3),
             Level("most words", "@likeness >= 0.7", 0.11, 1e-4),
             Level("one within the other", "@containment >= 0.88", 0.07, 3e-4),
             Level("over half the words", "@likeness >= 0.55", 0.06, 4e-4),
@@ -186,9 +166,7 @@ def _words(kind: str, kb: KnowledgeBase, values: Values) -> Results:
     for value in values:
         if kind == "list":
             items = _ITEM_SEPARATOR.split(value or "")
-            words = sorted(
-                {key_of(item) for item in (items if len(items) > 1 else items[0].split(","))} - {""}
-            )
+            words = sorted({key_of(item) for item in (items if len(items) > 1 else items[0].split(","))} - {""})
         elif kind == "organization" and (key := kb["organization"].match_key(value, 95)) and len(key) > 1:
             words = f"{key[0]} {key[1]}".split()
         else:

@@ -72,22 +72,16 @@ class Candidates:
         planned = plan_passes(self._steps, self._records, list(keys), possible, self._blocking.limits)
         return [Pass(tuple(keys[key] for key in one.keys)) for one in planned]
 
-    def _found(
-        self, blocker: Blocker, passes: Sequence[Pass], *, is_complete: bool
-    ) -> tuple[Table, Coverage]:
+    def _found(self, blocker: Blocker, passes: Sequence[Pass], *, is_complete: bool) -> tuple[Table, Coverage]:
         pairs, counts = blocker.pairs(passes)
-        pairs = self._steps.step(
-            f"SELECT one, other, passes FROM t WHERE passes <> {IDENTICAL}", t=Anyhow(pairs)
-        )
+        pairs = self._steps.step(f"SELECT one, other, passes FROM t WHERE passes <> {IDENTICAL}", t=Anyhow(pairs))
         return pairs, Coverage(counts, pairs.rows, is_complete or Pass(()) in passes)
 
 
 def certain_passes(rule: BoundRule) -> list[Pass]:
     """Passes that together find every match: one for each least set of exact fields that lets a pair match."""
     needed = _needed_keys(rule)
-    optional = [
-        (c.certain_key, c.weight) for c in rule.criteria if c.certain_key and c.certain_key not in needed
-    ]
+    optional = [(c.certain_key, c.weight) for c in rule.criteria if c.certain_key and c.certain_key not in needed]
     optional = sorted(optional, key=lambda entry: -entry[1])[:_MOST_COMBINED]
     enough: list[set[int]] = []
     for size in range(len(optional) + 1):

@@ -14,13 +14,7 @@ from dfarchitect.matching.policy.written import LiteralText, PhoneDigits, PlainT
 from dfarchitect.matching.records import Comparisons
 from qkb.own.policies import PLAIN_TEXT, PREREQUISITE, SIMILAR, VETOES, Rule, RuleField, Tolerance
 
-_ALWAYS_GROUPED = {
-    "year": "date",
-    "month": "date",
-    "day": "date",
-    "latitude": "location",
-    "longitude": "location",
-}
+_ALWAYS_GROUPED = {"year": "date", "month": "date", "day": "date", "latitude": "location", "longitude": "location"}
 _NEEDED = {"date": ("year",), "location": ("latitude", "longitude")}
 _ANOTHER_AREA_CODE = 0.7
 
@@ -80,12 +74,7 @@ class Policy(Comparisons):
         for group in (group for found in groups for group in found):
             if group.fields not in self._names:
                 self._names[group.fields] = _free_name(group.name, taken)
-        read = (
-            replace(f, name=name)
-            for fields, name in self._names.items()
-            for f in fields
-            if f.holds != PLAIN_TEXT
-        )
+        read = (replace(f, name=name) for fields, name in self._names.items() for f in fields if f.holds != PLAIN_TEXT)
         super().__init__(list(read), knowledge, key_columns)
         self._knowledge = knowledge
         self.columns = tuple(dict.fromkeys(field.column for fields in self._names for field in fields))
@@ -132,17 +121,13 @@ class Policy(Comparisons):
             digits = self._written(PhoneDigits, group)
             assert isinstance(digits, PhoneDigits)
             equal += f" AND ({digits.agree()})"
-            similarity = (
-                f"least({similarity}, CASE WHEN {digits.agree()} THEN 1 ELSE {_ANOTHER_AREA_CODE} END)"
-            )
+            similarity = f"least({similarity}, CASE WHEN {digits.agree()} THEN 1 ELSE {_ANOTHER_AREA_CODE} END)"
         key: Key | None = Key(name, f"hash({value})", (name,), 0.8, is_hash=True)
         if lead.agreement != SIMILAR:
             partly = "0"
         elif group.tolerance and group.tolerance.unit != "km":
             partly = f"CASE WHEN {within(group.tolerance, one, other)} THEN 100 ELSE 0 END"
-            key = Key(
-                f"{name} within the tolerance", bands(group.tolerance, value), (name,), 0.8, is_list=True
-            )
+            key = Key(f"{name} within the tolerance", bands(group.tolerance, value), (name,), 0.8, is_list=True)
         else:
             # Zero, or the value itself, without working the similarity out twice.
             kept = f"CASE WHEN s >= {lead.least_similarity!r} THEN s ELSE 0 END"
@@ -196,9 +181,7 @@ def _groups(place: SettingPath, rule: Rule, column_of: Callable[[str], Column]) 
         tolerance = next(filter(None, (member.read_tolerance() for member in members)), None)
         kilometres = max(tolerance.amount, 1e-9) if tolerance and tolerance.unit == "km" else None
         fields = tuple(Field(column_of(member.field), member.holds, None, kilometres) for member in members)
-        groups.append(
-            _Group(lead.group or _ALWAYS_GROUPED.get(lead.holds, lead.field), members, fields, tolerance)
-        )
+        groups.append(_Group(lead.group or _ALWAYS_GROUPED.get(lead.holds, lead.field), members, fields, tolerance))
     return groups
 
 

@@ -13,9 +13,7 @@ from dfarchitect.matching.linking import Edges, Marks, Verdict, link
 Ranks = NDArray[np.int64]
 
 
-def merged(
-    size: int, one: Ranks, other: Ranks, score: NDArray[np.float64], marks: Mapping[int, Marks]
-) -> Ranks:
+def merged(size: int, one: Ranks, other: Ranks, score: NDArray[np.float64], marks: Mapping[int, Marks]) -> Ranks:
     """Each record's pivot. Matches join through chains, the best first, unless marks conflict."""
     labels = components(size, one, other)
     contested = np.isin(labels[one], labels[list(marks)])
@@ -45,9 +43,7 @@ def overlapping(
     for pivot in sorted(partners):
         if pivot in placed:
             continue
-        if members := _compatible(
-            pivot, [entry for entry in partners[pivot] if entry[1] not in pivots], marks
-        ):
+        if members := _compatible(pivot, [entry for entry in partners[pivot] if entry[1] not in pivots], marks):
             pivots.add(pivot)
             placed.update(members)
             found += [(member, pivot) for member in members]
@@ -61,11 +57,7 @@ def _compatible(pivot: int, partners: Sequence[tuple[float, int]], marks: Mappin
     members: list[int] = []
     held = dict(marks.get(pivot, ()))
     for _, equals in groupby(partners, key=lambda entry: entry[0]):
-        fitting = [
-            r
-            for _, r in equals
-            if all(held.get(name, mark) == mark for name, mark in marks.get(r, {}).items())
-        ]
+        fitting = [r for _, r in equals if all(held.get(name, mark) == mark for name, mark in marks.get(r, {}).items())]
         claimed: dict[object, set[object]] = defaultdict(set)
         for record in fitting:
             for name, mark in marks.get(record, {}).items():

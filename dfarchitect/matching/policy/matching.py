@@ -47,8 +47,7 @@ def match(
     candidates = Candidates(steps, policy, records, sources, blocking)
     # A record with too many gaps to match itself matches neither its copies nor anything else.
     selves = steps.step(
-        f"SELECT DISTINCT one, one AS other, {IDENTICAL}::UBIGINT AS passes FROM t",
-        t=ByKey(candidates.copies, ["one"]),
+        f"SELECT DISTINCT one, one AS other, {IDENTICAL}::UBIGINT AS passes FROM t", t=ByKey(candidates.copies, ["one"])
     )
     coverage, parts = [], []
     for index, rule in enumerate(policy.rules):
@@ -68,29 +67,17 @@ def match(
     def rank(ids: Rows) -> Rows:
         return by_id[np.searchsorted(order, ids, sorter=by_id)]
 
-    kinds, standing, copied = (
-        np.arange(len(order)),
-        rank(copies["one"].to_numpy()),
-        rank(copies["other"].to_numpy()),
-    )
+    kinds, standing, copied = (np.arange(len(order)), rank(copies["one"].to_numpy()), rank(copies["other"].to_numpy()))
     np.minimum.at(kinds, standing, copied)
     kinds[copied] = kinds[standing]
     best = _best_rules(found, kinds[rank(one)], kinds[rank(other)])
     marked = marks_of(steps, policy, records, sources, order[np.unique(kinds)])
     marks = dict(zip(rank(np.array(list(marked), dtype=np.int64)).tolist(), marked.values(), strict=True))
     between = best.filter(best["one"].to_numpy() != best["other"].to_numpy())
-    edges = (
-        len(order),
-        between["one"].to_numpy(),
-        between["other"].to_numpy(),
-        between["score"].to_numpy(),
-        marks,
-    )
+    edges = (len(order), between["one"].to_numpy(), between["other"].to_numpy(), between["score"].to_numpy(), marks)
     member, pivot = overlapping(*edges) if overlap else (np.arange(len(order)), merged(*edges))
     members = pa.table({"kind": member, "pivot": pivot}).filter(kinds[member] == member)
-    return Found(
-        coverage, pa.table({"id": order, "rank": np.arange(len(order)), "kind": kinds}), best, members
-    )
+    return Found(coverage, pa.table({"id": order, "rank": np.arange(len(order)), "kind": kinds}), best, members)
 
 
 def _admitted(found: pa.Table, coverage: Sequence[Coverage], passes: Sequence[Pass]) -> pa.Table:
@@ -110,8 +97,6 @@ def _best_rules(found: pa.Table, one: Rows, other: Rows) -> pa.Table:
     pairs = found.drop_columns(["one", "other", "passes"])
     pairs = pairs.append_column("one", pa.array(np.minimum(one, other)))
     pairs = pairs.append_column("other", pa.array(np.maximum(one, other)))
-    pairs = pairs.sort_by(
-        [("score", "descending"), *((name, "ascending") for name in ("rule", "one", "other"))]
-    )
+    pairs = pairs.sort_by([("score", "descending"), *((name, "ascending") for name in ("rule", "one", "other"))])
     firsts = np.unique(pairs["one"].to_numpy() << 32 | pairs["other"].to_numpy(), return_index=True)[1]
     return pairs.take(np.sort(firsts))

@@ -16,18 +16,11 @@ from dfarchitect.matching.sources import ROWS_PER_SOURCE
 
 
 def preferred_first(
-    steps: Steps,
-    rows: Table,
-    wanted: NDArray[np.int64],
-    rule: str,
-    dates: Column | None,
-    knowledge: Knowledge,
+    steps: Steps, rows: Table, wanted: NDArray[np.int64], rule: str, dates: Column | None, knowledge: Knowledge
 ) -> NDArray[np.int64]:
     """The wanted row ids, best first. What the rule leaves open goes by completeness, length and content."""
     placeholders = knowledge.load().placeholders
-    chosen = steps.step(
-        f"FROM t SEMI JOIN wanted USING ({ROW})", t=Anyhow(rows), wanted=Whole(pa.table({ROW: wanted}))
-    )
+    chosen = steps.step(f"FROM t SEMI JOIN wanted USING ({ROW})", t=Anyhow(rows), wanted=Whole(pa.table({ROW: wanted})))
     lengths = ", ".join(
         f"CASE WHEN {says_something(c, placeholders)} THEN length({as_text(c)}) END" for c in rows.columns
     )
@@ -37,11 +30,7 @@ def preferred_first(
     if dates:
         reader = Comparisons([Field(dates, "date")], knowledge)
         date, dated = reader.all[0].own(reader.all[0].identity()), reader.prepare(steps, chosen)
-    source, complete, long = (
-        f"{ROW} // {ROWS_PER_SOURCE}",
-        "-list_count(t.lengths)",
-        "-list_sum(t.lengths)::BIGINT",
-    )
+    source, complete, long = (f"{ROW} // {ROWS_PER_SOURCE}", "-list_count(t.lengths)", "-list_sum(t.lengths)::BIGINT")
     first = {
         "most_complete": complete,
         "longest": long,
@@ -56,7 +45,5 @@ def preferred_first(
     found = steps.collect(
         f"SELECT {order} FROM t JOIN dated USING ({ROW})", t=ByKey(facts, [ROW]), dated=ByKey(dated, [ROW])
     )
-    ordered: NDArray[np.int64] = found.sort_by([(name, "ascending") for name in found.column_names])[
-        -1
-    ].to_numpy()
+    ordered: NDArray[np.int64] = found.sort_by([(name, "ascending") for name in found.column_names])[-1].to_numpy()
     return ordered

@@ -22,9 +22,7 @@ def matches(steps: Steps, policy: Policy, index: int, records: Table, pairs: Tab
     criteria = list(enumerate(rule.criteria))
     # Similarity is dear, so it comes last, the heaviest first, and only for pairs that can still match.
     stages = [[(n, c) for n, c in criteria if c.certain_key]]
-    stages += [
-        [entry] for entry in sorted(criteria, key=lambda entry: -entry[1].weight) if not entry[1].certain_key
-    ]
+    stages += [[entry] for entry in sorted(criteria, key=lambda entry: -entry[1].weight) if not entry[1].certain_key]
     kept, lost, musts = ["one", "other", "passes"], ["0"], ["true"]
     for stage in filter(None, stages):
         scores = ", ".join(f"{criterion.score} AS s{n}" for n, criterion in stage)
@@ -38,12 +36,9 @@ def matches(steps: Steps, policy: Policy, index: int, records: Table, pairs: Tab
         pairs = steps.step(f"FROM t WHERE {possible}", t=Anyhow(scored))
     own = {name_key(criterion.name): f"s{n}" for n, criterion in criteria if criterion.weight}
     fields = (
-        f", {own.get(name_key(name), 'NULL')}::DOUBLE AS field_{n}"
-        for n, name in enumerate(score_names(policy.rules))
+        f", {own.get(name_key(name), 'NULL')}::DOUBLE AS field_{n}" for n, name in enumerate(score_names(policy.rules))
     )
-    vetoed = " OR ".join(
-        [*(f"{of_record('l', veto)} <> {of_record('r', veto)}" for veto in policy.vetoes), "false"]
-    )
+    vetoed = " OR ".join([*(f"{of_record('l', veto)} <> {of_record('r', veto)}" for veto in policy.vetoes), "false"])
     return steps.collect(
         f"""SELECT one, other, passes, {index} AS rule,
                    round(100 - 100 * ({" + ".join(lost)})::DOUBLE / {rule.weight or 1!r}, 6) AS score {"".join(fields)}

@@ -48,13 +48,7 @@ def port_columns(rules: Sequence[BoundRule], columns: Columns, names: RecordName
 
 class Results:
     def __init__(
-        self,
-        steps: Steps,
-        rows: Table,
-        found: Found,
-        rules: Sequence[BoundRule],
-        names: RecordNames,
-        overlap: bool,
+        self, steps: Steps, rows: Table, found: Found, rules: Sequence[BoundRule], names: RecordNames, overlap: bool
     ) -> None:
         self._steps, self._rows, self._found, self._rules, self._names = steps, rows, found, rules, names
         self._overlap = overlap
@@ -121,9 +115,7 @@ class Results:
     def _with_rows(self, memberships: Table) -> Table:
         select = select_extended("t", self._rows.columns, added_columns(self._rules, self._names.sources))
         joined = self._steps.step(
-            f"SELECT {select} FROM t JOIN m ON m.id = t.{ROW}",
-            t=ByKey(self._rows, [ROW]),
-            m=ByKey(memberships, ["id"]),
+            f"SELECT {select} FROM t JOIN m ON m.id = t.{ROW}", t=ByKey(self._rows, [ROW]), m=ByKey(memberships, ["id"])
         )
         return self._steps.number(joined, f"{RECORD_ID}, cluster_id") if self._overlap else joined
 
@@ -182,9 +174,7 @@ class Results:
             *zip(*((one.label, one.is_complete, one.pairs) for one in coverage), strict=True),
             self.matches_by_rule,
         ]
-        return self._steps.load(
-            _RULE_COLUMNS, [pa.table({str(n): list(column) for n, column in enumerate(cells)})]
-        )
+        return self._steps.load(_RULE_COLUMNS, [pa.table({str(n): list(column) for n, column in enumerate(cells)})])
 
 
 def _rule_name(rules: Sequence[BoundRule], index: str) -> str:

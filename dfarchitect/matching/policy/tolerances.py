@@ -30,11 +30,7 @@ def bands(tolerance: Tolerance, value: str) -> str:
     elif unit in _MONTHS:
         position, width = f"{value} // 10000 * 12 + {value} // 100 % 100", amount * _MONTHS[unit]
     elif unit == "%":
-        position, width, side = (
-            f"ln(greatest(abs({value}), 1e-9))",
-            -math.log1p(-amount / 100),
-            f"sign({value})",
-        )
+        position, width, side = (f"ln(greatest(abs({value}), 1e-9))", -math.log1p(-amount / 100), f"sign({value})")
     else:
         position, width = value, amount
     band = f"floor(({position}) / {width * _MARGIN + 1e-8!r}::DOUBLE)"

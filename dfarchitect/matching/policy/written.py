@@ -14,11 +14,7 @@ class _Written(Comparison):
     kind = PLAIN_TEXT
 
     def all_cells(self) -> list[str]:
-        return [
-            cell
-            for holds in dict.fromkeys(field.holds for field in self.fields)
-            for cell in self.cells(holds)
-        ]
+        return [cell for holds in dict.fromkeys(field.holds for field in self.fields) for cell in self.cells(holds)]
 
     def factors(self) -> list[Factor]:
         return []
@@ -75,9 +71,7 @@ class PhoneDigits(_Written):
     """All the digits, since the phone comparison keeps the last nine, in which 212 and 312 numbers can agree."""
 
     def texts(self) -> dict[str, str]:
-        digits = (
-            r"nullif(ltrim(regexp_replace({}, '(?i)\(0\)|(?:[x#]|ext|\.0$).*|[^0-9]', '', 'g'), '0'), '')"
-        )
+        digits = r"nullif(ltrim(regexp_replace({}, '(?i)\(0\)|(?:[x#]|ext|\.0$).*|[^0-9]', '', 'g'), '0'), '')"
         return {f"digits{n}": digits.format(cell) for n, cell in enumerate(self.all_cells())}
 
     def values(self) -> dict[str, str]:
@@ -89,6 +83,4 @@ class PhoneDigits(_Written):
     def agree(self) -> str:
         """Whether a number of one record is one of the other's, perhaps with a country code before it."""
         pairs = product(self.values(), repeat=2)
-        return self.own(
-            " OR ".join(f"ends_with(l.@{a}, r.@{b}) OR ends_with(r.@{b}, l.@{a})" for a, b in pairs)
-        )
+        return self.own(" OR ".join(f"ends_with(l.@{a}, r.@{b}) OR ends_with(r.@{b}, l.@{a})" for a, b in pairs))

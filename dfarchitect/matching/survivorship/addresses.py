@@ -14,28 +14,12 @@ _PARTS = {
     "city": "city town suburb locality village place municipality ort wohnort stadt ville commune ciudad "
     "localidad poblacion citta comune cidade plaats woonplaats stad postort miasto",
     "region": "state province prov county region district territory bundesland kanton provincia estado",
-    "postal_code": "zip zipcode postcode postal postalcode plz postleitzahl cp cap cep "
-    "postnummer eircode pincode",
+    "postal_code": "zip zipcode postcode postal postalcode plz postleitzahl cp cap cep postnummer eircode pincode",
     "country": "country land pays pais paese",
     "position": "latitude longitude lat lon lng",
 }
 _PART_OF_WORD = {word: part for part, words in _PARTS.items() for word in words.split()}
-_FILLERS = {
-    "line",
-    "code",
-    "name",
-    "number",
-    "no",
-    "nr",
-    "num",
-    "type",
-    "po",
-    "post",
-    "of",
-    "or",
-    "codigo",
-    "full",
-}
+_FILLERS = {"line", "code", "name", "number", "no", "nr", "num", "type", "po", "post", "of", "or", "codigo", "full"}
 _ELSEWHERE = {"email", "e", "ip", "mac", "web", "url", "birth", "born", "phone", "price", "sales"}
 _STREETS = ("street", "address")
 _PART_OF_KIND = {"address": "street", "city": "city", "state": "region"} | {

@@ -90,8 +90,7 @@ def _donor(query: _Query, cells: Cells, unit: Unit, n: int) -> str:
                 for i in range(len(known))
             ]
             agrees = (
-                f"(first_{n}_{i} IS NULL OR first_{n}_{i} IS NOT DISTINCT FROM part_{n}_{i})"
-                for i in range(len(known))
+                f"(first_{n}_{i} IS NULL OR first_{n}_{i} IS NOT DISTINCT FROM part_{n}_{i})" for i in range(len(known))
             )
             fullest = f"{cells.filled(unit.columns)} * {_PAST_ANY_RANK} - rank"
             return f"arg_max(if(({has_any}) AND {' AND '.join(agrees)}, rank, NULL), {fullest})"
@@ -122,9 +121,7 @@ def _add_list(query: _Query, cells: Cells, name: str, n: int) -> None:
         f"{_joined('source', ', ', f'listed_{n}')} AS rows_{n}",
         f"max(if(listed_{n}, rank, NULL)) AS last_{n}",
     ]
-    query.results.append(
-        f"if(last_{n} > 1, rows_{n}, NULL) AS from_{n}, list_{n} AS {cells.value(name).name}"
-    )
+    query.results.append(f"if(last_{n} > 1, rows_{n}, NULL) AS from_{n}, list_{n} AS {cells.value(name).name}")
 
 
 def _add_sum(query: _Query, cells: Cells, name: str, n: int, decimal_mark: str) -> None:

@@ -48,9 +48,7 @@ class Cells:
         return _total([f"if({self.present(n)}, length({_bare(self.text(n))}), 0)" for n in chosen])
 
 
-def find_members(
-    steps: Steps, table: Table, rules: Rules, source: str, columns: Columns
-) -> tuple[Table, bool]:
+def find_members(steps: Steps, table: Table, rules: Rules, source: str, columns: Columns) -> tuple[Table, bool]:
     """The rows that share a cluster or a record with another, and whether any record has several rows."""
     cells, [cluster] = Cells(columns), table.pick([rules.cluster])
     record = repeated_record(steps, table, rules.cluster)
@@ -78,9 +76,7 @@ def find_members(
 def ranked(steps: Steps, members: Table, rules: Rules, cells: Cells, overlapping: bool) -> Table:
     """Adds `team`, the rows that make one survivor, and `rank`, which is 1 for the winner."""
     order = _order(rules, cells)
-    query = (
-        f"SELECT *, cluster AS team, row_number() OVER (PARTITION BY cluster ORDER BY {order}) AS rank FROM t"
-    )
+    query = f"SELECT *, cluster AS team, row_number() OVER (PARTITION BY cluster ORDER BY {order}) AS rank FROM t"
     by_cluster = steps.step(query, t=ByKey(members, ["cluster"]))
     if not overlapping:
         return by_cluster

@@ -80,9 +80,7 @@ def find_reading(steps: Steps, table: Table, column: Column, rules: Rules) -> Re
     return Reading(None, date_orders(steps, days, column.name, rules.knowledge))
 
 
-def with_reading(
-    steps: Steps, members: Table, value: Column, result: str, how: Reading, rules: Rules
-) -> Table:
+def with_reading(steps: Steps, members: Table, value: Column, result: str, how: Reading, rules: Rules) -> Table:
     """The table with a DOUBLE column `result`: the number, or the date in seconds. NULL if it is neither."""
     if value.type != TEXT:
         number = f"TRY_CAST({value.name} AS DOUBLE)" if how.decimal_mark else f"epoch({value.name})"
@@ -121,9 +119,7 @@ def with_reading(
 
 
 def _without_time(text: str) -> str:
-    return (
-        f"CASE WHEN contains({text}, ':') THEN regexp_replace({trimmed(text)}, {_TIME}, '') ELSE {text} END"
-    )
+    return f"CASE WHEN contains({text}, ':') THEN regexp_replace({trimmed(text)}, {_TIME}, '') ELSE {text} END"
 
 
 def _seconds(dates: Any, values: Values) -> Results:

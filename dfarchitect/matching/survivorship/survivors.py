@@ -44,9 +44,7 @@ def survive(steps: Steps, table: Table, rules: Rules, report: NodeReport) -> Tab
     readings: dict[str, Reading] = {}
     for column in table.pick(rules.ordered_columns()):
         readings[column.name] = how = find_reading(steps, table, column, rules)
-        members = with_reading(
-            steps, members, cells.value(column.name), cells.reading(column.name), how, rules
-        )
+        members = with_reading(steps, members, cells.value(column.name), cells.reading(column.name), how, rules)
     _check_rules(steps, members, cells, rules, readings, report)
     units = all_units(steps, table, rules) if members.rows else []
     if groups := [", ".join(unit.columns) for unit in units if len(unit.columns) > 1]:
@@ -91,12 +89,7 @@ def _with_sources(steps: Steps, table: Table, rules: Rules) -> tuple[Table, str]
 
 
 def _check_rules(
-    steps: Steps,
-    members: Table,
-    cells: Cells,
-    rules: Rules,
-    readings: Mapping[str, Reading],
-    report: NodeReport,
+    steps: Steps, members: Table, cells: Cells, rules: Rules, readings: Mapping[str, Reading], report: NodeReport
 ) -> None:
     """Reports values that cannot be read, and rules that can have no effect."""
     for name, place in rules.ordered_columns().items():
@@ -142,9 +135,7 @@ def _select(cells: Cells, rules: Rules, units: Sequence[Unit], stands: str) -> s
         for n, unit in sorted(enumerate(units), key=lambda entry: cells.position(entry[1].columns[0]))
     ]
     added = {
-        Column(
-            f"{name}_from"
-        ): f"coalesce({f'w.from_{unit_of[name]}' if name in unit_of else 'NULL'}, t.{_SOURCE})"
+        Column(f"{name}_from"): f"coalesce({f'w.from_{unit_of[name]}' if name in unit_of else 'NULL'}, t.{_SOURCE})"
         for name in names(cells.columns)
     } | {
         _SURVIVOR: stands,
@@ -153,7 +144,5 @@ def _select(cells: Cells, rules: Rules, units: Sequence[Unit], stands: str) -> s
         _NOTES: "w.notes",
     }
     values += [added[column] for column in outputs[len(values) :]]
-    named = (
-        f"CAST({v} AS {kind}) AS {identifier(name)}" for v, (name, kind) in zip(values, outputs, strict=True)
-    )
+    named = (f"CAST({v} AS {kind}) AS {identifier(name)}" for v, (name, kind) in zip(values, outputs, strict=True))
     return ", ".join([f"t.{ROW}", *named])

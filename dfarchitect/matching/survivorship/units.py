@@ -82,8 +82,6 @@ def _kinds(steps: Steps, table: Table, knowledge: Knowledge, chosen: Sequence[st
     kb, kinds = knowledge.load(), {}
     for position, name in enumerate(chosen):
         values = {row[position].strip() for row in rows if row[position]}
-        votes = Counter(
-            kb.identify(value) for value in values if value and value.lower() not in kb.placeholders
-        )
+        votes = Counter(kb.identify(value) for value in values if value and value.lower() not in kb.placeholders)
         kinds[name] = next((kind for kind, n in votes.items() if 2 * n > votes.total()), "unknown")
     return kinds
