@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dfarchitect.columns import name_key
 from dfarchitect.errors import SettingError
-from dfarchitect.formats.header import Header, Row, column_names, find_header, usual_width
+from dfarchitect.formats.header import Header, Row, column_names, find_header, is_one_column, is_usual_name, usual_width
 from dfarchitect.formats.text_records import NO_SEPARATOR, Dialect, open_text, read_line, records
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}
@@ -32,6 +32,8 @@ class Layout:
     """How many fields a row may have, the usual number first."""
     titles: int
     """How many lines of text above the table are passed over."""
+    header_cells: dict[int, str]
+    """By position, what a row holds if it repeats the header. Empty if no row can be told to."""
 
 
 def find_layout(
@@ -66,6 +68,8 @@ def find_layout(
         for position, name in enumerate(column_names(cells))
         if cells[position].strip() or position in used or name_key(name) in keys or not header.present
     }
+    # In a single column, a value may well equal the column's name.
+    can_repeat = header.present and (len(first.filled) > 1 or is_usual_name(first.filled[0]))
     return Layout(
         encoding=encoding,
         dialect=dialect,
@@ -74,6 +78,7 @@ def find_layout(
         columns=columns,
         widths=_widths(width, max(columns) + 1, data),
         titles=header.start,
+        header_cells={position: cells[position] for position in columns} if can_repeat else {},
     )
 
 
@@ -91,15 +96,11 @@ def _first_lines(path: Path, encoding: str, skipped: int) -> list[str]:
     except OSError as error:
         raise SettingError(("path",), f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeError as error:
-        raise SettingError(
-            ("encoding",), f"{path.name} is not {encoding} text. Choose its encoding."
-        ) from error
+        raise SettingError(("encoding",), f"{path.name} is not {encoding} text. Choose its encoding.") from error
     if not lines:
         raise SettingError(("path",), f"{path.name} is empty.")
     if "\0" in lines[0] or lines[0].startswith(("%PDF-", "PAR1", "ÐÏ\x11à")):
-        raise SettingError(
-            ("path",), f"{path.name} is not delimited text in {encoding}. Save a workbook as CSV first."
-        )
+        raise SettingError(("path",), f"{path.name} is not delimited text in {encoding}. Save a workbook as CSV first.")
     return lines
 
 
@@ -118,9 +119,7 @@ def _find_separator(lines: Sequence[str], quote: str | None, may_have_title: boo
     for separator in SEPARATORS:
         rows = _rows(lines, Dialect(separator, quote, padded=True))
         widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-        if widths and (
-            len(rows[0].cells) > 1 or (may_have_title and _is_table_below_title(rows, lines, separator))
-        ):
+        if widths and (len(rows[0].cells) > 1 or (may_have_title and _is_table_below_title(rows, lines, separator))):
             scores[separator] = widths.most_common(1)[0][1] / len(rows)
     best = [separator for separator, score in scores.items() if score == max(scores.values())]
     if len(best) > 1 and "\t" not in best:
@@ -135,7 +134,14 @@ def _is_table_below_title(rows: Sequence[Row], lines: Sequence[str], separator: 
     table = rows[start:]
     line = lines[table[0].line - 1]
     reads_as_prose = line.count(separator) == line.count(f"{separator} ") and not table[0].after_gap
-    return not reads_as_prose and 2 * sum(len(row.cells) > 1 for row in table) > len(table)
+    if reads_as_prose or 2 * sum(len(row.cells) > 1 for row in table) <= len(table):
+        return False
+    return separator == "\t" or not (_may_be_values(rows[:start]) and is_one_column([rows[0], *table]))
+
+
+def _may_be_values(above: Sequence[Row]) -> bool:
+    """Whether the lines above the first that splits are one, or a column's name and its first values."""
+    return len(above) == 1 or (is_usual_name(above[0].cells[0]) and not any(row.after_gap for row in above[1:]))
 
 
 def _dialect(lines: Sequence[str], separator: str, quote: str | None) -> Dialect:

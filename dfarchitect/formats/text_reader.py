@@ -19,6 +19,7 @@ from dfarchitect.formats.text_records import Record, open_text, read_line, recor
 BLOCK_CHARACTERS = 4_000_000
 _HEAD_BLOCK_CHARACTERS = 100_000
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_AROUND_A_NAME = ' \t\f\ufeff"'
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 Batch = tuple[pa.Table, pa.Table]
@@ -28,6 +29,7 @@ Batch = tuple[pa.Table, pa.Table]
 class TextReader:
     def __init__(self, path: Path, layout: Layout, *, pad_short_rows: bool = False) -> None:
         self.blank_rows = 0
+        self.repeated_headers = 0
         self.truncated = False
         self.share_read = 0.0
         self._path = path
@@ -45,6 +47,7 @@ class TextReader:
                     read_line(file)
                 while block := file.read(size) + read_line(file):
                     rows, rejects = self._regular(block) or self._irregular(block, file)
+                    rows = self._without_headers(rows)
                     self.share_read = file.buffer.tell() / self._path.stat().st_size
                     if limit is not None and rows.num_rows > limit:
                         self.truncated = True
@@ -56,6 +59,19 @@ class TextReader:
             raise SettingError(
                 ("encoding",), f"After line {self._line - 1} the file is not {self._layout.encoding} text."
             ) from error
+
+    def _without_headers(self, rows: pa.Table) -> pa.Table:
+        """Joined exports and printed pages repeat the header, perhaps behind a byte-order mark or form feed."""
+        repeats = rows
+        for position, cell in self._layout.header_cells.items():
+            texts = pc.utf8_trim(repeats[str(position)].fill_null(""), _AROUND_A_NAME)
+            repeats = repeats.filter(pc.equal(texts, pa.scalar(cell.strip(_AROUND_A_NAME))))
+            if not repeats.num_rows:
+                return rows
+        if not self._layout.header_cells:
+            return rows
+        self.repeated_headers += repeats.num_rows
+        return rows.filter(pc.invert(pc.is_in(rows["line"], repeats["line"].combine_chunks())))
 
     def _regular(self, block: str) -> Batch | None:
         """The quick way, for a block in which each line is one plain row. None for any other block."""
@@ -76,9 +92,7 @@ class TextReader:
             )
         except (pa.ArrowInvalid, ValueError):
             return None
-        if any(table[position].null_count < table.num_rows for position in self._spare) or _has_blank_row(
-            table
-        ):
+        if any(table[position].null_count < table.num_rows for position in self._spare) or _has_blank_row(table):
             return None
         lines = np.arange(self._line, self._line + table.num_rows)
         self._line += table.num_rows
@@ -93,9 +107,7 @@ class TextReader:
         quoted = rf"{quote}(?:[^{quote}\r\n]|{quote}{quote})*{quote}"
         field = rf"(?:{quoted}|[^{quote}{separator}\r\n][^{separator}\r\n]*|)"
         content = pa.array([block.encode(errors="replace")], pa.binary()).cast(pa.string())
-        return bool(
-            pc.match_substring_regex(content, rf"\A{field}(?:[{separator}\r\n]{field})*\z")[0].as_py()
-        )
+        return bool(pc.match_substring_regex(content, rf"\A{field}(?:[{separator}\r\n]{field})*\z")[0].as_py())
 
     def _irregular(self, block: str, file: TextIO) -> Batch:
         layout = self._layout
@@ -127,9 +139,8 @@ class TextReader:
         if len(cells) > usual:
             return f"it has {len(cells)} fields, not {usual}; a value may hold the separator and lack quotes"
         if len(cells) not in (usual, fewest) and not self._pad_short_rows:
-            return (
-                f"it has {len(cells)} fields, not {usual}; if only the last are absent, set 'pad short rows'"
-            )
+            fields = "1 field" if len(cells) == 1 else f"{len(cells)} fields"
+            return f"it has {fields}, not {usual}; if only the last are absent, set 'pad short rows'"
         for position in self._spare:
             if position < len(cells) and cells[position].strip():
                 return f"it has a value under no name; add column_{position + 1} to the fields to read it"

@@ -66,16 +66,12 @@ class TextInput(Node[TextInputSettings]):
     def suggest(self) -> dict[str, JsonValue]:
         path, quote = self.settings.path, _QUOTES[self.settings.quote]
         layout = find_layout(path, detect_encoding(path), quote=quote)
-        renamed = {
-            name_key(field.column): {"name": field.name} for field in self.settings.fields if field.name
-        }
+        renamed = {name_key(field.column): {"name": field.name} for field in self.settings.fields if field.name}
         return {
             "encoding": layout.encoding,
             "separator": None if layout.dialect.separator == NO_SEPARATOR else layout.dialect.separator,
             "header_row": layout.header_line,
-            "fields": [
-                {"column": name, **renamed.get(name_key(name), {})} for name in layout.columns.values()
-            ],
+            "fields": [{"column": name, **renamed.get(name_key(name), {})} for name in layout.columns.values()],
         }
 
     def run(self, context: Context) -> Tables:
@@ -100,6 +96,9 @@ class TextInput(Node[TextInputSettings]):
             "header_row": layout.header_line,
             "blank_rows": reader.blank_rows,
         }
+        if reader.repeated_headers:
+            context.report.details["repeated_headers"] = reader.repeated_headers
+            context.report.notes.append(f"Repeats of the header were passed over: {reader.repeated_headers}.")
         if layout.titles:
             context.report.notes.append(f"Lines of text above the table were passed over: {layout.titles}.")
         if not layout.header_line and self.settings.header_row is None:
@@ -111,18 +110,14 @@ class TextInput(Node[TextInputSettings]):
         if not s.path.is_file():
             raise SettingError(("path",), f"{s.path} is not an ordinary file.")
         encoding = s.encoding or detect_encoding(s.path, scan_bytes)
-        return find_layout(
-            s.path, encoding, s.separator, _QUOTES[s.quote], s.header_row, [f.column for f in s.fields]
-        )
+        return find_layout(s.path, encoding, s.separator, _QUOTES[s.quote], s.header_row, [f.column for f in s.fields])
 
     def _named(self, layout: Layout) -> Columns:
         names = {name_key(name): name for name in layout.columns.values()}
         for index, field in enumerate(self.settings.fields):
             if name_key(field.column) not in names:
                 hint = suggest(field.column, layout.columns.values())
-                raise SettingError(
-                    ("fields", index, "column"), f"The file has no column '{field.column}'.{hint}"
-                )
+                raise SettingError(("fields", index, "column"), f"The file has no column '{field.column}'.{hint}")
             names[name_key(field.column)] = field.name or names[name_key(field.column)]
         columns = tuple(map(Column, names.values()))
         require_distinct(columns)
