@@ -1,14 +1,17 @@
 """The likely gender of a named person: from the title, then from the given names."""
 
+import re
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from qkb.folding import key_of, latin_key, pieces_of
+from qkb.name_remarks import REASONS
 from qkb.organization_odds import OrganizationOdds
 from qkb.reference_tables import word_counts, word_set
 from qkb.words import WORD_CACHE_SIZE, WordTable
 
 if TYPE_CHECKING:
+    from qkb.definitions.name import Name
     from qkb.knowledge import KnowledgeBase
 
 FEMALE, MALE, UNSURE = "F", "M", "U"
@@ -18,6 +21,17 @@ _SURE = 85
 # to outweigh the rest of the world.
 _ENGLISH_SPEAKING = ("US", "GB", "CA")
 _ESTABLISHED = 20
+_FRENCH = re.compile(
+    r"(?:EAUX?|AU[DTX]|AULT|OUX?|EUX?|EUR|IERE?|[BL]LAY|ARD|[EO]T|TTE|AND|[AO]I[ST]|[GHRST]ON|[AENRTV]IN|IEN|EL|QUE|[CGNRT]E)$"
+    r"|^(?:LA|LE|DU|DES)[B-DF-HJ-NP-TV]|^ROY$"
+)
+_ITALIAN = re.compile(r"^[^JKWXY]+(?:[IO]|(?:LL|TT|ZZ|CC|[OI]N|NT|S)[AE])$")
+# Given names of one gender in English and often of the other in French or Italian.
+_FOREIGN_FAMILY_NAME = dict.fromkeys(("JEAN", "LAURENCE", "PATRICE"), _FRENCH) | dict.fromkeys(
+    ("ANDREA", "MICHELE", "SIMONE", "NICOLA", "DANIELE"), _ITALIAN
+)
+# Per million Americans. A name as common as this (Howard, Stone) only looks foreign.
+_FAMILIAR = 250
 _FEMALE_FAMILY_ENDINGS = ("OVA", "EVA", "SKAYA", "SKA", "DOTTIR", "IENE", "AITE", "OVNA", "EVNA")
 
 
@@ -36,14 +50,17 @@ class GenderGuesser:
 
     def gender(self, value: str | None) -> str:
         """F or M; U if unsure, and for a couple, an organization or a missing value."""
-        analysis = self._kb["name"].analyze(value)
+        name = cast("Name", self._kb["name"])
+        analysis = name.analyze(value)
+        if value and analysis.reason in REASONS.values():
+            # The title in c/o Mrs. Vask is another person's.
+            analysis = name.analyze(value := name.without_remarks(value))
         if not value or analysis.reason in ("missing", "placeholder", "too_long") or "&" in analysis.pattern:
             return UNSURE
         if self._organizations.has_sure_sign(value):
             return UNSURE
         prefix, given, middle, family, suffix = (
-            (analysis.tokens[token] or "").split()
-            for token in ("prefix", "given", "middle", "family", "suffix")
+            (analysis.tokens[token] or "").split() for token in ("prefix", "given", "middle", "family", "suffix")
         )
         # "Vask, Ada Mrs" leaves its title among the suffixes, where MS would be a degree.
         late_titles = [word for word in suffix if key_of(word) != "MS"]
@@ -52,7 +69,21 @@ class GenderGuesser:
             return by_title.pop() if len(by_title) == 1 else UNSURE
         if analysis.reason == "one_word" and not given:
             return self._of_lone_word(family)
+        if given and family and self._may_be_foreign(given[0], family[-1]):
+            # A second name may still tell: Andrea Lynn, Jean Pierre.
+            if not middle or self._of_word(middle[0]) not in (FEMALE, MALE):
+                return self._of_other_signs(middle + family) or UNSURE
+            if key_of(given[0]) != "JEAN":
+                given = [] if self._is_true_middle_name(middle[0]) else given
         return self._of_given_names(given + middle) or self._of_other_signs(middle + family) or UNSURE
+
+    def _may_be_foreign(self, given: str, family: str) -> bool:
+        """Whether the given name changes gender abroad, in a language that the family name looks like."""
+        key, family = latin_key(given), latin_key(family)
+        shape = _FOREIGN_FAMILY_NAME.get(key)
+        if not shape or key in self._listed or not shape.search(family):
+            return False
+        return word_counts("family_names").get(family, 0) < _FAMILIAR
 
     def _of_title(self, text: str) -> str | None:
         key = key_of(text)
@@ -114,9 +145,7 @@ class GenderGuesser:
             if entry and entry.kind == "Y" and len(words) > 1 and (gender := self._of_title(word)):
                 return gender
         keys = [latin_key(word) for word in words]
-        if any(
-            len(key) > 6 and key.endswith(_FEMALE_FAMILY_ENDINGS) and not _is_spanish(key) for key in keys
-        ):
+        if any(len(key) > 6 and key.endswith(_FEMALE_FAMILY_ENDINGS) and not _is_spanish(key) for key in keys):
             return FEMALE
         return FEMALE if "KAUR" in keys or "BEGUM" in keys else None
 

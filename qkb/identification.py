@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from qkb.definition import LONGEST_VALUE
 from qkb.definitions.email import ADDRESS
@@ -11,6 +11,7 @@ from qkb.organization_odds import OrganizationOdds
 from qkb.place_kinds import PlaceKinds
 
 if TYPE_CHECKING:
+    from qkb.definitions.name import Name
     from qkb.knowledge import KnowledgeBase
 
 KINDS = (
@@ -44,9 +45,7 @@ _PHONE = re.compile(
     r"(?:,? ?(?:x|ext\.?|extension|#) ?\d{1,6})?(?: \(?(?:cell|mobile|home|work|fax|office)\)?)?",
     re.IGNORECASE,
 )
-_NOT_A_PHONE = re.compile(
-    r"-?\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|\d{1,4}([./-])\d\d?\1\d\d?|\d\d?([./-])\d\d?\2\d{4}"
-)
+_NOT_A_PHONE = re.compile(r"-?\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}|\d{1,4}([./-])\d\d?\1\d\d?|\d\d?([./-])\d\d?\2\d{4}")
 _TAX_NUMBER = re.compile(r"\d{3}-\d\d-\d{4}|\d\d-\d{7}|[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]")
 _PREFIXED_NUMBER = re.compile(r"[A-Za-z]{2,3}[ -]?\d[\w .-]{6,}")
 _REFERENCE = re.compile(r"\S*\d\S*\d\S*\d\S*|\S*\d\S*[^\W\d]\S*\d\S*|[^\W\d]\d+|\w{1,4}[-_/]\d+")
@@ -80,7 +79,28 @@ class Identifier:
             return kind
         if len(_LETTER.findall(text)) < 2 or text.count(" ") >= _MOST_WORDS_IN_A_NAME:
             return "organization" if self._odds.has_sure_sign(text) and key_of(text) else _UNKNOWN
-        return self._of_words(text)
+        return self._beside_remarks(text) or self._of_words(text)
+
+    def is_evident(self, value: str, kind: str) -> bool:
+        """Whether its words speak for the kind found. Person and organization are also what is left over."""
+        if kind == "organization":
+            return self._odds.has_firm_word(value) and not (value.islower() and not self._odds.has_legal_form(value))
+        return kind != "person" or self._odds.has_personal_words(self._name.without_remarks(value))
+
+    @cached_property
+    def _name(self) -> "Name":
+        return cast("Name", self._kb["name"])
+
+    def _beside_remarks(self, text: str) -> str | None:
+        """Attn: Oren Vask is a person. An estate is a body of its own, and so is a trustee's firm."""
+        name = self._name.without_remarks(text)
+        if name == text or "ESTATE" in key_of(text):
+            return None
+        if self._name.analyze(text).reason in ("care_of", "attention"):
+            kind = self._of_words(name)
+            return kind if kind in ("person", "organization", "business_title") else None
+        is_person = " " in name and not self._odds.has_legal_form(text) and self._of_words(name) == "person"
+        return "person" if is_person and self._odds.has_personal_words(name) else None
 
     def possible_kinds(self, value: str | None) -> frozenset[str]:
         """Also the kinds that lost: Dayton may be a person or a city. Votes over a column settle which."""
@@ -143,6 +163,8 @@ class Identifier:
             return "organization"
         if self._places.is_street(text):
             return "address"
+        if self._places.ends_in_a_state(text):
+            return "city"
         return _UNKNOWN if odds.is_no_name(text) else "organization"
 
     def _is_business_title(self, text: str) -> bool:
@@ -151,6 +173,4 @@ class Identifier:
             return False
         # Ada Vask, Director is a person, and Head Start an organization.
         unknown = analysis.pattern.count("?")
-        return unknown == 0 or (
-            unknown == 1 and analysis.pattern.endswith("R") and self._odds.log_odds(text) > 3
-        )
+        return unknown == 0 or (unknown == 1 and analysis.pattern.endswith("R") and self._odds.log_odds(text) > 3)

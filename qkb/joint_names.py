@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 from itertools import takewhile
 
 from qkb.definition import Tokens
+from qkb.name_remarks import REMARKS
 from qkb.words import COMMA, Word, join_words
 
 _AND = "&"
-_TITLES, _SUFFIXES = "PM", "GSN"
+_TITLES, _SUFFIXES = "PM", "GSN" + REMARKS
 _STROKE = re.compile(r"(?<=[^\W\d]{2}|\w\.) ?[/+] ?(?=[^\W\d]{2})")
 # Vask & Sons, Oren Vask and family, Oren Vask et al: the second half names no one.
 _NO_ONE = re.compile("SONS?|DAUGHTERS?|FAMILY|CO|COMPANY|ASSOCIATES|PARTNERS?|WIFE|HUSBAND|SPOUSE|GUESTS?")
@@ -54,9 +55,7 @@ def _with_family(words: list[Word], family: str, parse: Callable[[str], Tokens])
     return ", ".join(filter(None, [family, front, suffix]))
 
 
-def split_people(
-    value: str, read: Callable[[str], list[Word]], parse: Callable[[str], Tokens]
-) -> list[str] | None:
+def split_people(value: str, read: Callable[[str], list[Word]], parse: Callable[[str], Tokens]) -> list[str] | None:
     """None unless the value names two people."""
     words = read(_STROKE.sub(" & ", value))
     kinds = "".join([word.kind for word in words])
@@ -107,9 +106,7 @@ def _split_titles(
     return people[::-1] if wife_first else people
 
 
-def _share_family(
-    left: list[Word], right: list[Word], family: str, parse: Callable[[str], Tokens]
-) -> list[str] | None:
+def _share_family(left: list[Word], right: list[Word], family: str, parse: Callable[[str], Tokens]) -> list[str] | None:
     if not _names(left) or not (_names(right) or _titles(right)):
         return None
     if family:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from qkb.built_in import BUILT_IN, read_csv, read_toml
 from qkb.definition import Definition
@@ -15,6 +15,9 @@ from qkb.own.folder import DEFINITION
 from qkb.own.recipe import Recipe, read_recipe
 from qkb.placeholders import read_placeholders
 from qkb.schemes import Scheme
+
+if TYPE_CHECKING:
+    from qkb.identification import Identifier
 
 
 class KnowledgeBase:
@@ -33,6 +36,7 @@ class KnowledgeBase:
         self.definition_problems: list[Problem] = []
         self._read_recipes()
         self._loaded: dict[str, Definition[Any]] = {}
+        self._others = {locale: self}
         self._schemes: dict[str, Scheme] = {}
         self.own_definitions: tuple[str, ...] = tuple(self._recipes)
         self.definitions: tuple[str, ...] = (*self._classes, *self._recipes)
@@ -69,6 +73,12 @@ class KnowledgeBase:
     def __contains__(self, name: object) -> bool:
         return name in self.definitions
 
+    def in_locale(self, locale: str) -> "KnowledgeBase":
+        """Another locale's knowledge, with the same folder of the user's on top."""
+        if locale not in self._others:
+            self._others[locale] = KnowledgeBase(locale, self._own)
+        return self._others[locale]
+
     def check(self) -> None:
         """Raises KnowledgeError, with all its `problems`, if the user's folder is broken."""
         if self._problems:
@@ -82,17 +92,21 @@ class KnowledgeBase:
 
     def identify(self, value: str | None) -> str:
         """What kind of value this is: one of `qkb.identification.KINDS`."""
-        return self._identify(value)
+        return self._identifier.identify(value)
+
+    def is_evident(self, value: str, kind: str) -> bool:
+        """Whether the kind that `identify` gave rests on the value's words, not on nothing else fitting."""
+        return self._identifier.is_evident(value, kind)
 
     def gender(self, value: str | None) -> str:
         """F or M for a person's name, and U when unsure."""
         return self._gender(value)
 
     @cached_property
-    def _identify(self) -> Callable[[str | None], str]:
+    def _identifier(self) -> "Identifier":
         from qkb.identification import Identifier
 
-        return Identifier(self).identify
+        return Identifier(self)
 
     @cached_property
     def _gender(self) -> Callable[[str | None], str]:

@@ -14,6 +14,7 @@ _MAYBE_DOUBLE_FIRST = re.compile(rf"{_TITLES}(\?)\?F[FI]?{_SUFFIXES}")
 _MAYBE_DOUBLE = re.compile(rf"(?:{_TITLES}[F?I][F?IN]*?|P+)(\?)(I|Y*)[?F]{_SUFFIXES}")
 # A title or a degree just where the family name should be: Tom Alderman; Herr, Ada; Chidi Mba.
 _MAYBE_NO_TITLE = re.compile(rf"{_TITLES}(?:[F?I][FI]*([PS]){_SUFFIXES}|([PS]),[F?I].*)")
+_GENERATION_FIRST = re.compile("[PM]*(G)&?P?[F?IY]")
 _ALWAYS_TITLES = ("MISS", "SIR", "HON", "MD")
 # How many times likelier the reversed order must be, as far fewer names are written that way.
 _REVERSAL_ODDS = 5000
@@ -28,11 +29,8 @@ class NameOrder:
         self._names = names
         self._given_odds = lru_cache(maxsize=WORD_CACHE_SIZE)(self._work_out_given_odds)
 
-    def refine(self, words: list[Word]) -> str:
+    def refine(self, words: list[Word], pattern: str) -> str:
         """The pattern, with L for such a family name, and Y for an initial that is really a particle."""
-        pattern = ""
-        for word in words:
-            pattern += word.kind
         for check, at in _checks(pattern):
             if refined := check(self, pattern, words, at):
                 return refined
@@ -50,6 +48,14 @@ class NameOrder:
         if words[at].text in ("O", "o") and self.lost_apostrophe(words[at + 1].key):
             return f"{pattern[:at]}Y{pattern[at + 1 :]}"
         return None
+
+    def _no_generation(self, pattern: str, words: list[Word], at: int) -> str | None:
+        """Before the name, Sr. is Sister or Señor, and JR two initials."""
+        word = words[at]
+        are_initials = word.text == "JR" or (word.text == "SR" and at > 0)
+        if not are_initials and word.key != "SR":
+            return None
+        return self.refine(words, f"{pattern[:at]}{'I' if are_initials else 'P'}{pattern[at + 1 :]}")
 
     def _no_title(self, pattern: str, words: list[Word], at: int) -> str | None:
         word = words[at]
@@ -71,9 +77,7 @@ class NameOrder:
         keys = [word.key for word in words[at : at + 2]]
         if all(self._names.is_spanish_family_name(key) and self._given_odds(key) < 1 for key in keys):
             return (
-                f"{pattern[:at]}{FAMILY * 2}{pattern[at + 2 :]}"
-                if self._given_odds(words[at + 2].key) > 10
-                else None
+                f"{pattern[:at]}{FAMILY * 2}{pattern[at + 2 :]}" if self._given_odds(words[at + 2].key) > 10 else None
             )
         return None
 
@@ -95,6 +99,8 @@ class NameOrder:
 def _checks(pattern: str) -> tuple[tuple[_Check, int], ...]:
     """What is worth checking, and at which word. For the commonest patterns that is nothing."""
     checks: list[tuple[_Check, int]] = []
+    if match := _GENERATION_FIRST.match(pattern):
+        checks.append((NameOrder._no_generation, match.start(1)))
     if match := _MAYBE_REVERSED.fullmatch(pattern):
         checks.append((NameOrder._reversed, match.start(1)))
     if match := _MAYBE_DOUBLE_FIRST.fullmatch(pattern):

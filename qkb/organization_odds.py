@@ -29,9 +29,7 @@ _AT_LAW = re.compile(r"\batt\w+\.? at law\b", re.IGNORECASE)
 _INNER_CAPITAL = re.compile(r"(?!Ma?c|Fitz|Van|Von|Del|Des|St|San)[A-Z][a-z]{2,}[A-Z]|[a-z][A-Z][a-z]")
 _INITIALS = re.compile(r"(?:\w\.-?)+\w?")
 _NO_VOWEL = re.compile("[^AEIOUY]{3,}")
-_KEYBOARD_NOISE = re.compile(
-    r"^[B-DF-HJ-NP-TV-Z]{5,}$|ASDF|QWER|ZXCV|HJKL|[B-DF-HJ-NP-TV-XZ]{7}|([A-Z])\1{3}"
-)
+_KEYBOARD_NOISE = re.compile(r"^[B-DF-HJ-NP-TV-Z]{5,}$|ASDF|QWER|ZXCV|HJKL|[B-DF-HJ-NP-TV-XZ]{7}|([A-Z])\1{3}")
 _REMARK_WORDS = re.compile("IS|WAS|ARE|WERE|BEEN|HAS|HAVE|NOT?|YES|PLEASE|THIS|THAT|DOES|CALL|SEE|TRUE|FALSE")
 # All per million words.
 _UNLISTED = 0.05
@@ -67,6 +65,24 @@ class OrganizationOdds:
         if _SURE_WORD in map(self._sign, _WORD.findall(value)):
             return True
         return self.has_firm_shape(value) or self.has_legal_form(value)
+
+    def has_firm_word(self, value: str) -> bool:
+        """A word that speaks for an organization, which a mere shape such as Ada's or Hello! does not."""
+        signs = set(map(self._sign, _WORD.findall(value)))
+        return bool(signs & {_SURE_WORD, _LIKELY_WORD}) or self.is_brand(value) or self.has_legal_form(value)
+
+    def has_personal_words(self, value: str) -> bool:
+        """A title, or a listed given name or an initial with a listed family name; or a frequent given name."""
+        words = _WORD.findall(value)
+        keys = list(map(latin_key, words))
+        if len(keys) == 1:
+            return self._names.given_frequency(keys[0]) >= _FREQUENT and self._names.is_given_name(keys[0])
+        if any(self._kind(word) in ("P", "M") for word in words[:1]):
+            return True
+        if any(self._names.is_given_name(key) and self._names.given_frequency(key) > 1 for key in keys):
+            return True
+        given = [at for at, key in enumerate(keys) if len(key) == 1 or self._names.given_frequency(key) > 1]
+        return any(self._names.is_family_name(key) and given not in ([], [at]) for at, key in enumerate(keys))
 
     def has_firm_shape(self, value: str) -> bool:
         return bool(_SURE_SHAPE.search(value)) or self.is_brand(value)
@@ -154,9 +170,7 @@ class OrganizationOdds:
         if not right or len(right) > 4 or len(left) > 4:
             return _CLEAR
         firsts = [left[-1] if has_comma else left[0], right[0]]
-        odds = 2 + sum(
-            math.log(found.in_organization / found.given) for found in map(self._frequencies, firsts)
-        )
+        odds = 2 + sum(math.log(found.in_organization / found.given) for found in map(self._frequencies, firsts))
         if not any(self._names.is_given_name(key_of(word)) for word in firsts):
             odds += 4
         if len(right) > 1:

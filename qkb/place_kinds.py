@@ -7,14 +7,22 @@ from typing import TYPE_CHECKING
 
 from qkb.countries import country_of
 from qkb.folding import key_of
+from qkb.layers import Layers
 from qkb.places import Places
 from qkb.reference_tables import word_counts
+from qkb.words import WordTable
 
 if TYPE_CHECKING:
     from qkb.knowledge import KnowledgeBase
 
 _ZIP_CODE = re.compile(r"\d{5}(?:-\d{4})?")
 _USUAL_COUNTRY_CODES = ("US", "USA", "UK", "GB", "UAE")
+_LETTERED_POSTAL_CODES = ("GB", "GG", "JE", "IM", "CA", "IE")
+_UNIT = re.compile(
+    r"(?:suite|ste|apartment|apt|flat|unit|floor|room|rm|building|bldg)\.? ?(?:#|no\.?)? ?[a-z]?-?\d+-?[a-z]?"
+    r"|\d+(?:st|nd|rd|th) (?:floor|fl\.?)",
+    re.IGNORECASE,
+)
 _DEGREES = ("MD", "PA", "MA", "MS", "DC")
 _CODES_OF_A_LARGE_CITY = 8
 _HOUSE_NUMBER_FIRST = re.compile(r"\d+[A-Za-z]?(?:[-/]\d+)?,? ")
@@ -24,9 +32,7 @@ _FOREIGN_STREET = re.compile(
     re.IGNORECASE,
 )
 # Types that mean a street even without a house number. Park, Hill and Lane end other names too.
-_PLAIN_STREET = re.compile(
-    r"\w\.? (?:street|st|road|rd|avenue|ave|boulevard|blvd|drive|highway|hwy)\.?$", re.I
-)
+_PLAIN_STREET = re.compile(r"\w\.? (?:street|st|road|rd|avenue|ave|boulevard|blvd|drive|highway|hwy)\.?$", re.I)
 
 
 class PlaceKinds:
@@ -49,6 +55,35 @@ class PlaceKinds:
         return bool(_PLAIN_STREET.search(text))
 
     def with_digits(self, text: str, like_a_firm: bool) -> str | None:
+        if _UNIT.fullmatch(text):
+            return "address"
+        return self._by_own_rules(text, like_a_firm) or self._by_foreign_last_line(text)
+
+    def ends_in_a_state(self, text: str) -> bool:
+        """Hamilton ON, in any locale."""
+        *town, state = text.replace(",", " ").split()
+        return 0 < len(town) < 4 and not text.isupper() and state in self._state_codes and state not in _DEGREES
+
+    @cached_property
+    def _state_codes(self) -> frozenset[str]:
+        tables = (WordTable(Layers.of_locale(locale), "states") for locale in ("en_US", "en_CA"))
+        return frozenset(key for table in tables for key in table.entries if len(key) == 2)
+
+    def _by_foreign_last_line(self, text: str) -> str | None:
+        """By a British or Canadian postal code, or a state and ZIP code, before at most a country."""
+        words = text.replace(",", " ").split()
+        last = max(at for at, word in enumerate(words) if any(map(str.isdigit, word)))
+        if words[last + 1 :] and not country_of(" ".join(words[last + 1 :])):
+            return None
+        for first in range(max(last - 1, 0), last + 1):
+            code = words[first : last + 1]
+            is_zip = code[0].upper() in self._state_codes and _ZIP_CODE.fullmatch(code[-1])
+            if is_zip or country_of(None, " ".join(code)) in _LETTERED_POSTAL_CODES:
+                town = " ".join(words[:first])
+                return "address" if any(map(str.isdigit, town)) or self.is_street(town) else "city"
+        return None
+
+    def _by_own_rules(self, text: str, like_a_firm: bool) -> str | None:
         tokens = self._kb["address"].parse(text)
         street = tokens["street_number"] and tokens["street_name"]
         last_line = tokens["postal_code"] and (tokens["state"] or tokens["city"])
@@ -81,12 +116,7 @@ class PlaceKinds:
             if kind == "country" and len(key) <= 3 and key not in _USUAL_COUNTRY_CODES:
                 continue
             # There is a village called Pioneer, and one called Home.
-            if (
-                kind != "city"
-                or " " in text
-                or key not in word_counts("english_words")
-                or self._is_large(key)
-            ):
+            if kind != "city" or " " in text or key not in word_counts("english_words") or self._is_large(key):
                 return kind
         return None
 

@@ -32,7 +32,7 @@ def right_field(slots: Sequence[Slot], kb: KnowledgeBase, *columns: Values) -> R
         kind = kb.identify(value)
         if kind in _NAMES and expected in _NAMES and kind != expected and _could_be(kb, value, expected):
             return expected
-        return kind
+        return kind if kind == expected or kb.is_evident(value, kind) else "unknown"
 
     return transposed([_refielded(slots, row, kind_in) for row in zip(*columns, strict=True)])
 
@@ -43,9 +43,7 @@ def _could_be(kb: KnowledgeBase, value: str, kind: str) -> bool:
     return kb[kind].analyze(value).reason is None
 
 
-def _refielded(
-    slots: Sequence[Slot], row: Values, kind_in: Callable[[str | None, str], str]
-) -> list[str | None]:
+def _refielded(slots: Sequence[Slot], row: Values, kind_in: Callable[[str | None, str], str]) -> list[str | None]:
     kinds = [kind_in(value, slot.kind) for value, slot in zip(row, slots, strict=True)]
     wanted = {slot.kind for slot in slots}
     leaving = [n for n, slot in enumerate(slots) if kinds[n] in wanted and kinds[n] != slot.kind]

@@ -43,7 +43,7 @@ class RightFielding(KnowledgeNode[RightFieldingSettings], ValueMapper[RightField
 
     Adds `<column>_fielded` for each field, and `fielding_moves`. A value moves only into a column that is
     empty, holds a placeholder or is itself being left. One that could belong where it is, such as Charlotte
-    under city, stays.
+    under city, stays. A value moves to a person or organization column only if its words show it to be one.
     """
 
     type_name = "right_fielding"
@@ -52,6 +52,4 @@ class RightFielding(KnowledgeNode[RightFieldingSettings], ValueMapper[RightField
     def maps(self) -> list[ValueMap]:
         slots = [Slot(field.column, field.holds) for field in self.settings.fields]
         outputs = (*(Column(f"{slot.column}_fielded") for slot in slots), Column("fielding_moves"))
-        return [
-            self.knowledge.value_map(partial(right_field, slots), [slot.column for slot in slots], outputs)
-        ]
+        return [self.knowledge.value_map(partial(right_field, slots), [slot.column for slot in slots], outputs)]

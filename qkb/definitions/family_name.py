@@ -36,7 +36,7 @@ class FamilyName(NamePart):
         return {
             85: ignore_spelling,
             80: lambda key: key._replace(family=" ".join(sorted(key.family.split()))),
-            75: lambda key: key._replace(generation=""),
+            75: lambda key: key._replace(marks=""),
             65: lambda key: key._replace(family=skeleton(key.family.replace(" ", ""))),
             55: lambda key: key._replace(family=shorten(key.family, 4)),
             50: lambda key: key._replace(family=shorten(key.family, 3)),

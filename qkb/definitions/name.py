@@ -11,6 +11,7 @@ from qkb.definition import LONGEST_VALUE, TokenColumns, Tokens
 from qkb.folding import key_of, pieces_of
 from qkb.joint_names import split_people, write_family_first
 from qkb.name_order import FAMILY, GIVEN, NameOrder
+from qkb.name_remarks import OTHERS, REMARKS, ROLE, SIGN, NameRemarks, name_positions, plan_with_remarks
 from qkb.pattern_definition import PatternDefinition
 from qkb.patterns import Plan
 from qkb.personal_names import PersonalNames
@@ -19,11 +20,13 @@ from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Word, WordTable, join_words
 
 INITIAL, NICKNAME, NUMBER, PARTICLE, CONJUNCTION = "I", "N", "9", "Y", "&"
 GENERATIONS = "GgV"
+_GENDER_MARKS = {"F": "female", "M": "male"}
 _CLOSERS = {"(": ")", '"': '"', "“": "”", "'": "'", "‘": "’", "[": "]"}
 # This search runs on every value, and is quickest if it starts with one set of characters.
-_NEEDS_CARE = re.compile(r'[("“&.](?:(?<=[("“&])|\w\w|(?<=[Hh]\.) D)')
+_NEEDS_CARE = re.compile(r'[("“&.:](?:(?<=[("“&])|\w\w|(?<=[Hh]\.) D)')
 _WORD_OR_PHRASE = re.compile(
     r'\([^()]*\)|"[^"]*"|“[^“”]*”|(?:mrs?|ms|mme|dr|prof|rev)\.(?=\w\w)|att\w+\.? at law\b\.?'
+    r"|(?:attn|attention|fao|c/o)\.?:(?=\w)"
     # Ph. D. is one word, and J.Vask two, but M.Phil one.
     r"|ph\. d\b\.?|(?:[^\W\d_]\.)+(?!(?:phil|eng|div|min|comm?|arch|tech|sci|pharm)\b)(?=[^\W\d_]{3})"
     r"|[^\s,(&]+|[,(&]",
@@ -37,7 +40,8 @@ class NameKey(NamedTuple):
     given: str
     middle: str
     family: str
-    generation: str
+    marks: str
+    """What else tells namesakes apart: a generation, a number, a partner, the gender of a title."""
 
 
 def _is_quoted(text: str) -> bool:
@@ -76,6 +80,12 @@ class Name(PatternDefinition[NameKey]):
             return [tidy] if tidy else []
         return split_people(tidy, lambda text: self._read(text)[0], self.parse) or [tidy]
 
+    def without_remarks(self, value: str) -> str:
+        """Oren Vask for Attn: Oren Vask, and for Oren Vask c/o Ada Quillon."""
+        words = list(map(self._word, self._split(value)))
+        positions = name_positions(self._pattern(words))
+        return value if len(positions) == len(words) else join_words(words[at].text for at in positions)
+
     def assemble(self, tokens: Mapping[str, str | None]) -> str:
         """Family name first, since the comma shows where it ends."""
         return write_family_first(self._present(tokens))
@@ -87,6 +97,15 @@ class Name(PatternDefinition[NameKey]):
     @cached_property
     def _order(self) -> NameOrder:
         return NameOrder(self.names)
+
+    @cached_property
+    def _remarks(self) -> NameRemarks:
+        return NameRemarks(self._layers)
+
+    @cached_property
+    def _title_genders(self) -> dict[str, str]:
+        entries = WordTable(self._layers, "title_genders").entries
+        return {key: _GENDER_MARKS[entry.kind] for key, entry in entries.items() if entry.kind in _GENDER_MARKS}
 
     @cached_property
     def _table(self) -> WordTable:
@@ -106,6 +125,9 @@ class Name(PatternDefinition[NameKey]):
         return value.replace(",", " , ").split()
 
     def _classify(self, text: str) -> Word:
+        return Word(text, "", SIGN) if self._remarks.may_be_in_one(text) else self._classify_alone(text)
+
+    def _classify_alone(self, text: str) -> Word:
         key = key_of(text)
         if not key:
             return Word(text, key, text if text in (COMMA, CONJUNCTION) else PUNCTUATION)
@@ -138,7 +160,23 @@ class Name(PatternDefinition[NameKey]):
         return GIVEN if all(map(self.names.is_given_name, keys)) else UNKNOWN
 
     def _pattern(self, words: list[Word]) -> str:
-        return self._order.refine(words)
+        """Also settles, in the list itself, the class of each word that may belong to a remark."""
+        pattern = ""
+        for word in words:
+            pattern += word.kind
+        if SIGN not in pattern:
+            return self._refine(words, pattern)
+        words[:] = self._remarks.mark([self._classify_alone(w.text) if w.kind == SIGN else w for w in words])
+        kinds = [word.kind for word in words]
+        positions = name_positions("".join(kinds))
+        refined = self._refine([words[at] for at in positions], "".join(kinds[at] for at in positions))
+        for at, kind in zip(positions, refined, strict=True):
+            kinds[at] = kind
+        return "".join(kinds)
+
+    @cached_property
+    def _refine(self) -> Callable[[list[Word], str], str]:
+        return self._order.refine
 
     @cached_property
     def _plan(self) -> Callable[[str], Plan]:
@@ -146,6 +184,8 @@ class Name(PatternDefinition[NameKey]):
         def plan(pattern: str) -> Plan:
             # Users see, and so override, the pattern without its L.
             shown = self._rules.plan(pattern.replace(FAMILY, UNKNOWN))
+            if not shown.override and any(kind in REMARKS for kind in pattern):
+                return plan_with_remarks(pattern, plan, self._rules)
             return shown if shown.override else replace(self._rules.plan(pattern), pattern=shown.pattern)
 
         return plan
@@ -166,15 +206,26 @@ class Name(PatternDefinition[NameKey]):
         found = self._words_by_token(value)
         mixed_case = is_mixed_case(value)
         names = found["given"] + found["nickname"] + found["middle"] + found["family"]
-        texts = [word.standard or word.text for word in found["prefix"]]
-        texts += [self._standard_name(word, mixed_case) for word in names]
+        texts = [self._standard_affix(word, mixed_case) for word in found["prefix"] if word.kind != COMMA]
+        texts += [
+            word.text
+            if word.text in ("JR", "SR") and word in found["given"][:1]
+            else self._standard_name(word, mixed_case)
+            for word in names
+        ]
         # Among suffixes, MS is a degree.
         texts += [
-            word.key if word.standard == "Ms." else word.standard or word.text
+            word.key if word.standard == "Ms." else self._standard_affix(word, mixed_case)
             for word in found["suffix"]
             if word.kind != COMMA
         ]
         return join_words(texts)
+
+    @staticmethod
+    def _standard_affix(word: Word, mixed_case: bool) -> str:
+        if word.standard or word.kind not in REMARKS or mixed_case:
+            return word.standard or word.text
+        return word.text.lower() if word.key in ("OF", "FOR", "THE", "AND", "AS") else proper_case(word.text)
 
     def _standard_name(self, word: Word, mixed_case: bool) -> str:
         if word.kind == CONJUNCTION:
@@ -197,14 +248,15 @@ class Name(PatternDefinition[NameKey]):
             return None
         names: list[str] = []
         marks = [key_of(word.standard) for word in found["suffix"] if word.kind in GENERATIONS]
+        # The executor of Oren Vask is someone else, and Oren Vask et al are several.
+        marks += ["for"] * any(word.kind == ROLE and word.key in ("OF", "FOR", "FBO") for word in found["prefix"])
+        marks += ["&others"] * any(word.kind == OTHERS for word in found["suffix"])
         particles = ""
         for position, word in enumerate(words):
             if word.kind == CONJUNCTION:
                 marks += [f"&{partner.key}" for partner in words[position + 1 : position + 2]]
                 continue
-            pieces = (
-                [word.key] if word.key.isalpha() and word.key == word.text.upper() else pieces_of(word.text)
-            )
+            pieces = [word.key] if word.key.isalpha() and word.key == word.text.upper() else pieces_of(word.text)
             for piece in pieces:
                 if piece.isdigit():
                     marks.append(piece)
@@ -221,32 +273,45 @@ class Name(PatternDefinition[NameKey]):
             names[-2:] = ["O" + names[-1]]
         if len(names) == 1:
             # With no given name, the title is all that tells Mr. Vask from Mrs. Vask.
-            marks += [word.standard for word in found["prefix"] if word.standard in ("Mr.", "Mrs.")]
+            marks += self._genders_of_titles(found)
+            marks += [word.standard for word in found["prefix"] if word.standard == "Mrs."]
             return NameKey("", "", names[0], " ".join(marks))
-        titles = [word.standard for word in found["prefix"]]
-        if titles == ["Mrs."] and self.names.is_mostly_male(names[0]):
+        titles = [word.standard for word in found["prefix"] if word.kind not in REMARKS]
+        if self._are_initials(words[:-1]):
+            marks += self._genders_of_titles(found)
+        elif titles == ["Mrs."] and self.names.is_mostly_male(names[0]):
             # Mrs. John Vask is not John Vask.
             marks += titles
         return NameKey(names[0], " ".join(names[1:-1]), names[-1], " ".join(marks))
+
+    @staticmethod
+    def _are_initials(words: list[Word]) -> bool:
+        """Whether they begin with J, J.R. or JR, and hold no given name that could tell a man from a woman."""
+        if not words or any(word.kind == GIVEN for word in words):
+            return False
+        return (
+            words[0].kind == INITIAL or len(words[0].key) == 1 or (len(words[0].key) == 2 and words[0].text.isupper())
+        )
+
+    def _genders_of_titles(self, found: Mapping[str, list[Word]]) -> list[str]:
+        # After the name, MS is a degree.
+        titles = found["prefix"] + [word for word in found["suffix"] if word.text.replace(".", "") != "MS"]
+        keys = {key_of(word.standard) for word in titles if word.kind in "PMT"}
+        return sorted({self._title_genders[key] for key in keys if key in self._title_genders})
 
     def _loosening_steps(self) -> Mapping[int, Callable[[NameKey], NameKey]]:
         names = self.names
 
         def ignore_spelling(key: NameKey) -> NameKey:
             # Jon A. Vask may be Jon Abel Vask, but J. Abel Vask is known by his middle name.
-            middle = [
-                names.given_key(name) if len(key.given) == 1 else shorten(name, 1)
-                for name in key.middle.split()
-            ]
-            return NameKey(
-                names.given_key(key.given), " ".join(middle), names.family_key(key.family), key.generation
-            )
+            middle = [names.given_key(name) if len(key.given) == 1 else shorten(name, 1) for name in key.middle.split()]
+            return NameKey(names.given_key(key.given), " ".join(middle), names.family_key(key.family), key.marks)
 
         return {
-            90: lambda key: NameKey(names.root(key.given), key.middle, key.family, key.generation),
+            90: lambda key: NameKey(names.root(key.given), key.middle, key.family, key.marks),
             85: ignore_spelling,
             80: lambda key: key._replace(middle=""),
-            75: lambda key: key._replace(generation=""),
+            75: lambda key: key._replace(marks=""),
             70: lambda key: key._replace(given=shorten(key.given, 3)),
             65: lambda key: key._replace(family=skeleton(key.family)),
             60: lambda key: key._replace(given=shorten(key.given, 1)),

@@ -1,6 +1,7 @@
 """What the definitions for a column of given names and one of family names share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cached_property
 
 from qkb.definitions.name import Name
 from qkb.word_classes import read_legend
@@ -19,5 +20,6 @@ class NamePart(Name):
         tidy = " ".join(value.split()) if value else ""
         return [tidy] if tidy else []
 
-    def _pattern(self, words: list[Word]) -> str:
-        return "".join([word.kind for word in words])
+    @cached_property
+    def _refine(self) -> Callable[[list[Word], str], str]:
+        return lambda words, pattern: pattern

@@ -15,6 +15,10 @@ LEGAL_FORMS, COMPANY = "Ll", "K"
 _SYMBOLS = {COMMA: COMMA, "&": "&", "+": "&", "#": "#"}
 _LONGEST_LEGAL_FORM = 6
 _PLURAL = re.compile(r"(?<!S)S$")
+# Most other words of four letters that end in S are acronyms or no plurals.
+_SHORT_PLURAL = re.compile(
+    "(?:ART|BA[GR]|BED|CA[BRT]|DOG|EGG|GEM|GYM|HAT|INN|JOB|KID|NUT|OAK|OIL|PET|PUB|RUG|TOY|VAN|VET)S"
+)
 _WEAK_VOWEL = re.compile(r"(?<=[^AEIOU])[AO](?=[LNR]$)")
 _UNPRONOUNCEABLE = re.compile(r"[^AEIOUY]+|[^AEIOUYS][^AEIOUYHLRW][AEIOU]|[AEIOU][^AEIOUYLNRS][^AEIOUYST]")
 
@@ -28,7 +32,10 @@ class OrganizationKey(NamedTuple):
 @lru_cache(maxsize=WORD_CACHE_SIZE)
 def _word_sound(word: str) -> str:
     """Short words are often acronyms, in which every letter counts."""
-    if len(word) > 4:
+    if word in ("SON", "SONS"):
+        # Spaces are ignored, but John & Son is not Johnson.
+        return "&SON"
+    if len(word) > 4 or _SHORT_PLURAL.fullmatch(word):
         word = _PLURAL.sub("", word)
     if len(word) > 4:
         return _WEAK_VOWEL.sub("E", same_sound(word))
@@ -120,9 +127,7 @@ class Organization(PatternDefinition[OrganizationKey]):
             return word.text
         if fixed := fixed_form(word.text):
             return fixed
-        if word.kind != "a" and (
-            _UNPRONOUNCEABLE.fullmatch(word.key) and word.key.isascii() and word.key.isalpha()
-        ):
+        if word.kind != "a" and (_UNPRONOUNCEABLE.fullmatch(word.key) and word.key.isascii() and word.key.isalpha()):
             return word.text.upper()
         return word.text.upper() if "&" in word.text and len(word.key) < 5 else proper_case(word.text)
 

@@ -69,3 +69,21 @@ def test_the_node_shows_its_first_label(bench):
         "Street: 27 Kiln Rd",
         "Place: Dayton OH",
     ]
+
+
+@pytest.mark.parametrize(
+    ("locale", "row", "street", "place"),
+    [
+        ("neutral", ["Ilse Vask", "Lindenweg 5", "10115 Berlin", ""], "LINDENWEG 5", "10115 BERLIN"),
+        ("neutral", ["Ilse Vask", "Lindenweg 5, 10115 Berlin", "", ""], "LINDENWEG 5", "10115 BERLIN"),
+        ("neutral", ["Ilse Vask", "5 rue du Four", "75006 Paris", ""], "5 RUE DU FOUR", "75006 PARIS"),
+        ("en_US", ["Ilse Vask", "Lindenweg 5", "10115 Berlin", "Germany"], "LINDENWEG 5", "10115 BERLIN, GERMANY"),
+        ("en_US", ["Ilse Vask", "5 Kiln Road", "Lebanon", ""], "5 KILN RD", "LEBANON"),
+        ("en_US", ["Ilse Vask", "Vask LLC", "Suite 400", "Virginia Beach"], "STE 400", "VIRGINIA BEACH"),
+        ("en_GB", ["Ilse Vask", "Vask Ltd", "Suite 400", ""], "SUITE 400", None),
+        ("en_GB", ["Ilse Vask", "Virginia Beach", "", ""], None, "VIRGINIA BEACH"),
+    ],
+)
+def test_each_country_keeps_its_order_and_lone_lines_find_their_role(bench, locale, row, street, place):
+    table = bench.apply("standardize", [HEADER, row], lines=DETECTED, locale=locale)
+    assert [table[f"label_{role}_std"][0] for role in ("street", "place", "other")] == [street, place, None]

@@ -23,3 +23,18 @@ PHONE, EMAIL = "937-555-0114", "ada@example.com"
 def test_values_move_only_where_there_is_room_and_no_doubt(bench, row, expected, moves):
     table = bench.apply("right_fielding", [KINDS, row], fields=[{"column": k, "holds": k} for k in KINDS])
     assert ([table[f"{kind}_fielded"][0] for kind in KINDS], table["fielding_moves"]) == (expected, [moves])
+
+
+@pytest.mark.parametrize(
+    ("value", "moves"),
+    [
+        ("Quillon Tools LLC", "phone to organization"),
+        ("Attn: Oren Vask", "phone to person"),
+        ("Mrs Zhelkovar", "phone to person"),
+        *((text, None) for text in ("York YO1 7HH", "left message", "Disconnected", "Wife's", "Zhelko Varnish")),
+    ],
+)
+def test_a_name_moves_only_on_evidence(bench, value, moves):
+    kinds = ["person", "organization", "phone"]
+    table = bench.apply("right_fielding", [kinds, ["", "", value]], fields=[{"column": k, "holds": k} for k in kinds])
+    assert table["fielding_moves"] == [moves]

@@ -55,18 +55,14 @@ def test_a_word_can_be_of_several_kinds(kb):
     ],
 )
 def test_gender(kb, gender, values):
-    assert {value: kb.gender(value) for value in values.split("|")} == dict.fromkeys(
-        values.split("|"), gender
-    )
+    assert {value: kb.gender(value) for value in values.split("|")} == dict.fromkeys(values.split("|"), gender)
 
 
 @pytest.mark.parametrize(
     ("locale", "genders"), [("en_US", "FFF"), ("en_GB", "FFU"), ("en_CA", "UFF"), ("neutral", "UUU")]
 )
 def test_gender_depends_on_the_locale(locale, genders):
-    assert (
-        "".join(qkb.load(locale).gender(f"{name} Vask") for name in ("Jean", "Andrea", "Ashley")) == genders
-    )
+    assert "".join(qkb.load(locale).gender(f"{name} Vask") for name in ("Jean", "Andrea", "Ashley")) == genders
 
 
 WORDS = ["Mr", "and", "&", ",", "/", "Ada", "van", "Jr", "-", "SA", "(x)", "12", "The", "M.", "王", "a-", "O"]
@@ -79,3 +75,19 @@ def test_any_text_has_an_answer(kb, text):
     assert kb.gender(text) in ("F", "M", "U")
     assert len(kb["name"].people(text)) in ((1, 2) if text.strip() else (0,))
     assert (kb["name"].formal(text) is None) == (not text.strip())
+
+
+@pytest.mark.parametrize("locale", ["en_US", "en_GB", "en_CA", "neutral"])
+@pytest.mark.parametrize(
+    ("value", "kind"),
+    [
+        ("York YO1 7HH", "city"),
+        ("Guelph ON N1H 3A1", "city"),
+        ("Dover, DE 19901", "city"),
+        ("Suite 12", "address"),
+        ("Attn: Oren Vask", "person"),
+        ("c/o Quillon Tools LLC", "organization"),
+    ],
+)
+def test_lines_of_a_label_are_known_in_any_locale(locale, value, kind):
+    assert qkb.load(locale).identify(value) == kind

@@ -1,5 +1,7 @@
 import pytest
 
+import qkb
+
 
 @pytest.mark.parametrize(
     ("value", "tokens"),
@@ -77,3 +79,9 @@ def test_different_organizations(count_codes, values):
 def test_legal_forms_count_from_90_and_vague_endings_from_85(count_codes):
     assert count_codes("organization", ["Quillon Inc", "Quillon LLC"], 90) == 2
     assert count_codes("organization", ["Quillon Inc", "Quillon Holdings Group"], 80) == 1
+
+
+def test_a_son_meets_sons_but_not_a_family_name():
+    code = qkb.load("en_US")["organization"].match_code
+    assert code("John & Sons") == code("John and Son Ltd") != code("Johnson Ltd")
+    assert code("Vask Toys") == code("Vask Toy Co")
