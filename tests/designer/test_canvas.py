@@ -8,7 +8,7 @@ from dfarchitect.job import edits, file
 from dfarchitect.job.model import Source, Wire
 from dfarchitect.node.base import Category
 from dfarchitect.node.registry import node_types
-from tests.designer.studio import CTRL, matching_job, node
+from tests.designer.studio import CTRL, matching_job, node, wait_until
 
 Key = Qt.Key
 
@@ -119,3 +119,19 @@ def test_canvas_and_job_stay_equal_through_random_edits(studio):
         (chance.choice(moves) if studio.job.nodes else moves[0])()
         QApplication.processEvents()
         studio.assert_canvas_shows_job()
+
+
+def test_a_wired_output_that_a_change_removes_is_marked_as_gone(studio):
+    def job(*countries):
+        return [
+            node("route", "country_router", countries=list(countries), country_column="Country"),
+            node("write", "text_output", "route.US", path="us.csv"),
+        ]
+
+    studio.open(job("US", "GB"))
+    wait_until(lambda: list(studio.canvas.cards["route"].outs) == ["US", "GB", "no_match"])
+    card = studio.canvas.cards["route"]
+    assert not card.gone and card.outs["US"].y() > card.ins["in"].y()
+    studio.open(job("CA"))
+    wait_until(lambda: list(studio.canvas.cards["route"].outs) == ["CA", "no_match", "US"])
+    assert studio.canvas.cards["route"].gone == {"US"}

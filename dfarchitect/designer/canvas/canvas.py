@@ -47,12 +47,7 @@ class Canvas(QObject):
         return [item.wire for item in self.wire_items() if item.isSelected()]
 
     def wire_items(self) -> list[WireItem]:
-        return [
-            item
-            for card in self.cards.values()
-            for port in card.ins.values()
-            for item in port.connected_pipes
-        ]
+        return [item for card in self.cards.values() for port in card.ins.values() for item in port.connected_pipes]
 
     def select(self, ids: Collection[str]) -> None:
         self.viewer.scene().clearSelection()
@@ -127,7 +122,7 @@ class Canvas(QObject):
         self._show_statuses()
         self._announce_selection()
 
-    def _ports(self, node: JobNode, wires: Iterable[Wire]) -> tuple[dict[str, bool], list[str]]:
+    def _ports(self, node: JobNode, wires: Iterable[Wire]) -> tuple[dict[str, bool], list[str], set[str]]:
         """A node's own ports, and any others that its wires name, so that no wire is hidden."""
         inputs, outputs = self._checker.ports(node.id)
         wired_in = {port: not isinstance(sources, str) for port, sources in node.inputs.items()}
@@ -136,15 +131,14 @@ class Canvas(QObject):
         return (
             own | {name: many for name, many in wired_in.items() if name not in own},
             list(dict.fromkeys([*(port.name for port in outputs), *wired_out])),
+            set(wired_out) - {port.name for port in outputs},
         )
 
     def _rewire(self, removed: PortPairs, added: PortPairs = ()) -> None:
         def change(job: Job) -> Job:
             job = reduce(edits.disconnect, (wire_between(*pair) for pair in removed), job)
             for wire in (wire_between(*pair) for pair in added):
-                job = edits.connect(
-                    job, wire, keep_others=self.cards[wire.node].ins[wire.port].multi_connection
-                )
+                job = edits.connect(job, wire, keep_others=self.cards[wire.node].ins[wire.port].multi_connection)
             return job
 
         self.edit("Connect" if added else "Disconnect", change)

@@ -30,28 +30,34 @@ _STATE_COLOURS: dict[State, str] = {
 
 
 class Card(NodeItem):  # type: ignore[misc]
-    """A node. `inputs` says of each input port whether it takes several wires."""
+    """A node. `inputs` says of each input port whether it takes several wires.
 
-    def __init__(self, node: JobNode, inputs: Mapping[str, bool], outputs: list[str]) -> None:
+    `gone` are those of `outputs` that the node no longer has, but a wire still names.
+    """
+
+    def __init__(self, node: JobNode, inputs: Mapping[str, bool], outputs: list[str], gone: set[str]) -> None:
         super().__init__(node.id)
         self.id = node.id
-        self.made_from = (node.type, inputs, outputs)
+        self.made_from = (node.type, inputs, outputs, gone)
         self.status = Status("ready", "")
         node_class = node_types().get(node.type)
         self._category = node_class.category if node_class else None
         self._title = node_class.title if node_class else f"Unknown: {node.type}"
-        self.ins = {
-            name: self.add_input(name, many, False, False, _paint_port) for name, many in inputs.items()
-        }
+        self.ins = {name: self.add_input(name, many, False, False, _paint_port) for name, many in inputs.items()}
         self.outs = {name: self.add_output(name, True, False, False, _paint_port) for name in outputs}
         self._text_item.hide()
         self._icon_item.hide()
         self._width = WIDTH
-        self._height = _BODY + _PORT_STEP * (max(len(inputs), len(outputs), 1) - 1) + _FOOT
-        for x, ports, side in ((0, self.ins, "Input"), (WIDTH, self.outs, "Output")):
-            for row, (name, port) in enumerate(ports.items()):
+        self.gone = gone if node_class else set()
+        # The top row has no room for a name, so outputs such as US and GB start below it.
+        self._first_output_row = int(len(outputs) > 1 and outputs[0] != DEFAULT_OUTPUT)
+        self._height = _BODY + _PORT_STEP * (max(len(inputs), self._first_output_row + len(outputs), 1) - 1) + _FOOT
+        for x, ports, side, first in ((0, self.ins, "Input", 0), (WIDTH, self.outs, "Output", self._first_output_row)):
+            for row, (name, port) in enumerate(ports.items(), first):
                 port.setPos(QPointF(x, _port_y(row)) - port.boundingRect().center())
                 port.setToolTip(tooltip(f"{side} '{name}'. Drag to wire it."))
+        for name in self.gone:
+            self.outs[name].setToolTip(tooltip(f"There is no output '{name}' now. Move or delete its wires."))
 
     def draw_node(self) -> None:
         """The base class would size the card to its text."""
@@ -82,9 +88,10 @@ class Card(NodeItem):  # type: ignore[misc]
         for row, name in enumerate(self.ins):
             if row and name != DEFAULT_INPUT:
                 _write(painter, QRectF(11, _port_y(row) - 8, 68, 16), name, theme.MUTED, 11)
-        for row, name in enumerate(self.outs):
-            if row and name != DEFAULT_OUTPUT:
-                _write(painter, QRectF(84, _port_y(row) - 8, 69, 16), name, theme.MUTED, 11, right=True)
+        for row, name in enumerate(self.outs, self._first_output_row):
+            if row and (name != DEFAULT_OUTPUT or name in self.gone):
+                text, ink = (f"{name} (gone)", theme.BAD) if name in self.gone else (name, theme.MUTED)
+                _write(painter, QRectF(84, _port_y(row) - 8, 69, 16), text, ink, 11, right=True)
         painter.setPen(QColor(colour))
         painter.setBrush(QColor(theme.PAPER if state in ("ready", "partial") else colour))
         painter.drawEllipse(QPointF(14, foot + 10.5), 3.5, 3.5)

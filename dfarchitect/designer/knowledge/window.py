@@ -1,6 +1,7 @@
 """The editor's window: the folder's commands, a tab for each kind of entry, the problems and the bench."""
 
 from collections.abc import Callable
+from itertools import chain, count
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
@@ -210,7 +211,10 @@ class KnowledgeWindow(QMainWindow):
                 page.grid.setFocus()
 
     def _create(self) -> Path | None:
-        picked, _ = QFileDialog.getSaveFileName(self, "Name the New Folder", str(self._start() / "knowledge"))
+        # Given a folder that exists, the dialog would open inside it.
+        names = chain(["knowledge"], (f"knowledge_{number}" for number in count(2)))
+        free = next(path for name in names if not (path := self._start() / name).exists())
+        picked, _ = QFileDialog.getSaveFileName(self, "Name the New Folder", str(free))
         if not picked:
             return None
         try:
