@@ -43,6 +43,8 @@ class Level:
     """That value in a pair, if it is not simply the left record's."""
     keeps_apart: bool = False
     """Whether the pair cannot match unless an identifier agrees."""
+    identifies: bool = False
+    """Whether this is such an agreement."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,6 @@ class Factor:
     sharing: Mapping[str, float] = field(default_factory=dict)
     """By relation, how often such pairs look like duplicates here rather than like strangers."""
     context: Context | None = None
-    is_identifier: bool = False
     excuse: str = "false"
     """What else, besides an identifier, lifts a level that keeps records apart."""
 

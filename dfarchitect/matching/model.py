@@ -92,10 +92,12 @@ class Scorer:
         strangers = 1 - sum(self._related.values())
         needed = math.log2(least_probability / (1 - least_probability) * strangers) - self.prior_weight
         rivals = [f"{share!r}::DOUBLE * {self._likeness(name)}" for name, share in self._related.items()]
+        weighed = f"SELECT *, {total} AS evidence FROM (SELECT *, {each} FROM {compared})"
+        shared = f"-log2({' + '.join([f'{strangers!r}::DOUBLE', *rivals])})"
         return f"""(
-            SELECT *, evidence + shared_weight AS weight, 1 / (1 + pow(2, -(weight + {self.prior_weight!r}::DOUBLE))) AS probability
-            FROM (SELECT *, -log2({" + ".join([f"{strangers!r}::DOUBLE", *rivals])}) AS shared_weight
-                  FROM (SELECT *, {total} AS evidence FROM (SELECT *, {each} FROM {compared})) WHERE evidence >= {needed!r})
+            SELECT *, evidence + shared_weight AS weight,
+                   1 / (1 + pow(2, -(weight + {self.prior_weight!r}::DOUBLE))) AS probability
+            FROM (SELECT *, {shared} AS shared_weight FROM ({weighed}) WHERE evidence >= {needed!r})
         )"""
 
     def _weight(self, n: int, factor: Factor) -> str:

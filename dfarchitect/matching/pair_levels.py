@@ -1,10 +1,12 @@
 """Compares pairs of records: each factor's level, and how rare the value is on which they agree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
-from dfarchitect.engine.steps import Anyhow, ByKey, Input, Paired, Steps, Whole
+from dfarchitect.engine.steps import Anyhow, ByKey, Paired, Steps, Whole
 from dfarchitect.engine.table import Table
+from dfarchitect.matching.comparison import Factor, Level
 from dfarchitect.matching.records import CONTENT, Comparisons
 from dfarchitect.matching.repeats import repeats
 
@@ -13,55 +15,59 @@ RARITY_STEPS = 4
 
 
 def compare(steps: Steps, comparisons: Comparisons, records: Table, pairs: Table) -> Table:
-    """The pairs with `content` (a hash of both records'), `vetoed`, `kept_apart`, and for factor n `level_n` and `rarity_n`.
+    """The pairs with `content`, `vetoed`, `kept_apart`, and for factor n `level_n` and `rarity_n`.
 
     Rarity is log2 of how many records share the average record's value over how many share this one.
     """
     factors = comparisons.factors
-    counted = list(dict.fromkeys(level.counted for f in factors for level in f.levels if level.counted))
-    counts = dict(zip(counted, steps.side_by_side(partial(_frequent_values, steps, records), counted), strict=True))
-    inputs: dict[str, Input] = {f"counts_{n}": Whole(counts[value][0]) for n, value in enumerate(counted)}
-    carried, joins, rarities, apart, identified = [], [], [], ["false"], ["false"]
-    for n, factor in enumerate(factors):
-        cases = []
-        for position, level in enumerate(factor.levels, 1):
-            on_level = f"level_{n} IN ({position}, {position + len(factor.levels)})"
-            if level.counted:
-                alias = f"shared_{n}_{position}"
-                carried.append(f"{level.counted_as} AS {alias}")
-                joins.append(
-                    f"LEFT JOIN counts_{counted.index(level.counted)} AS c_{alias} "
-                    f"ON c_{alias}.value = CASE WHEN {on_level} THEN hash({alias}) END"
-                )
-                bits = f"log2({counts[level.counted][1]} / coalesce(c_{alias}.n, 2))"
-                cases.append(f"WHEN {on_level} THEN round({RARITY_STEPS} * {bits})")
-            if level.keeps_apart:
-                apart.append(f"{on_level} AND NOT excused_{n}")
-        rarities.append(f"(CASE WHEN false THEN 0 {' '.join(cases)} ELSE 0 END)::TINYINT AS rarity_{n}")
-        if factor.is_identifier:
-            identified.append(f"level_{n} IN (1, 2)")
-    vetoed = " OR ".join([*(f"l_{veto} <> r_{veto}" for veto in comparisons.vetoes), "false"])
+    counted = list(_levels(factors, lambda level: bool(level.counted)))
+    values = list(dict.fromkeys(str(found.level.counted) for found in counted))
+    counts = dict(zip(values, steps.side_by_side(partial(_frequent_values, steps, records), values), strict=True))
+    vetoed = " OR ".join(["false", *(f"l_{veto} <> r_{veto}" for veto in comparisons.vetoes)])
     inner = [
         f"hash(l_{CONTENT} // 2 + r_{CONTENT} // 2) AS {CONTENT}",
         f"coalesce({vetoed}, false) AS vetoed",
-        *(f"{factor.code()} AS level_{n}" for n, factor in enumerate(factors)),
-        *(f"coalesce({factor.excuse}, false) AS excused_{n}" for n, factor in enumerate(factors)),
-        *carried,
+        *(f"{f.code()} AS level_{n}, coalesce({f.excuse}, false) AS excused_{n}" for n, f in enumerate(factors)),
+        *(f"{found.level.counted_as} AS shared_{k}" for k, found in enumerate(counted)),
     ]
-    outer = [
-        f"({' OR '.join(apart)}) AND NOT ({' OR '.join(identified)}) AS kept_apart",
-        *(f"level_{n}" for n in range(len(factors))),
-        *rarities,
-    ]
+    rarities: list[list[str]] = [["0"] for _ in factors]
+    joins, inputs = [], {}
+    for k, (n, level, is_on_it) in enumerate(counted):
+        frequent, average = counts[str(level.counted)]
+        inputs[f"counts_{k}"] = Whole(frequent)
+        joins.append(f"LEFT JOIN counts_{k} ON counts_{k}.value = CASE WHEN {is_on_it} THEN hash(shared_{k}) END")
+        bits = f"log2({average} / coalesce(counts_{k}.n, 2))"
+        rarities[n].append(f"CASE WHEN {is_on_it} THEN round({RARITY_STEPS} * {bits}) ELSE 0 END")
+    outer = (f"level_{n}, ({' + '.join(parts)})::TINYINT AS rarity_{n}" for n, parts in enumerate(rarities))
     return steps.step(
-        f"""SELECT one, other, passes, {CONTENT}, vetoed, {", ".join(outer)}
-            FROM (SELECT one, other, passes, {", ".join(inner)} FROM {comparisons.with_terms("p")}) {" ".join(joins)}""",
+        f"""SELECT one, other, passes, {CONTENT}, vetoed, {_kept_apart(factors)} AS kept_apart, {", ".join(outer)}
+            FROM (SELECT one, other, passes, {", ".join(inner)} FROM {comparisons.with_terms("p")})
+            {" ".join(joins)}""",
         p=Paired(pairs, records),
         **inputs,
     )
 
 
-def level_columns(factors: Sequence[object]) -> str:
+class _Found(NamedTuple):
+    factor: int
+    level: Level
+    is_on_it: str
+
+
+def _levels(factors: Sequence[Factor], wanted: Callable[[Level], bool]) -> Iterator[_Found]:
+    for n, factor in enumerate(factors):
+        for code, level in enumerate(factor.levels, 1):
+            if wanted(level):
+                yield _Found(n, level, f"level_{n} IN ({code}, {code + len(factor.levels)})")
+
+
+def _kept_apart(factors: Sequence[Factor]) -> str:
+    apart = (f"{f.is_on_it} AND NOT excused_{f.factor}" for f in _levels(factors, lambda level: level.keeps_apart))
+    identified = (found.is_on_it for found in _levels(factors, lambda level: level.identifies))
+    return f"({' OR '.join(['false', *apart])}) AND NOT ({' OR '.join(['false', *identified])})"
+
+
+def level_columns(factors: Sequence[Factor]) -> str:
     return ", ".join(f"level_{n}, rarity_{n}" for n in range(len(factors)))
 
 

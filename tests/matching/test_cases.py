@@ -32,7 +32,7 @@ def test_an_identifier_overrules_unlike_given_names(bench):
     table = f"""full_name | address | postal_code | identifier
         Oren Vask | {HOME} | 523-44-9017
         Tobias Vask | {HOME} | 523449017
-        Ada Vask | {HOME} | 601-18-2245"""
+        Ada Vask | {HOME} | 523-44-9018"""
     assert groups(matched(bench, table)) == [[1, 2]]
 
 

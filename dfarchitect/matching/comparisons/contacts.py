@@ -90,7 +90,8 @@ class PhoneComparison(_Contact):
 
     def terms(self) -> dict[str, str]:
         # One may lack the other's country code, or its area code too.
-        ends_with = "CASE WHEN {0} % 1000000 = {1} % 1000000 THEN ends_with(greatest({0}, {1})::VARCHAR, least({0}, {1})::VARCHAR) ELSE false END"
+        ends_with = """CASE WHEN {0} % 1000000 = {1} % 1000000
+                            THEN ends_with(greatest({0}, {1})::VARCHAR, least({0}, {1})::VARCHAR) ELSE false END"""
         slots = product(range(len(self.fields)), repeat=2)
         return {"agrees": " OR ".join(ends_with.format(f"l.@whole{a}", f"r.@whole{b}") for a, b in slots)}
 

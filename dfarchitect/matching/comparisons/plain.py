@@ -53,17 +53,20 @@ class IdentifierComparison(CodeComparison):
 
     def values(self) -> dict[str, str]:
         code = f"ltrim({folded('@text')}, '0')"
-        return {
-            "code": f"CASE WHEN length({code}) < 5 OR {code} <> repeat({code}[1], length({code})) THEN nullif({code}, '') END"
-        }
+        is_filler = f"length({code}) >= 5 AND {code} = repeat({code}[1], length({code}))"
+        return {"code": f"CASE WHEN NOT ({is_filler}) THEN nullif({code}, '') END"}
 
     def factors(self) -> list[Factor]:
+        # Twins are issued their numbers one after the other.
+        follows = "abs(TRY_CAST(l.@code AS HUGEINT) - TRY_CAST(r.@code AS HUGEINT)) <= 3"
+        near = one_edit("l.@code", "r.@code", 6)
         levels = [
-            Level("same", same("code"), 0.9, 1e-5, counted="code"),
-            Level("typing error", one_edit("l.@code", "r.@code", 6), 0.05, 1e-4),
+            Level("same", same("code"), 0.9, 1e-5, counted="code", identifies=True),
+            Level("next in a series", f"{near} AND coalesce({follows}, l.@code[:-2] = r.@code[:-2])", 0.005, 1e-4),
+            Level("typing error", near, 0.045, 1e-4, identifies=True),
             Level("different", "", 0.05, 1),
         ]
-        return [Factor(self.name, both("code"), levels, {SAME_GROUP: 0.2}, is_identifier=True)]
+        return [Factor(self.name, both("code"), levels, {SAME_GROUP: 0.2})]
 
     def blocking_keys(self) -> list[Key]:
         return [Key(self.name, "@code", (self.name,), 0.9)]
@@ -73,9 +76,7 @@ class GenderComparison(CodeComparison):
     kind = "gender"
 
     def values(self) -> dict[str, str]:
-        return {
-            "code": f"CASE left({folded('@text')}, 1) WHEN 'U' THEN NULL WHEN 'W' THEN 'F' ELSE left({folded('@text')}, 1) END"
-        }
+        return {"letter": f"left({folded('@text')}, 1)", "code": "nullif(replace(@letter, 'W', 'F'), 'U')"}
 
     def factors(self) -> list[Factor]:
         levels = [Level("same", same("code"), 0.97, 0.5), Level("different", "", 0.03, 0.5)]
@@ -148,7 +149,8 @@ class DistanceComparison(Comparison):
 
     def values(self) -> dict[str, str]:
         # 0, 0 is what a failed geocoding leaves.
-        known = "abs(@latitude_text) <= 90 AND abs(@longitude_text) <= 360 AND (@latitude_text <> 0 OR @longitude_text <> 0)"
+        in_range = "abs(@latitude_text) <= 90 AND abs(@longitude_text) <= 360"
+        known = f"{in_range} AND (@latitude_text <> 0 OR @longitude_text <> 0)"
         return {
             "north": f"CASE WHEN {known} THEN @latitude_text END",
             "east": f"CASE WHEN {known} THEN @longitude_text END",
@@ -158,9 +160,8 @@ class DistanceComparison(Comparison):
     def terms(self) -> dict[str, str]:
         haversine = """sin(radians(l.@north - r.@north) / 2) ** 2
             + cos(radians(l.@north)) * cos(radians(r.@north)) * sin(radians(l.@east - r.@east) / 2) ** 2"""
-        return {
-            "kilometres": f"CASE WHEN {both('north')} THEN 2 * {_EARTH_KILOMETRES} * asin(sqrt(least(1, {haversine}))) END"
-        }
+        distance = f"2 * {_EARTH_KILOMETRES} * asin(sqrt(least(1, {haversine})))"
+        return {"kilometres": f"CASE WHEN {both('north')} THEN {distance} END"}
 
     def factors(self) -> list[Factor]:
         near = self.tolerance or 0.2

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import partial
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from dfarchitect.cleansing.batches import transposed
@@ -42,59 +43,53 @@ class _WordSet(Comparison):
     def refine(self, steps: Steps, records: Table) -> Table:
         text = self.own("@text")
         texts = steps.step(f"SELECT DISTINCT {text} AS text FROM t WHERE {text} IS NOT NULL", t=ByKey(records, [text]))
-        words = steps.step(
-            "SELECT text, word, left(word, 4) AS start FROM (SELECT text, unnest(list_distinct(string_split(text, ' '))) AS word FROM t)",
-            t=Anyhow(texts),
-        )
+        each_word = "SELECT text, unnest(list_distinct(string_split(text, ' '))) AS word FROM t"
+        words = steps.step(f"SELECT *, left(word, 4) AS start FROM ({each_word})", t=Anyhow(texts))
         # Counted over different texts, so that a much repeated name does not make its own words common.
         counted = steps.step(
             "SELECT *, count(*) OVER (PARTITION BY word) AS n, count(*) OVER (PARTITION BY start) AS alike FROM t",
             t=ByKey(words, ["start"]),
         )
-        weighed = steps.step(
-            self.own(
-                f"""SELECT text AS @text, list(word ORDER BY word) AS @words,
-                       list_transform(list(weight ORDER BY word), lambda w: (w / total)::FLOAT) AS @weights,
-                       list_distinct((list(start ORDER BY alike, start) FILTER (alike > 1))[:{_RAREST_WORDS}]) AS @rarest,
-                       list_distinct((list(start ORDER BY alike, start) FILTER (alike BETWEEN 2 AND {_FEW_TEXTS}))[:2]) AS @rare,
-                       (list(start ORDER BY alike, start) FILTER (alike > 1))[:3] AS @three
-                    FROM (SELECT *, round(ln(1 + {texts.rows + 20} / (n + {min(5, texts.rows / 400)})) ** 2 * 1000)::BIGINT AS weight, sum(weight) OVER (PARTITION BY text) AS total FROM t)
-                    GROUP BY text, total"""
-            ),
-            t=ByKey(counted, ["text"]),
-        )
+        # Inverse document frequency, squared as in a cosine. The additions keep a word that occurs once, as a
+        # typing error does, from outweighing the rest. Whole numbers sum alike in any order.
+        weight = f"round(1000 * ln(1 + {texts.rows + 20} / (n + {min(5, texts.rows / 400)})) ** 2)::BIGINT"
+        by_rarity = "list(start ORDER BY alike, start)"
+        query = f"""
+            SELECT text AS @text, list(word ORDER BY word) AS @words,
+                   list((weight / total)::FLOAT ORDER BY word) AS @weights,
+                   ({by_rarity} FILTER (alike > 1))[:{_RAREST_WORDS}] AS @rarest,
+                   ({by_rarity} FILTER (alike BETWEEN 2 AND {_FEW_TEXTS}))[:2] AS @rare
+            FROM (SELECT *, {weight} AS weight, sum(weight) OVER (PARTITION BY text) AS total FROM t) GROUP BY text"""
+        weighed = steps.step(self.own(query), t=ByKey(counted, ["text"]))
         return steps.step(f"FROM t LEFT JOIN w USING ({text})", t=ByKey(records, [text]), w=ByKey(weighed, [text]))
 
     def terms(self) -> dict[str, str]:
-        def share(one: str, other: str) -> str:
-            near = """least(length(a), length(b)) >= 3 AND (starts_with(a, b) OR starts_with(b, a)) AND a[1] > '9'
-                      OR length(a) > 3 AND jaro_winkler_similarity(a, b) >= 0.9 AND a[1] > '9'"""
-            soft = (
-                f"WHEN list_bool_or(list_transform({other}.@words, lambda b: {near})) THEN 0.9"
-                if self.tolerates_errors
-                else ""
-            )
-            found = f"list_transform({one}.@words, lambda a: CASE WHEN list_contains({other}.@words, a) THEN 1 {soft} ELSE 0 END::FLOAT)"
-            return f"""CASE WHEN replace(l.@text, ' ', '') = replace(r.@text, ' ', '') THEN 1
-                            WHEN {both("words")} THEN round(list_dot_product({found}, {one}.@weights), 4) END"""
-
         return {
-            "left_share": share("l", "r"),
-            "right_share": share("r", "l"),
+            "left_share": self._share("l", "r"),
+            "right_share": self._share("r", "l"),
             "likeness": "sqrt(@left_share * @right_share)",
             "containment": "greatest(@left_share, @right_share)",
         }
 
+    def _share(self, one: str, other: str) -> str:
+        """How much of the weight of one side's words the other side has too."""
+        begins = "least(length(a), length(b)) >= 3 AND (starts_with(a, b) OR starts_with(b, a))"
+        near = f"a[1] > '9' AND ({begins} OR length(a) > 3 AND jaro_winkler_similarity(a, b) >= 0.9)"
+        has_near = (
+            f"list_bool_or(list_transform({other}.@words, lambda b: {near}))" if self.tolerates_errors else "false"
+        )
+        credit = f"CASE WHEN list_contains({other}.@words, a) THEN 1 WHEN {has_near} THEN 0.9 ELSE 0 END::FLOAT"
+        share = f"list_dot_product(list_transform({one}.@words, lambda a: {credit}), {one}.@weights)"
+        return f"""CASE WHEN replace(l.@text, ' ', '') = replace(r.@text, ' ', '') THEN 1
+                        WHEN {both("words")} THEN round({share}, 4) END"""
+
     def blocking_keys(self) -> list[Key]:
         own = (self.name,)
-        twos = ", ".join(
-            f"xor(hash(@three[{a}] || ''), hash(@three[{b}] || '')) * (@three[{b}] IS NOT NULL OR NULL)::UBIGINT"
-            for a, b in ((1, 2), (1, 3), (2, 3))
-        )
+        twos = ", ".join(f"@rarest[{one}] || ' ' || @rarest[{other}]" for one, other in combinations((1, 2, 3), 2))
         return [
             Key(self.name, "@text", own, 0.45),
-            Key(f"{self.name} word", "@rarest", own, 0.95, is_list=True),
-            Key(f"{self.name} rare word", "@rare", own, 0.7, is_list=True),
+            Key(f"{self.name} word", "list_distinct(@rarest)", own, 0.95, is_list=True),
+            Key(f"{self.name} rare word", "list_distinct(@rare)", own, 0.7, is_list=True),
             Key(f"{self.name} two words", f"list_distinct([{twos}])", own, 0.8, is_list=True),
         ]
 
@@ -114,15 +109,11 @@ class OrganizationComparison(_WordSet):
     def factors(self) -> list[Factor]:
         # Alder Health Center and Birch Health Center share much, but not what names them.
         are_short = f"greatest(len(l.@words), len(r.@words)) <= {_SHORT_NAME_WORDS}"
+        # Longer numbers are postal codes and the like, which one record may just have left out.
+        other_number = "l.@digits <> r.@digits AND length(l.@digits || r.@digits) < 7 AND @containment < 0.99"
         acronym = "contains(' ' || {0}.@text || ' ', ' ' || {1}.@initials || ' ')"
         levels = [
-            Level(
-                "another number",
-                "l.@digits <> r.@digits AND @likeness >= 0.3 AND @containment < 0.99 AND length(l.@digits || r.@digits) < 7",
-                0.002,
-                1e-3,
-                keeps_apart=True,
-            ),
+            Level("another number", f"{other_number} AND @likeness >= 0.3", 0.002, 1e-3, keeps_apart=True),
             Level("same", "@likeness >= 0.999", 0.45, 2e-5),
             Level("nearly the same", "@likeness >= 0.85", 0.14, 3e-5),
             Level("each has a word of its own", f"@likeness >= 0.4 AND @containment < 0.8 AND {are_short}", 0.04, 2e-3),
