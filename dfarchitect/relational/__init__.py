@@ -1,0 +1,1 @@
+"""Joining, looking up, ordering, summarizing and sampling tables."""

@@ -1,0 +1,76 @@
+"""Makes the key columns of two tables comparable, whatever their types."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dfarchitect.columns import HIDDEN_PREFIX, TEXT, Column
+from dfarchitect.engine.sql import as_text, identifier
+from dfarchitect.engine.steps import Anyhow, ByKey, Steps
+from dfarchitect.engine.table import Table
+from dfarchitect.relational.types import is_float, is_moment, is_number
+
+SPACE = r"[\s\p{Z}]"
+
+
+@dataclass(frozen=True)
+class Keyed:
+    """Two tables, each with hidden columns that are equal where the keys agree, and missing where a key is."""
+
+    left: ByKey
+    right: ByKey
+    names: Sequence[str]
+
+    @property
+    def listed(self) -> str:
+        return ", ".join(self.names)
+
+    @property
+    def present(self) -> str:
+        return " AND ".join(f"{name} NOT NULL" for name in self.names)
+
+    def equal(self, one: str, other: str) -> str:
+        return " AND ".join(f"{one}.{name} = {other}.{name}" for name in self.names)
+
+
+def keyed(steps: Steps, left: Table, right: Table, pairs: Sequence[tuple[str, str]], *, loose: bool) -> Keyed:
+    """`pairs` names a left and a right column for each part of the key. `loose` ignores case and spacing."""
+    columns = [(left.pick([one])[0], right.pick([other])[0]) for one, other in pairs]
+    names = [f"{HIDDEN_PREFIX}key_{n}" for n in range(len(pairs))]
+
+    def with_keys(table: Table, sides: Sequence[tuple[Column, Column]]) -> ByKey:
+        keys = (f"{_key(own, other.type, loose)} AS {name}" for (own, other), name in zip(sides, names, strict=True))
+        return ByKey(steps.step(f"SELECT *, {', '.join(keys)} FROM t", t=Anyhow(table)), names)
+
+    return Keyed(with_keys(left, columns), with_keys(right, [(other, one) for one, other in columns]), names)
+
+
+def unless_blank(text: str) -> str:
+    return f"CASE WHEN NOT regexp_full_match({text}, '{SPACE}*') THEN {text} END"
+
+
+def loosened(text: str) -> str:
+    """In lower case, with single spaces between its words and none around them."""
+    return f"lower(nfc_normalize(trim(regexp_replace({text}, '{SPACE}+', ' ', 'g'))))"
+
+
+def _key(column: Column, other_type: str, loose: bool) -> str:
+    name, text = identifier(column.name), as_text(column)
+    if column.type == TEXT:
+        text = unless_blank(loosened(text) if loose else text)
+    elif is_float(column.type):
+        name = f"CASE WHEN NOT isnan({name}) THEN {name} END"
+        text = _without_exponent(f"CAST({name} AS VARCHAR)")
+    if column.type == other_type:
+        return text if column.type == TEXT else name
+    # Different types meet as text, so a code such as 00417 is never taken for the number 417.
+    if is_number(column.type) or is_number(other_type):
+        return rf"regexp_replace({text}, '^-(0)\.0+$|^(-?\d+)\.0+$|^(-?\d+\.\d*[1-9])0+$', '\1\2\3')"
+    if is_moment(column.type) or is_moment(other_type):
+        spaced = rf"regexp_replace({text}, '^(\d{{4}}-\d\d-\d\d)[Tt](\d)', '\1 \2')"
+        return rf"regexp_replace({spaced}, '( 00:00:00)?(\+00)?$', '')"
+    return text
+
+
+def _without_exponent(text: str) -> str:
+    return f"""CASE WHEN contains({text}, 'e+') THEN coalesce(TRY_CAST({text} AS DECIMAL(38,0))::VARCHAR, {text})
+                    WHEN contains({text}, 'e-0') THEN CAST({text} AS DECIMAL(38,30))::VARCHAR ELSE {text} END"""
