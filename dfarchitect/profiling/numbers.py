@@ -15,9 +15,14 @@ def tidied_number(text: str) -> str:
 
 def number_from(tidied: str, decimal_mark: str) -> str:
     """The DOUBLE that a tidied text spells with this decimal mark, or NULL. A code such as 7e21 is none."""
+    return f"TRY_CAST({digits_from(tidied, decimal_mark)} AS DOUBLE)"
+
+
+def digits_from(tidied: str, decimal_mark: str) -> str:
+    """The same number as plain text, such as -1234.50, with none of its digits lost."""
     marks = "[, ']" if decimal_mark == "." else "[. ']"
     fraction = rf"[{decimal_mark}]\d+"
     whole = rf"\d+|[1-9]\d{{0,2}}(?:{marks}\d{{3}})+"
     pattern = rf"[-+]?(?:(?:{whole})(?:{fraction})?|{fraction})(?:[eE][-+]\d{{1,2}})?"
     digits = f"replace(regexp_replace({tidied}, {literal(marks)}, '', 'g'), ',', '.')"
-    return f"CASE WHEN regexp_full_match({tidied}, {literal(pattern)}) THEN TRY_CAST({digits} AS DOUBLE) END"
+    return f"CASE WHEN regexp_full_match({tidied}, {literal(pattern)}) THEN {digits} END"
