@@ -48,6 +48,7 @@ Token = Annotated[Text, _from_knowledge(_tokens)]
 SchemeName = Annotated[Text, _from_knowledge(lambda kb: [(name, name) for name in kb.schemes])]
 Sensitivity = Annotated[int, Choices(lambda: [(level, str(level)) for level in qkb.SENSITIVITIES])]
 _ORDERS = {"automatic": "Automatic", "dmy": "Day, month, year", "mdy": "Month, day, year", "ymd": "Year, month, day"}
+DateOrder = Annotated[str, Choices(lambda: list(_ORDERS.items()))]
 
 
 class KnowledgeSettings(Settings):
@@ -69,5 +70,5 @@ class RowLocaleSettings(KnowledgeSettings):
 
 
 class DefinitionSettings(RowLocaleSettings):
-    date_order: Annotated[str, Choices(lambda: list(_ORDERS.items()))] = "automatic"
+    date_order: DateOrder = "automatic"
     """For dates such as 03/04/2021. Automatic finds one order for each column, and stops rather than guess."""
