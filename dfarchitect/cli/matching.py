@@ -74,7 +74,9 @@ def match(arguments: argparse.Namespace) -> None:
         save(job, job_path)
     if not arguments.quiet:
         say("\n".join(proposal.summary()))
-    arguments.memory_limit = arguments.memory_limit or _memory_limit(arguments.files)
+    arguments.memory_limit = arguments.memory_limit or _memory_limit(
+        [path for node in plan.nodes.values() for path in node.reads.values()]
+    )
     try:
         report = run_and_report(plan, arguments)
     except RunError as error:

@@ -24,9 +24,10 @@ from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.worker.client import Ticket, Worker
 from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.designer.worker.setting_up import NewJob, SetUp
-from dfarchitect.node.text_settings import TEXT_FILES
+from dfarchitect.formats.kinds import KINDS
 
-_FILTERS = f"Text files ({' '.join(TEXT_FILES)});;All files (*)"
+_READ_FILTERS = f"Data files ({' '.join(p for kind in KINDS for p in kind.read_patterns)});;All files (*)"
+_WRITE_FILTERS = ";;".join(f"{kind.title} ({' '.join(kind.write_patterns)})" for kind in KINDS if kind.writer)
 _TYPING_PAUSE_MS = 300
 
 
@@ -101,9 +102,9 @@ class NewFromDataDialog(QDialog):
     def _browse(self, edit: QLineEdit) -> None:
         start = self._path(edit) or (first.parent if (first := self._path(self.first)) else self._folder)
         if edit is self.output:
-            picked, _ = QFileDialog.getSaveFileName(self, "Write To", str(start), _FILTERS)
+            picked, _ = QFileDialog.getSaveFileName(self, "Write To", str(start), _WRITE_FILTERS)
         else:
-            picked, _ = QFileDialog.getOpenFileName(self, "Choose a File", str(start), _FILTERS)
+            picked, _ = QFileDialog.getOpenFileName(self, "Choose a File", str(start), _READ_FILTERS)
         if picked:
             edit.setText(picked)
 
@@ -126,7 +127,7 @@ class NewFromDataDialog(QDialog):
         self.create_job.setEnabled(False)
         self.columns.clear()
         self.notice.hide()
-        self.status.setText("Reading the data…" if first else "Choose a delimited text file, such as CSV.")
+        self.status.setText("Reading the data…" if first else "Choose a file, such as CSV or a workbook.")
         if first:
             self._pause.start(_TYPING_PAUSE_MS)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -16,10 +18,10 @@ import duckdb
 import psutil
 import pyarrow as pa
 
-from dfarchitect.columns import INTEGER, Column, Columns
+from dfarchitect.columns import INTEGER, TEXT, Column, Columns
 from dfarchitect.engine.control import Cancellation
 from dfarchitect.engine.pool import parallel_map
-from dfarchitect.engine.sql import identifier, literal, select_extended
+from dfarchitect.engine.sql import cast, identifier, literal, select_extended
 from dfarchitect.engine.steps import Anyhow, Input, Paired, R, Steps, T, ValueMap
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.engine.value_batches import apply
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 _STREAM_ROWS = 65_536
 _INSERT_BYTES = 32_000_000
 _PYTHON_BATCH_ROWS = 8_192
+_HARMED_BY_PARQUET = re.compile(r"\b(?:U?HUGEINT|INTERVAL|TIME WITH TIME ZONE|BIT|UNION)\b")
 
 
 def default_megabytes() -> int:
@@ -92,10 +95,10 @@ class LocalSteps(Steps):
     def map_distinct(self, table: Table, maps: Sequence[ValueMap], then: str = "FROM t") -> Table:
         lookups: dict[str, Input] = {}
         added: dict[Column, str] = {}
-        joins = []
+        joins, types = [], dict(table.columns)
         for index, value_map in enumerate(maps):
             alias = f"lookup_{index}"
-            keys = [f"CAST(t.{identifier(name)} AS {kind})" for name, kind in value_map.inputs]
+            keys = [cast(f"t.{identifier(name)}", types.get(name, ""), kind) for name, kind in value_map.inputs]
             lookup = self._look_up(table, keys, value_map, share=(index / len(maps), 1 / len(maps)))
             lookups[alias] = Anyhow(lookup)
             added |= {column: f"{alias}.out_{n}" for n, column in enumerate(value_map.outputs)}
@@ -105,14 +108,25 @@ class LocalSteps(Steps):
         return self.step(f"WITH t AS NOT MATERIALIZED ({query}) {then}", given=Anyhow(table), **lookups)
 
     def save(self, table: Table, path: Path) -> None:
+        """Parquet would round some types, so these go as text, and the file notes every column's true type."""
         with self._cursor({"t": Anyhow(table)}) as cursor:
-            cursor.table("t").write_parquet(str(path), compression="lz4")
+            types = _types(cursor.table("t"))
+            select = _select_as(types, {n: TEXT if _HARMED_BY_PARQUET.search(k) else k for n, k in types.items()})
+            options = f"FORMAT parquet, COMPRESSION lz4, KV_METADATA {{types: {literal(json.dumps(types))}}}"
+            cursor.execute(f"COPY (SELECT {select} FROM t) TO {literal(str(path))} ({options})")
 
     def open(self, path: Path) -> Table:
         """A table that `save` wrote. The file must stay while the table is in use."""
         pattern = "".join(f"[{letter}]" if letter in "*?[" else letter for letter in str(path))
         with self._cursor({}) as cursor:
-            return _described(cursor, f"read_parquet({literal(pattern)}, hive_partitioning = false)")
+            location = f"read_parquet({literal(pattern)}, hive_partitioning = false)"
+            [(noted,)] = cursor.execute(
+                "SELECT value FROM parquet_kv_metadata(?) WHERE key = 'types'", [pattern]
+            ).fetchall()
+            stored, types = _types(cursor.sql(f"FROM {location}")), json.loads(noted)
+            if stored != types:
+                location = f"(SELECT {_select_as(stored, types)} FROM {location})"
+            return _described(cursor, location)
 
     def _look_up(self, table: Table, keys: Sequence[str], value_map: ValueMap, share: tuple[float, float]) -> Table:
         """The distinct keys as key_0, key_1 …, beside the function's results as out_0, out_1 …"""
@@ -223,8 +237,15 @@ def _joined(paired: Paired) -> str:
                JOIN {records.location} AS l ON l.{ROW} = p.one JOIN {records.location} AS r ON r.{ROW} = p.other"""
 
 
+def _types(relation: duckdb.DuckDBPyRelation) -> dict[str, str]:
+    return dict(zip(relation.columns, map(str, relation.types), strict=True))
+
+
+def _select_as(types: Mapping[str, str], wanted: Mapping[str, str]) -> str:
+    return ", ".join(f"{cast(identifier(name), types[name], wanted[name])} AS {identifier(name)}" for name in types)
+
+
 def _described(cursor: duckdb.DuckDBPyConnection, location: str) -> Table:
-    relation = cursor.sql(f"FROM {location}")
-    columns = (Column(name, str(kind)) for name, kind in zip(relation.columns, relation.types, strict=True))
+    columns = map(Column._make, _types(cursor.sql(f"FROM {location}")).items())
     [(rows,)] = cursor.execute(f"SELECT count(*) FROM {location}").fetchall()
     return Table(tuple(column for column in columns if column.name != ROW), rows, location)

@@ -20,8 +20,24 @@ def literal(text: str) -> str:
 
 
 def as_text(column: Column) -> str:
-    name = identifier(column.name)
-    return name if column.type == TEXT else f"CAST({name} AS VARCHAR)"
+    return cast(identifier(column.name), column.type, TEXT)
+
+
+def cast(value: str, kind: str, wanted: str) -> str:
+    """An expression of one type as another. As text, a whole number has no `.0`."""
+    if kind == wanted:
+        return value
+    if wanted == TEXT and is_float(kind):
+        return f"regexp_replace(CAST({value} AS VARCHAR), '[.]0$', '')"
+    return f"CAST({value} AS {wanted})"
+
+
+def is_float(kind: str) -> bool:
+    return kind in ("DOUBLE", "FLOAT")
+
+
+def is_integer(kind: str) -> bool:
+    return kind.removeprefix("U") in ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT", "BIGNUM")
 
 
 def select_text(columns: Columns) -> str:

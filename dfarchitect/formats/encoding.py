@@ -3,6 +3,8 @@
 import codecs
 from pathlib import Path
 
+from dfarchitect.formats.compression import open_bytes
+
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-8-sig": "UTF-8 with a byte-order mark (Excel)",
@@ -22,6 +24,8 @@ ENCODINGS = {
 _DETECTED = ["ascii", "utf-16-le", "utf-16-be", "utf-32", *(name for name in ENCODINGS if name != "mac-roman")]
 # A few Western names score up to 0.012 higher as another code page than as their own.
 _HEAD_START = {"Windows-1252": 0.015}
+HEAD_BYTES = 1 << 24
+"""How far a look at a file's columns or first rows searches for the encoding."""
 _CHUNK = 1 << 16
 
 
@@ -29,7 +33,7 @@ def detect_encoding(path: Path, scan_bytes: int | None = None) -> str:
     """Judged where the file first leaves ASCII, if it does so within `scan_bytes`."""
     import chardet
 
-    with path.open("rb") as file:
+    with open_bytes(path) as file:
         sample = chunk = file.read(_CHUNK)
         while chunk and chunk.isascii() and (scan_bytes is None or file.tell() < scan_bytes):
             chunk = file.read(_CHUNK)

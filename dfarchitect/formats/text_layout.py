@@ -45,7 +45,7 @@ def find_layout(
     wanted: Collection[str] = (),
 ) -> Layout:
     """Whatever is None is found from the file. Unnamed columns in `wanted` are kept, even if empty."""
-    lines = _first_lines(path, encoding, header_line or 0)
+    lines = first_lines(path, encoding, header_line or 0)
     if declared := _EXCEL_SEPARATOR_LINE.fullmatch(lines[0]):
         separator, lines[0] = separator or declared[1], "\n"
     if header_line:
@@ -82,7 +82,7 @@ def find_layout(
     )
 
 
-def _first_lines(path: Path, encoding: str, skipped: int) -> list[str]:
+def first_lines(path: Path, encoding: str, skipped: int) -> list[str]:
     lines: list[str] = []
     filled = characters = 0
     try:
@@ -100,7 +100,7 @@ def _first_lines(path: Path, encoding: str, skipped: int) -> list[str]:
     if not lines:
         raise SettingError(("path",), f"{path.name} is empty.")
     if "\0" in lines[0] or lines[0].startswith(("%PDF-", "PAR1", "ÐÏ\x11à")):
-        raise SettingError(("path",), f"{path.name} is not delimited text in {encoding}. Save a workbook as CSV first.")
+        raise SettingError(("path",), f"{path.name} is not text in {encoding}. Use the input node for its format.")
     return lines
 
 

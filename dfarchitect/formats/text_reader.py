@@ -13,12 +13,12 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from dfarchitect.errors import SettingError
+from dfarchitect.formats.compression import share_read
 from dfarchitect.formats.text_layout import Layout
-from dfarchitect.formats.text_records import Record, open_text, read_line, records
+from dfarchitect.formats.text_records import UNDECODED, Record, open_text, read_line, records
 
 BLOCK_CHARACTERS = 4_000_000
 _HEAD_BLOCK_CHARACTERS = 100_000
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _AROUND_A_NAME = ' \t\f\ufeff"'
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
@@ -38,6 +38,10 @@ class TextReader:
         self._line = layout.first_data_line
         self._spare = sorted(set(range(max(layout.widths))) - set(layout.columns))
 
+    @property
+    def lines_read(self) -> int:
+        return self._line
+
     def batches(self, limit: int | None = None) -> Iterator[Batch]:
         """Every row, or the first `limit` rows."""
         size = BLOCK_CHARACTERS if limit is None else _HEAD_BLOCK_CHARACTERS
@@ -48,7 +52,7 @@ class TextReader:
                 while block := file.read(size) + read_line(file):
                     rows, rejects = self._regular(block) or self._irregular(block, file)
                     rows = self._without_headers(rows)
-                    self.share_read = file.buffer.tell() / self._path.stat().st_size
+                    self.share_read = share_read(file)
                     if limit is not None and rows.num_rows > limit:
                         self.truncated = True
                         yield rows.slice(0, limit), rejects.filter(pc.field("line") < rows["line"][limit])
@@ -132,7 +136,7 @@ class TextReader:
 
     def _fault(self, record: Record) -> str | None:
         cells, (usual, fewest) = record.cells, self._layout.widths
-        if not record.text.isascii() and _UNDECODED.search(record.text):
+        if not record.text.isascii() and UNDECODED.search(record.text):
             return f"it holds bytes that are not {self._layout.encoding} text; check the encoding"
         if cells is None:
             return "a quoted field is not closed, or text follows its closing quote"

@@ -1,6 +1,8 @@
 """Splits delimited text into records, keeping each one's line number and its text as written."""
 
 import csv
+import io
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,8 +10,10 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from dfarchitect.errors import UserError
+from dfarchitect.formats.compression import open_bytes
 
 MAX_LINE_CHARACTERS = 16_000_000
+UNDECODED = re.compile("[\udc80-\udcff]")
 NO_SEPARATOR = "\x1f"
 """Stands for the separator of a file with one column."""
 
@@ -38,7 +42,7 @@ class Record(NamedTuple):
 
 def open_text(path: Path, encoding: str) -> TextIO:
     """Bytes that do not fit the encoding become surrogates, so that only their row is rejected."""
-    return path.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding, errors="surrogateescape", newline="")
+    return io.TextIOWrapper(open_bytes(path), "utf-8-sig" if encoding == "utf-8" else encoding, "surrogateescape", "")
 
 
 def read_line(file: TextIO) -> str:

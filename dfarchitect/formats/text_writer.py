@@ -30,37 +30,40 @@ class TextFormat:
     """Leave cells that look like formulas as they are."""
 
 
-def write_text(names: Sequence[str], batches: Iterable[pa.RecordBatch], file: BinaryIO, form: TextFormat) -> int:
-    """Write batches whose columns are all text. Returns how many cells got a leading apostrophe."""
-    encoder = codecs.getincrementalencoder(form.encoding)()
-    guarded = 0
+class LineWriter:
+    def __init__(self, file: BinaryIO, encoding: str, line_end: str) -> None:
+        self._file, self._encoding, self._line_end = file, encoding, line_end
+        self._encoder = codecs.getincrementalencoder(encoding)()
+        self._rows = 0
 
-    def write(columns: Sequence[pa.Array], first_row: int) -> None:
-        nonlocal guarded
-        cells = []
-        for column in columns:
-            text, formulas = _as_cells(column, form, alone=len(columns) == 1)
-            cells.append(text)
-            guarded += formulas
-        lines = pc.binary_join_element_wise(*cells, form.separator)
-        whole = pa.ListArray.from_arrays(pa.array([0, len(lines)], pa.int32()), lines)
+    def write(self, lines: pa.Array, *, header: bool = False) -> None:
+        whole = pc.binary_join(pa.ListArray.from_arrays(pa.array([0, len(lines)], pa.int32()), lines), self._line_end)[
+            0
+        ]
         try:
-            file.write(encoder.encode(pc.binary_join(whole, form.line_end)[0].as_py() + form.line_end))
+            self._file.write(whole.as_buffer() if self._encoding == "utf-8" else self._encoder.encode(whole.as_py()))
         except UnicodeEncodeError as error:
             letter = error.object[error.start]
-            row = first_row + next(n for n, line in enumerate(lines.to_pylist()) if letter in line)
-            place = f"Row {row}" if row else "The header"
-            message = f"{place} holds '{letter}', which {form.encoding} cannot hold. Choose UTF-8."
-            raise SettingError(("encoding",), message) from error
+            row = self._rows + next(n for n, line in enumerate(lines.to_pylist(), 1) if letter in line)
+            message = (
+                f"{'The header' if header else f'Row {row}'} holds '{letter}', which {self._encoding} cannot hold."
+            )
+            raise SettingError(("encoding",), f"{message} Choose UTF-8.") from error
+        self._file.write(self._encoder.encode(self._line_end))
+        self._rows += 0 if header else len(lines)
 
-    if form.header:
-        write([pa.array([name]) for name in names], 0)
-    written = 0
-    for batch in batches:
-        if batch.num_rows:
-            write(batch.columns, written + 1)
-        written += batch.num_rows
-    return guarded
+
+def write_text(names: Sequence[str], batches: Iterable[pa.RecordBatch], file: BinaryIO, form: TextFormat) -> int:
+    """Write batches whose columns are all text. Returns how many cells got a leading apostrophe."""
+    writer = LineWriter(file, form.encoding, form.line_end)
+
+    def write(columns: Sequence[pa.Array], *, header: bool = False) -> int:
+        cells, guarded = zip(*(_as_cells(column, form, alone=len(columns) == 1) for column in columns), strict=True)
+        writer.write(pc.binary_join_element_wise(*cells, form.separator), header=header)
+        return int(sum(guarded))
+
+    guarded = write([pa.array([name]) for name in names], header=True) if form.header else 0
+    return guarded + sum(write(batch.columns) for batch in batches if batch.num_rows)
 
 
 def _may_hold_formula(text: pa.Array, content: bytes) -> bool:

@@ -5,10 +5,12 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from dfarchitect.formats.encoding import ENCODINGS, checked_encoding
+from dfarchitect.formats.kinds import DELIMITED
 from dfarchitect.formats.text_layout import SEPARATORS
 from dfarchitect.node.settings import Choices
 
-TEXT_FILES = ("*.csv", "*.txt", "*.tsv", "*.tab")
+TEXT_FILES = DELIMITED.read_patterns
+LINE_ENDS = {"unix": "\n", "windows": "\r\n"}
 _SPELT_OUT = {name.lower(): separator for separator, name in SEPARATORS.items()} | {"\\t": "\t"}
 
 

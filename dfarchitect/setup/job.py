@@ -1,4 +1,4 @@
-"""Builds the ordinary job that finds the duplicates in some text files."""
+"""Builds the ordinary job that finds the duplicates in some files."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from dfarchitect.columns import name_key, numbered
+from dfarchitect.formats.kinds import writer_for
 from dfarchitect.job.model import Job, JobNode
 from dfarchitect.job.relocation import path_from
 from dfarchitect.job.variables import literal_throughout
-from dfarchitect.setup.file_sample import Reading, sample_of_file
+from dfarchitect.node.ports import REJECTS
+from dfarchitect.node.registry import node_types
+from dfarchitect.setup.file_sample import Reading, input_for, sample_of_file
 from dfarchitect.setup.proposal import Proposal, propose
 
 MATCH = "match"
@@ -31,7 +34,8 @@ class Wish:
 def set_up(wish: Wish, folder: Path) -> tuple[Job, Proposal]:
     """A job whose paths start at `folder`. Raises UserError if there is nothing to read or match on."""
     taken: set[str] = set()
-    inputs = [_free_name(path.stem, taken) for path in wish.files]
+    inputs = [_free_name(Path(path.name.removesuffix(".gz")).stem, taken) for path in wish.files]
+    writer, writing = writer_for(wish.output)
     samples = [sample_of_file(path, wish.reading) for path in wish.files]
     proposal = propose(samples, locale=wish.locale)
     nodes: list[JobNode] = []
@@ -47,15 +51,18 @@ def set_up(wish: Wish, folder: Path) -> tuple[Job, Proposal]:
 
     for row, (name, path, renames) in enumerate(zip(inputs, wish.files, proposal.renames, strict=True)):
         fields = [{"column": old, "name": new} for old, new in renames.items()]
-        add(name, "text_input", (), (0, row), path=path, **wish.reading._asdict(), fields=fields)
+        reader, reading = input_for(path, wish.reading)
+        add(name, reader, (), (0, row), path=path, **reading, fields=fields)
     middle, match = (len(inputs) - 1) / 2, _free_name(MATCH, taken)
     sources = [{"name": name, "within": "distinct"} for name in inputs if wish.one_to_one]
     add(match, "probabilistic_match", inputs, (1, middle), **proposal.settings(), sources=sources)
-    add(_free_name("write", taken), "text_output", [match], (2, middle), path=wish.output)
+    add(_free_name("write", taken), writer, [match], (2, middle), path=wish.output, **writing)
     for row, name in enumerate(inputs if wish.rejects else ()):
         place = (1, -1 if row == 0 and len(inputs) > 1 else middle + 2)
         path = rejects_paths(wish)[row]
-        add(_free_name(f"{name} rejects", taken), "text_output", [f"{name}.rejects"], place, path=path)
+        if REJECTS in node_types()[nodes[row].type].outputs:
+            writer, writing = writer_for(path)
+            add(_free_name(f"{name} rejects", taken), writer, [f"{name}.rejects"], place, path=path, **writing)
     return Job(nodes=tuple(nodes), layout=layout), proposal
 
 
@@ -63,7 +70,8 @@ def rejects_paths(wish: Wish) -> list[Path]:
     """A file for each input, since a reject's line number means nothing without its file."""
     if not (first := wish.rejects):
         return []
-    return [first, *(first.with_stem(f"{first.stem}_{n}") for n in range(2, len(wish.files) + 1))]
+    stem = Path(first.name.removesuffix(".gz")).stem
+    return [first, *(first.with_name(f"{stem}_{n}{first.name[len(stem) :]}") for n in range(2, len(wish.files) + 1))]
 
 
 def _written(path: Path, folder: Path) -> str:

@@ -5,16 +5,16 @@ from pydantic import Field
 from dfarchitect.columns import names
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.sql import select_text
-from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
+from dfarchitect.formats.compression import writing
+from dfarchitect.node.base import Tables
+from dfarchitect.node.file_output import FileOutput
 from dfarchitect.node.settings import FilePath, FileRole, Settings
-from dfarchitect.node.text_settings import TEXT_FILES, Encoding, Separator
-
-_LINE_ENDS = {"unix": "\n", "windows": "\r\n"}
+from dfarchitect.node.text_settings import LINE_ENDS, TEXT_FILES, Encoding, Separator
 
 
 class TextOutputSettings(Settings):
     path: Annotated[FilePath, FileRole("write", patterns=TEXT_FILES), Field(title="File")]
-    """The file to write. It is replaced only when the whole run succeeds."""
+    """The file to write, packed if its name ends in .gz. It is replaced only when the whole run succeeds."""
     encoding: Encoding = "utf-8"
     """Excel shows accents rightly when the file has a byte-order mark."""
     separator: Separator = ","
@@ -27,7 +27,7 @@ class TextOutputSettings(Settings):
     """Write every cell as it is, even one that a spreadsheet would run as a formula."""
 
 
-class TextOutput(Node[TextOutputSettings]):
+class TextOutput(FileOutput[TextOutputSettings]):
     """Writes a delimited text file, such as CSV.
 
     A cell that a spreadsheet would run as a formula gets a leading apostrophe, which the run report counts.
@@ -35,20 +35,15 @@ class TextOutput(Node[TextOutputSettings]):
 
     type_name = "text_output"
     title = "Text Output"
-    category = Category.DATA_OUTPUTS
-    outputs = ()
-
-    def columns(self, inputs: InputSchemas) -> OutputSchemas:
-        return {}
 
     def run(self, context: Context) -> Tables:
         from dfarchitect.formats.text_writer import TextFormat, write_text
 
         s = self.settings
-        form = TextFormat(s.separator, s.encoding, _LINE_ENDS[s.line_ends], s.header, s.exact)
+        form = TextFormat(s.separator, s.encoding, LINE_ENDS[s.line_ends], s.header, s.exact)
         table = context.input()
         batches = context.steps.stream(table, select_text(table.columns))
-        with context.stage(s.path).open("wb") as file:
+        with writing(context.stage(s.path), s.path) as file:
             guarded = write_text(names(table.columns), batches, file, form)
         context.report.details["formula_cells_guarded"] = guarded
         if guarded:

@@ -175,7 +175,7 @@ def test_columns_are_named_from_the_header(bench, content, columns, rows):
     [
         (b"", "'path': in.csv is empty"),
         (b"\n \n", "holds no table"),
-        (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00b\xee\x9dh^\x01", "not delimited text"),
+        (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00b\xee\x9dh^\x01", "Use the input node for its format"),
         (b"a,b;c\n1,2;3\n", "'separator': The separator could be a comma or a semicolon"),
         (b"Our best customers\n\nname\nAda\n", "'header_row': The header could be line 1 or line 3"),
         (b"x," * 6000 + b"x\n", "The limit is 5,000"),

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 from dfarchitect.designer import theme
 from dfarchitect.designer.forms.draft import Draft
 from dfarchitect.designer.forms.editors import ChoiceEditor, FlagEditor, PathEditor, TextEditor, as_text, can_show
+from dfarchitect.designer.forms.grid_editor import GridEditor, is_grid
 from dfarchitect.designer.plain_text import label, tooltip
 from dfarchitect.designer.wording import explained, prose
 from dfarchitect.errors import Problem, SettingPath
@@ -118,6 +119,8 @@ class Form(QScrollArea):
         match spec.kind:
             case "group":
                 return self._group(spec, place)
+            case "list" if is_grid(spec, value):
+                editor = GridEditor(value, report)
             case "list":
                 return self._list(spec, place, value if isinstance(value, list) else [])
             case "flag":

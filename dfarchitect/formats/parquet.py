@@ -1,0 +1,109 @@
+"""Reads and writes Parquet, keeping each column's type."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from dfarchitect.columns import Column, names
+from dfarchitect.engine.sql import as_text, identifier
+from dfarchitect.engine.steps import Anyhow, Steps
+from dfarchitect.engine.table import Table
+from dfarchitect.errors import SettingError
+from dfarchitect.formats.column_checks import highest
+from dfarchitect.formats.header import column_names
+from dfarchitect.formats.table_file import Batch, TableFile, batch_of
+
+_BATCH_ROWS = 65_536
+_MAX_DIGITS = 38
+_HAS_NO_PARQUET_TYPE = re.compile(r"\b(?:U?HUGEINT|INTERVAL|BIGNUM|BIT|TIME WITH TIME ZONE|ENUM\(|UNION\()")
+
+
+class ParquetFile(TableFile):
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._path = path
+        with self._opened() as file:
+            schema = file.schema_arrow
+        if not schema.names:
+            raise SettingError(("path",), f"{path.name} has no columns.")
+        self._types = [_held_as(field.type) for field in schema]
+        with duckdb.connect(config={"threads": 1, "autoload_known_extensions": False}) as connection:
+            self.columns = tuple(
+                Column(name, _engine_type(connection, name, kind))
+                for name, kind in zip(column_names(schema.names), self._types, strict=True)
+            )
+
+    def batches(self, wanted: int | None = None) -> Iterator[Batch]:
+        done = 0
+        with self._opened() as file:
+            for rows in file.iter_batches(min(wanted or _BATCH_ROWS, _BATCH_ROWS)):
+                cells = [column.cast(kind) for column, kind in zip(rows.columns, self._types, strict=True)]
+                self.share_read = (done + len(rows)) / file.metadata.num_rows
+                yield batch_of(np.arange(done, done + len(rows)) + 1, cells)
+                done += len(rows)
+
+    @contextmanager
+    def _opened(self) -> Iterator[pq.ParquetFile]:
+        with self._path.open("rb") as source:
+            try:
+                # Old writers keep timestamps in 96 bits, and 9999-12-31 would overflow as nanoseconds.
+                yield pq.ParquetFile(source, coerce_int96_timestamp_unit="us", buffer_size=1 << 20, pre_buffer=False)
+            except (pa.ArrowException, OSError) as error:
+                raise SettingError(("path",), f"{self._path.name} cannot be read as Parquet: {error}") from error
+
+
+def _held_as(kind: pa.DataType) -> pa.DataType:
+    """The type in which the engine holds such values unharmed."""
+    if pa.types.is_dictionary(kind):
+        return _held_as(kind.value_type)
+    if pa.types.is_null(kind):
+        return pa.string()
+    if pa.types.is_decimal(kind):
+        return pa.decimal128(kind.precision, kind.scale) if kind.precision <= _MAX_DIGITS else pa.string()
+    if pa.types.is_duration(kind):
+        return pa.duration("us")
+    return pa.float32() if pa.types.is_float16(kind) else kind
+
+
+def _engine_type(connection: duckdb.DuckDBPyConnection, name: str, kind: pa.DataType) -> str:
+    try:
+        return str(connection.from_arrow(pa.schema({"column": kind}).empty_table()).types[0])
+    except duckdb.Error as error:
+        raise SettingError(("path",), f"The column '{name}' has the type {kind}, which cannot be read.") from error
+
+
+def write_parquet(steps: Steps, table: Table, path: Path, compression: str) -> list[str]:
+    """Returns the names of the typed columns that had to be written as text."""
+    forms = [_stored_as(column) for column in table.columns]
+    misfits = highest(steps, table, [misfit for _, misfit in forms])
+    select = ", ".join(
+        f"{as_text(column) if misfit else value} AS {identifier(column.name)}"
+        for column, (value, _), misfit in zip(table.columns, forms, misfits, strict=True)
+    )
+    schema = steps.collect(f"SELECT {select} FROM t LIMIT 0", t=Anyhow(table)).schema
+    for position, (column, misfit) in enumerate(zip(table.columns, misfits, strict=True)):
+        if column.type == "INTERVAL" and not misfit:
+            schema = schema.set(position, pa.field(column.name, pa.duration("us")))
+    with path.open("wb") as file, pq.ParquetWriter(file, schema, compression=compression) as writer:
+        for batch in steps.stream(table, select):
+            writer.write_batch(batch.cast(schema))
+    return [name for name, misfit in zip(names(table.columns), misfits, strict=True) if misfit]
+
+
+def _stored_as(column: Column) -> tuple[str, str]:
+    """SQL for the value, and for whether Parquet cannot hold it."""
+    name = identifier(column.name)
+    if column.type in ("HUGEINT", "UHUGEINT", "BIGNUM"):
+        text = as_text(column)
+        return f"CAST({text} AS DECIMAL({_MAX_DIGITS}, 0))", f"length(ltrim({text}, '-')) > {_MAX_DIGITS}"
+    if column.type == "INTERVAL":
+        return f"epoch_us({name})", f"regexp_matches({as_text(column)}, 'month|year')"
+    if _HAS_NO_PARQUET_TYPE.search(column.type):
+        return as_text(column), f"{name} IS NOT NULL"
+    return name, "false"

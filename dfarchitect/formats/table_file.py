@@ -1,0 +1,63 @@
+"""What the reader of any kind of file gives: columns at once, and rows a batch at a time."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from dfarchitect.columns import INTEGER, Column, Columns
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+REJECT_COLUMNS = (Column("line", INTEGER), Column("text"), Column("reason"))
+
+
+class Batch(NamedTuple):
+    rows: pa.Table
+    """A row id, which rises through the file, and then the columns."""
+    rejects: pa.Table | None = None
+    """A row id from the same series, and then the reject columns."""
+
+
+class Reject(NamedTuple):
+    line: int
+    text: str
+    reason: str
+
+
+class TableFile(ABC):
+    """Making one reads no more than it takes to know the columns."""
+
+    columns: Columns
+    reject_columns: Columns = REJECT_COLUMNS
+
+    def __init__(self) -> None:
+        self.share_read = 0.0
+        self.details: dict[str, int | str] = {}
+        self.notes: list[str] = []
+
+    @abstractmethod
+    def batches(self, wanted: int | None = None) -> Iterator[Batch]:
+        """Every row; or at least the first `wanted`, if the file has so many."""
+
+
+def batch_of(
+    lines: Iterable[int], columns: Sequence[pa.Array | pa.ChunkedArray], rejects: Sequence[Reject] = ()
+) -> Batch:
+    import pyarrow as pa
+
+    rows = pa.table([pa.array(lines, pa.int64()), *columns], list(map(str, range(len(columns) + 1))))
+    if not rejects:
+        return Batch(rows)
+    numbers, texts, reasons = zip(*rejects, strict=True)
+    shown = [text.rstrip("\r\n").encode(errors="surrogateescape").decode(errors="backslashreplace") for text in texts]
+    return Batch(rows, pa.table({"row": numbers, "line": numbers, "text": shown, "reason": reasons}))
+
+
+def version_of(path: Path) -> tuple[int, ...]:
+    """Changes when the file does, and so keys what is remembered about it."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

@@ -1,0 +1,178 @@
+"""Reads a sheet of an Excel or OpenDocument workbook."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import ParseError
+
+import python_calamine as calamine
+
+from dfarchitect.columns import Column, Columns, name_key
+from dfarchitect.errors import SettingError, suggest
+from dfarchitect.formats.cells import cell_text, column_of, common_type, types_of
+from dfarchitect.formats.compression import require_small_archive
+from dfarchitect.formats.header import Header, Row, column_names, find_header, is_usual_name
+from dfarchitect.formats.table_file import Batch, TableFile, batch_of, version_of
+from dfarchitect.formats.xlsx_survey import CodeFormats, as_code, survey
+
+_SAMPLE_ROWS = 200
+_BATCH_CELLS = 200_000
+_NumberedRow = tuple[int, list[Any]]
+
+
+class _Contents(NamedTuple):
+    columns: Columns
+    batches: list[Batch]
+    details: dict[str, int | str]
+    notes: list[str]
+
+
+class Sheet(TableFile):
+    """Any cell may change a column's type, so the whole sheet is read, once for each version of the file."""
+
+    def __init__(self, path: Path, sheet: str | None, header_row: int | None, wanted: Sequence[str] = ()) -> None:
+        super().__init__()
+        found = _contents(path, version_of(path), sheet, header_row, frozenset(map(name_key, wanted)))
+        self.columns, self._batches = found.columns, found.batches
+        self.details, self.notes = dict(found.details), list(found.notes)
+
+    def batches(self, wanted: int | None = None) -> Iterator[Batch]:
+        for done, batch in enumerate(self._batches, 1):
+            self.share_read = done / len(self._batches)
+            yield batch
+
+
+def sheet_names(path: Path) -> tuple[str, ...]:
+    return _sheet_names(path, version_of(path))
+
+
+@lru_cache(maxsize=8)
+def _sheet_names(path: Path, _version: object) -> tuple[str, ...]:
+    with _opened(path) as workbook:
+        return tuple(_worksheets(workbook))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[calamine.CalamineWorkbook]:
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                require_small_archive(archive, path.name)
+                # The library trusts neither sizes nor checksums, so an archive that understates its size stops here.
+                if damaged := archive.testzip():
+                    raise zipfile.BadZipFile(damaged)
+        # From a file object the library goes by the content, so a workbook with the wrong extension opens too.
+        with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as workbook:
+            yield workbook
+    except (calamine.PasswordError, RuntimeError) as error:
+        raise SettingError(("path",), f"{path.name} has a password. Save a copy without one.") from error
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, KeyError, ParseError) as error:
+        message = f"{path.name} is not a workbook, or is damaged or has a password."
+        raise SettingError(("path",), f"{message} If it is text with another name, use Text Input.") from error
+
+
+def _worksheets(workbook: calamine.CalamineWorkbook) -> list[str]:
+    """The visible ones first."""
+    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
+    return [sheet.name for sheet in sorted(sheets, key=lambda one: one.visible != calamine.SheetVisibleEnum.Visible)]
+
+
+def _chosen(path: Path, name: str | None) -> tuple[calamine.CalamineSheet, CodeFormats, list[str]]:
+    """The sheet, its code formats, and the names of the other sheets."""
+    with _opened(path) as workbook:
+        candidates = known = _worksheets(workbook)
+        if name is not None:
+            candidates = [name] if name in known else [one for one in known if name_key(one) == name_key(name)]
+            if not candidates:
+                raise SettingError(("sheet",), f"{path.name} has no sheet '{name}'.{suggest(name, known)}")
+        for candidate in candidates:
+            codes = _surveyed(path, candidate)
+            if (sheet := workbook.get_sheet_by_name(candidate, load_merged_cells=False)).start:
+                return sheet, codes, [other for other in known if other != candidate]
+    raise SettingError(("sheet" if name else "path",), f"{f'The sheet {name!r}' if name else path.name} is empty.")
+
+
+def _surveyed(path: Path, sheet: str) -> CodeFormats:
+    if not zipfile.is_zipfile(path):
+        return {}
+    with zipfile.ZipFile(path) as archive:
+        return survey(archive, sheet) if "xl/workbook.xml" in archive.namelist() else {}
+
+
+def _rows(sheet: calamine.CalamineSheet, codes: CodeFormats, first: int) -> Iterator[_NumberedRow]:
+    """The rows that are not blank, from the one numbered `first`, each starting in column A."""
+    margin: list[Any] = [None] * (sheet.start or (0, 0))[1]
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for index, found in islice(enumerate(rows), first - 1, None):
+        if any(type(cell) is not str or cell.strip(" \t\xa0") for cell in found):
+            cells = margin + [
+                None if cell == "" else cell.value if type(cell) is calamine.CellError else cell for cell in found
+            ]
+            for column, code_format in codes.get(index, {}).items():
+                if column < len(cells):
+                    cells[column] = as_code(cells[column], code_format)
+            yield index + 1, cells
+
+
+def _header(rows: Iterator[_NumberedRow], header_row: int | None, sheet: str) -> tuple[Header, Row]:
+    """The header, and the table's first row."""
+    sample: list[Row] = []
+    for number, cells in islice(rows, _SAMPLE_ROWS):
+        sample.append(Row(number, list(map(cell_text, cells)), number > (sample[-1].line if sample else 0) + 1))
+    if header_row and (not sample or sample[0].line != header_row):
+        raise SettingError(("header_row",), f"Row {header_row} of the sheet '{sheet}' holds no column names.")
+    if not sample:
+        raise SettingError(("sheet",), f"The sheet '{sheet}' holds no table.")
+    header = find_header(sample) if header_row is None else Header(0, header_row > 0)
+    return header, sample[header.start]
+
+
+@lru_cache(maxsize=2)
+def _contents(
+    path: Path, _version: object, name: str | None, header_row: int | None, wanted: frozenset[str]
+) -> _Contents:
+    sheet, codes, others = _chosen(path, name)
+    header, top = _header(_rows(sheet, codes, header_row or 1), header_row, sheet.name)
+    titles = list(top.cells) if header.present else [""] * len(top.cells)
+    can_repeat = header.present and (len(top.filled) > 1 or any(map(is_usual_name, top.filled)))
+    repeated = [title or None for title in titles] if can_repeat else None
+    repeats: set[int] = set()
+
+    def chunks() -> Iterator[tuple[list[int], list[tuple[Any, ...]]]]:
+        rows = _rows(sheet, codes, top.line + header.present)
+        while chunk := list(islice(rows, _BATCH_CELLS // len(titles))):
+            repeats.update(number for number, cells in chunk if cells == repeated)
+            if kept := [row for row in chunk if row[0] not in repeats]:
+                yield [number for number, _ in kept], list(zip(*(cells for _, cells in kept), strict=True))
+
+    types: list[set[str]] = [set() for _ in titles]
+    for _, by_column in chunks():
+        for known, cells in zip(types, by_column, strict=True):
+            known |= types_of(cells)
+    columns = {
+        position: Column(title, common_type(types[position]))
+        for position, title in enumerate(column_names(titles))
+        if titles[position].strip() or types[position] or name_key(title) in wanted
+    }
+    batches = [
+        batch_of(numbers, [column_of(by_column[position], column.type) for position, column in columns.items()])
+        for numbers, by_column in chunks()
+    ]
+    below = (sheet.end or (0, 0))[0] + 2 - top.line - header.present
+    details: dict[str, int | str] = {
+        "sheet": sheet.name,
+        "header_row": top.line if header.present else 0,
+        "blank_rows": below - len(repeats) - sum(len(batch.rows) for batch in batches),
+    }
+    notes = {
+        f"The sheet '{sheet.name}' was read. The others are {', '.join(map(repr, others))}.": others and not name,
+        f"Rows of text above the table were passed over: {header.start}.": header.start,
+        f"Repeats of the header were passed over: {len(repeats)}.": repeats,
+        "The first row looks like data, so the columns are numbered.": not header.present and header_row is None,
+    }
+    return _Contents(tuple(columns.values()), batches, details, [note for note, applies in notes.items() if applies])
