@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dfarchitect.columns import HIDDEN_PREFIX, TEXT, Column
-from dfarchitect.engine.sql import as_text, identifier
+from dfarchitect.engine.sql import as_text, identifier, is_float
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps
 from dfarchitect.engine.table import Table
-from dfarchitect.relational.types import is_float, is_moment, is_number
+from dfarchitect.relational.types import is_moment, is_number
 
 SPACE = r"[\s\p{Z}]"
 

@@ -4,15 +4,12 @@ import re
 from collections.abc import Iterable
 
 from dfarchitect.columns import INTEGER, NUMBER, TEXT
+from dfarchitect.engine.sql import is_float
 
 MOST_DIGITS = 38
 _SMALL_INTEGERS = {"TINYINT": 3, "UTINYINT": 3, "SMALLINT": 5, "USMALLINT": 5, "INTEGER": 10, "UINTEGER": 10}
 _INTEGERS = _SMALL_INTEGERS | {INTEGER: 19, "UBIGINT": 20, "HUGEINT": MOST_DIGITS, "UHUGEINT": MOST_DIGITS}
 _MOMENTS = {"DATE", "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS"}
-
-
-def is_float(kind: str) -> bool:
-    return kind in (NUMBER, "FLOAT")
 
 
 def exact_digits(kind: str) -> tuple[int, int] | None:

@@ -1,0 +1,17 @@
+"""Setting types for nodes that read text as numbers and dates, or put texts together."""
+
+from typing import Annotated, Literal
+
+from dfarchitect.node.knowledge_settings import DateOrder
+from dfarchitect.node.settings import Choices, Settings
+
+_JOINTS = {" ": "Space", ", ": "Comma and space", "; ": "Semicolon and space", "\n": "Line break", "": "Nothing"}
+
+Joint = Annotated[str, Choices(lambda: list(_JOINTS.items()), open=True)]
+
+
+class ReadingSettings(Settings):
+    decimal_mark: Literal["automatic", "point", "comma"] = "automatic"
+    """Automatic takes a comma for a column in which that fits more values, and otherwise a point."""
+    date_order: DateOrder = "automatic"
+    """For dates such as 03/04/2021. Automatic finds one order for each column, and stops rather than guess."""

@@ -1,0 +1,48 @@
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from dfarchitect.engine.context import Context
+from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
+from dfarchitect.node.reading_settings import ReadingSettings
+from dfarchitect.node.settings import InputColumn, Settings
+from dfarchitect.relational.readings import ReadAs, Reader
+from dfarchitect.relational.sorting import SortBy, sort
+
+
+class SortKey(Settings):
+    column: InputColumn
+    """The column to sort by."""
+    order: Literal["ascending", "descending"] = "ascending"
+    """Missing values come last either way."""
+    read_as: ReadAs = "automatic"
+    """Automatic goes by what most values are. Text ignores capitals and accents; exact text does not."""
+
+
+class SortSettings(ReadingSettings):
+    keys: Annotated[list[SortKey], Field(min_length=1)]
+    """A later key breaks the ties of those before it."""
+
+
+class Sort(Node[SortSettings]):
+    """Puts rows in order, by text, numbers or dates.
+
+    Numbers and dates are read as people write them, such as $1,200.50 or 3 April 2021. Missing values come last,
+    and rows that tie keep their order.
+    """
+
+    type_name = "sort"
+    title = "Sort"
+    category = Category.UTILITIES
+
+    def columns(self, inputs: InputSchemas) -> OutputSchemas:
+        return {"out": inputs["in"][0]}
+
+    def run(self, context: Context) -> Tables:
+        s, table = self.settings, context.input()
+        reader = Reader(context.steps, table, s.decimal_mark, s.date_order)
+        keys = [SortBy(table.pick([key.column])[0], key.read_as, key.order == "descending") for key in s.keys]
+        ordered, notes = sort(reader, keys)
+        context.report.details |= reader.findings
+        context.report.notes += notes
+        return {"out": ordered}
