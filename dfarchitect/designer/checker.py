@@ -1,7 +1,5 @@
 """Keeps a document's validation current, and knows which results an edit has outdated."""
 
-from collections.abc import Iterable
-
 from PySide6.QtCore import QObject, Signal
 
 from dfarchitect.designer.document import Document
@@ -53,7 +51,7 @@ class Checker(QObject):
         reread = [name for name in known if known[name] != outline.nodes[name].file_stamps]
         self.outlines, self.unchecked = outline.nodes, set()
         if reread:
-            self.outdated.emit(_with_followers(job, reread))
+            self.outdated.emit(job.downstream(reread))
         self.checked.emit()
 
     def _on_change(self) -> None:
@@ -68,7 +66,7 @@ class Checker(QObject):
         }
         removed = old.keys() - set(job.ids)
         self.outlines = {name: kept for name, kept in self.outlines.items() if name not in removed}
-        outdated = _with_followers(job, edited | removed)
+        outdated = job.downstream(edited | removed)
         self.unchecked |= outdated
         if outdated or moved:
             self.check()
@@ -87,10 +85,3 @@ class Checker(QObject):
                 self.check()
         elif not self._again:
             self.adopt(self._job, message)
-
-
-def _with_followers(job: Job, ids: Iterable[str]) -> set[str]:
-    found, wires = set(ids), job.wires()
-    while more := {wire.node for wire in wires if wire.source.node in found} - found:
-        found |= more
-    return found

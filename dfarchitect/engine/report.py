@@ -29,6 +29,8 @@ class NodeReport(BaseModel):
     cached: bool = False
     details: dict[str, int | str] = {}
     notes: list[str] = []
+    inner: list["NodeReport"] = []
+    """For an embedded job, its nodes, named as `outer/inner`."""
 
 
 class FileReport(BaseModel):
@@ -51,10 +53,15 @@ class RunReport(BaseModel):
     nodes: list[NodeReport] = []
 
     def node(self, node_id: str) -> NodeReport:
-        return {node.id: node for node in self.nodes}[node_id]
+        """A node inside an embedded job is named `outer/inner`."""
+        return {node.id: node for node in _with_inner(self.nodes)}[node_id]
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=2) + "\n"
+
+
+def _with_inner(nodes: list[NodeReport]) -> list[NodeReport]:
+    return [*(one for node in nodes for one in _with_inner(node.inner)), *nodes]
 
 
 def sha256(path: Path) -> str:

@@ -1,6 +1,6 @@
 """A job as plain, immutable data. An edit makes a new job, so undo is keeping the old one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, JsonValue, field_validator, model_validator
@@ -88,6 +88,13 @@ class Job(BaseModel):
 
     def wires(self) -> list[Wire]:
         return [wire for node in self.nodes for wire in node.wires()]
+
+    def downstream(self, ids: Iterable[str]) -> set[str]:
+        """The nodes and all that they feed, directly or not."""
+        found, wires = set(ids), self.wires()
+        while more := {wire.node for wire in wires if wire.source.node in found} - found:
+            found |= more
+        return found
 
     def upstream(self, node_id: str) -> set[str]:
         """The node and all that feed it, directly or not."""
