@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import tempfile
+import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,8 +21,9 @@ import pyarrow as pa
 
 from dfarchitect.columns import INTEGER, TEXT, Column, Columns
 from dfarchitect.engine.control import Cancellation
+from dfarchitect.engine.held_rows import HeldRows
 from dfarchitect.engine.pool import parallel_map
-from dfarchitect.engine.sql import cast, identifier, literal, select_extended
+from dfarchitect.engine.sql import cast, identifier, literal, select_extended, select_text
 from dfarchitect.engine.steps import Anyhow, Input, Paired, R, Steps, T, ValueMap
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.engine.value_batches import apply
@@ -49,6 +51,8 @@ class LocalSteps(Steps):
         self._cancellation = cancellation or Cancellation()
         self._names = map("table_{}".format, count())
         self._unused: list[str] = []
+        self._held: dict[str, HeldRows] = {}
+        self._inserting = threading.Lock()
         self._cursors: set[duckdb.DuckDBPyConnection] = set()
         with ExitStack() as stack:
             spill = stack.enter_context(tempfile.TemporaryDirectory(prefix="dfarchitect-"))
@@ -61,6 +65,7 @@ class LocalSteps(Steps):
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._held.clear()
         self._cleanup.close()
 
     def step(self, kernel: Kernel, /, **inputs: Input) -> Table:
@@ -83,11 +88,25 @@ class LocalSteps(Steps):
         return self.step(f"SELECT row_number() OVER (ORDER BY {order}) AS {ROW}, {kept} FROM t", t=Anyhow(table))
 
     def load(self, columns: Columns, batches: Iterable[pa.Table]) -> Table:
-        return self._fill((Column(ROW, INTEGER), *columns), batches)
+        if any(column.type != TEXT for column in columns):
+            return self._fill((Column(ROW, INTEGER), *columns), batches)
+        held, name = HeldRows(columns), next(self._names)
+        for batch in batches:
+            self._cancellation.check()
+            held.add(batch)
+        table, self._held[name] = Table(tuple(columns), held.rows, name), held
+        weakref.finalize(table, self._held.pop, name, None)
+        weakref.finalize(table, self._unused.append, name)
+        return table
 
     def stream(self, table: Table, select: str = "*") -> Iterator[pa.RecordBatch]:
-        done = 0
-        for batch in self._batches(f"SELECT {select} FROM t ORDER BY t.{ROW}", table, _STREAM_ROWS):
+        done, held = 0, self._held.get(table.location)
+        if held and held.in_order and select == select_text(table.columns):
+            batches: Iterator[pa.RecordBatch] = (batch.remove_column(0) for batch in held)
+        else:
+            batches = self._batches(f"SELECT {select} FROM t ORDER BY t.{ROW}", table, _STREAM_ROWS)
+        for batch in batches:
+            self._cancellation.check()
             yield batch
             done += batch.num_rows
             self.on_progress(done / table.rows)
@@ -150,11 +169,25 @@ class LocalSteps(Steps):
     def _fill(self, columns: Columns, batches: Iterable[pa.Table]) -> Table:
         name = next(self._names)
         with self._cursor({}) as cursor:
-            cursor.execute(f"CREATE TABLE {name} ({', '.join(f'{identifier(n)} {kind}' for n, kind in columns)})")
-            for gathered in self._gathered(batches):
-                cursor.from_arrow(gathered).insert_into(name)
-            pa.default_memory_pool().release_unused()
+            self._create(cursor, name, columns, batches)
             return self._own(cursor, name)
+
+    def _create(
+        self, cursor: duckdb.DuckDBPyConnection, name: str, columns: Columns, batches: Iterable[pa.Table]
+    ) -> None:
+        definitions = ", ".join(f"{identifier(column)} {kind}" for column, kind in columns)
+        cursor.execute(f"CREATE OR REPLACE TABLE {name} ({definitions})")
+        for gathered in self._gathered(batches):
+            cursor.from_arrow(gathered).insert_into(name)
+        pa.default_memory_pool().release_unused()
+
+    def _insert_if_held(self, cursor: duckdb.DuckDBPyConnection, table: Table) -> None:
+        if table.location in self._held:
+            with self._inserting:
+                if held := self._held.get(table.location):
+                    batches = (pa.Table.from_batches([batch]) for batch in held)
+                    self._create(cursor, table.location, (Column(ROW, INTEGER), *table.columns), batches)
+                    del self._held[table.location]
 
     def _gathered(self, batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
         """DuckDB takes a few large inserts five times as fast as many small ones."""
@@ -184,8 +217,11 @@ class LocalSteps(Steps):
             try:
                 with suppress(IndexError):  # Another thread may take the last one.
                     while self._unused:
-                        cursor.execute(f"DROP TABLE {self._unused.pop()}")
+                        cursor.execute(f"DROP TABLE IF EXISTS {self._unused.pop()}")
                 for name, part in inputs.items():
+                    for table in (part.table, part.records) if isinstance(part, Paired) else (part.table,):
+                        if isinstance(table, Table):
+                            self._insert_if_held(cursor, table)
                     if isinstance(part, Paired):
                         cursor.execute(f"CREATE TEMP VIEW {identifier(name)} AS {_joined(part)}")
                     elif isinstance(part.table, Table):

@@ -31,16 +31,16 @@ _CHUNK = 1 << 16
 
 def detect_encoding(path: Path, scan_bytes: int | None = None) -> str:
     """Judged where the file first leaves ASCII, if it does so within `scan_bytes`."""
-    import chardet
-
     with open_bytes(path) as file:
         sample = chunk = file.read(_CHUNK)
         while chunk and chunk.isascii() and (scan_bytes is None or file.tell() < scan_bytes):
             chunk = file.read(_CHUNK)
         if not chunk.isascii():
             sample = chunk + file.read(_CHUNK)
-    if _is_damaged_utf_8(sample):
+    if (sample.isascii() and b"\0" not in sample) or _is_damaged_utf_8(sample):
         return "utf-8"
+    import chardet
+
     guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_DETECTED)
     best = max(guesses, key=lambda guess: guess["confidence"] + _HEAD_START.get(guess["encoding"] or "", 0))
     name = codecs.lookup(best["encoding"] or "utf-8").name

@@ -1,6 +1,7 @@
 """Reads and writes JSON Lines: an object on each line."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -12,7 +13,7 @@ from typing import Any, BinaryIO, TextIO
 import pyarrow as pa
 
 from dfarchitect.columns import BOOLEAN, INTEGER, NUMBER, TEXT, Column
-from dfarchitect.engine.sql import as_text, identifier, is_float, is_integer, literal
+from dfarchitect.engine.sql import as_text, cast, identifier, is_float, is_integer, literal
 from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError
@@ -25,6 +26,7 @@ from dfarchitect.formats.text_records import open_text, read_line
 SCAN_CHARACTERS = 8_000_000
 _BATCH_CELLS = 200_000
 _MAX_DIGITS = 38
+_LONG_NUMBER = re.compile(r"\bDECIMAL\((?:1[6-9]|[23]\d), ?\d+\)|\bU?HUGEINT\b")
 _ADVICE = "set 'scan whole file'"
 
 
@@ -229,7 +231,8 @@ def write_json_lines(steps: Steps, table: Table, file: BinaryIO) -> None:
 def _as_json(column: Column) -> str:
     name, text, kind = identifier(column.name), as_text(column), column.type
     if kind == "JSON" or kind.endswith("]") or kind.startswith(("STRUCT", "MAP")):
-        return f"CAST(json(to_json({name})) AS VARCHAR)"
+        # DuckDB would round a long number inside a nested value, so it goes as text.
+        return f"CAST(json(to_json({cast(name, kind, _LONG_NUMBER.sub(TEXT, kind))})) AS VARCHAR)"
     quoted = f"CAST(to_json({text}) AS VARCHAR)"
     if is_float(kind):
         return f"CASE WHEN isfinite({name}) THEN {text} ELSE {quoted} END"

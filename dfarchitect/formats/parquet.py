@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from dfarchitect.columns import Column, names
 from dfarchitect.engine.sql import as_text, identifier
-from dfarchitect.engine.steps import Anyhow, Steps
+from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError
 from dfarchitect.formats.column_checks import highest
@@ -81,18 +81,27 @@ def _engine_type(connection: duckdb.DuckDBPyConnection, name: str, kind: pa.Data
 def write_parquet(steps: Steps, table: Table, path: Path, compression: str) -> list[str]:
     """Returns the names of the typed columns that had to be written as text."""
     forms = [_stored_as(column) for column in table.columns]
-    misfits = highest(steps, table, [misfit for _, misfit in forms])
+    checks = [misfit for _, misfit in forms]
+    misfits = highest(steps, table, checks) if set(checks) != {"false"} else [0] * len(checks)
     select = ", ".join(
         f"{as_text(column) if misfit else value} AS {identifier(column.name)}"
         for column, (value, _), misfit in zip(table.columns, forms, misfits, strict=True)
     )
-    schema = steps.collect(f"SELECT {select} FROM t LIMIT 0", t=Anyhow(table)).schema
+    nulls = ", ".join(f"CAST(NULL AS {kind}) AS {identifier(name)}" for name, kind in table.columns)
+    schema = steps.collect(f"SELECT {select} FROM (SELECT {nulls})").schema
     for position, (column, misfit) in enumerate(zip(table.columns, misfits, strict=True)):
         if column.type == "INTERVAL" and not misfit:
             schema = schema.set(position, pa.field(column.name, pa.duration("us")))
     with path.open("wb") as file, pq.ParquetWriter(file, schema, compression=compression) as writer:
+        # Row groups of one size, in one piece, so that the bytes do not depend on how the rows arrive.
+        waiting = schema.empty_table()
         for batch in steps.stream(table, select):
-            writer.write_batch(batch.cast(schema))
+            waiting = pa.concat_tables([waiting, pa.Table.from_batches([batch.cast(schema)])])
+            while len(waiting) >= _BATCH_ROWS:
+                writer.write_table(waiting.slice(0, _BATCH_ROWS).combine_chunks())
+                waiting = waiting.slice(_BATCH_ROWS)
+        if len(waiting):
+            writer.write_table(waiting.combine_chunks())
     return [name for name, misfit in zip(names(table.columns), misfits, strict=True) if misfit]
 
 

@@ -18,6 +18,7 @@ _CALLS_PROGRAM_OR_SHEET = r".*\|.*!|.*['\]\w]![$\w]"
 _NAMES_CELL = rf"(?:.*{_OPERATOR})?\s*(?:\$?{_SHEET_COLUMN}\$?\d+|r\d+c\d+|\$?{_SHEET_COLUMN}:\$?{_SHEET_COLUMN})\b"
 _FORMULA = rf"(?is)^\s*(?:=|[-+@](?:{_CALLS_FUNCTION}|{_CALLS_PROGRAM_OR_SHEET}|{_NAMES_CELL}))"
 """What a spreadsheet would run. Signed numbers, phone numbers and handles are left alone."""
+_MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@ \t\n\r\f"))
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def write_text(names: Sequence[str], batches: Iterable[pa.RecordBatch], file: Bi
 
     def write(columns: Sequence[pa.Array], *, header: bool = False) -> int:
         cells, guarded = zip(*(_as_cells(column, form, alone=len(columns) == 1) for column in columns), strict=True)
-        writer.write(pc.binary_join_element_wise(*cells, form.separator), header=header)
+        writer.write(pc.binary_join_element_wise(*cells, form.separator, null_handling="replace"), header=header)
         return int(sum(guarded))
 
     guarded = write([pa.array([name]) for name in names], header=True) if form.header else 0
@@ -69,17 +70,17 @@ def write_text(names: Sequence[str], batches: Iterable[pa.RecordBatch], file: Bi
 def _may_hold_formula(text: pa.Array, content: bytes) -> bool:
     """Whether any cell starts with a sign or a space. An empty cell is judged by the next one's first byte."""
     starts = np.frombuffer(text.buffers()[1], np.int32)[text.offset : text.offset + len(text)]
-    return bool(np.isin(np.frombuffer(content + b"x", np.uint8)[starts], list(b"=+-@ \t\n\r\f")).any())
+    return bool(content and _MAY_START_FORMULA[np.frombuffer(content, np.uint8).take(starts, mode="clip")].any())
 
 
 def _as_cells(column: pa.Array, form: TextFormat, *, alone: bool) -> tuple[pa.Array, int]:
     """The column as it is written, and how many of its cells got an apostrophe."""
-    text, formulas = column.fill_null(""), 0
+    text, formulas = column.fill_null("") if alone else column, 0
     # Most columns hold none of the characters that matter, which one look at their bytes shows.
     content = text.buffers()[2]
     content = content.to_pybytes() if content else b""
     if not form.exact and _may_hold_formula(text, content):
-        is_formula = pc.match_substring_regex(text, _FORMULA)
+        is_formula = pc.match_substring_regex(text, _FORMULA).fill_null(False)
         if formulas := int(np.count_nonzero(is_formula.to_numpy(zero_copy_only=False))):
             text = pc.if_else(is_formula, pc.utf8_replace_slice(text, 0, 0, "'"), text)
     if alone or any(letter.encode() in content for letter in f'"\r\n{form.separator}'):

@@ -47,9 +47,9 @@ class _Exact(float):
 
 class _Worksheet(Worksheet):  # type: ignore[misc]
     @staticmethod
-    def _escape_control_characters(text: str) -> str:
+    def _escape_control_characters(text: object) -> str:
         # The library's own misses escapes that share an underscore, as in `_x0041_x0042_`.
-        return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+        return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", str(text))
 
 
 def write_workbook(steps: Steps, table: Table, file: BinaryIO, sheet_name: str, *, header: bool) -> list[str]:

@@ -129,7 +129,7 @@ def test_json_output_is_valid_for_every_type(bench):
     columns = {'a "b"': [float("nan")], "day": [date(2021, 4, 3)], "list": [[{"x": Decimal("0.12345678901234567891")}]]}
     bench.run(reader(parquet(bench, columns)), writer("out.jsonl"))
     assert json.loads((bench.folder / "out.jsonl").read_text(), parse_float=Decimal) == {
-        'a "b"': "nan", "day": "2021-04-03", "list": [{"x": Decimal("0.12345678901234567891")}],
+        'a "b"': "nan", "day": "2021-04-03", "list": [{"x": "0.12345678901234567891"}],
     }  # fmt: skip
 
 

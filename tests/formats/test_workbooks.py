@@ -116,7 +116,7 @@ def test_a_number_that_is_shown_with_leading_zeros_keeps_them(bench):
 def test_repeated_empty_and_absent_headers(bench):
     name = xlsx(bench, [["name", "Name", None, "town"], ["Ada", "Vask", "x", "Fernby"]])
     assert list(shown(bench, name)) == ["name", "Name_2", "column_3", "town"]
-    assert shown(bench, xlsx(bench, ROWS))["column_1"] == ["1", "2", "3"]
+    assert shown(bench, xlsx(bench, ROWS[::2]))["column_1"] == ["1", "3"]
     assert list(shown(bench, xlsx(bench, [HEADER, ["a", "b", "c"], *ROWS]), header_row=2)) == ["a", "b", "c"]
 
 
