@@ -6,8 +6,9 @@ from typing import Literal
 
 from dfarchitect.columns import HIDDEN_PREFIX, INTEGER, NUMBER, TEXT, Column, Columns, extended, names
 from dfarchitect.engine.sql import as_text, identifier, identifiers, is_float, literal, select_extended
-from dfarchitect.engine.steps import Anyhow, ByKey, Whole
+from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
 from dfarchitect.engine.table import Table
+from dfarchitect.errors import UserError
 from dfarchitect.relational.numbering import renumbered
 from dfarchitect.relational.readings import ReadAs, Reader, alphabetical, is_present
 from dfarchitect.relational.types import decimal, exact_digits, is_number
@@ -69,6 +70,10 @@ def aggregate(reader: Reader, groups: Columns, measures: Sequence[Measure]) -> t
     rejects = steps.step(
         f"SELECT {select_extended('t', columns, {REASON: _FAULT})} FROM t WHERE {_FAULT} NOT NULL", t=Anyhow(judged)
     )
+    key = names(groups) or [_EVERYTHING]
+    for column in dict.fromkeys(m.column for m in measures if m.function in ("sum", "mean")):
+        if column and column.type == TEXT:
+            _refuse_mixed_currencies(steps, ByKey(judged, key), column)
     results = [measure.result for measure in measures]
     cells = [identifier(name) for name in names(groups)] + [
         f"CAST({formula.value} AS {kind}) AS {identifier(name)}"
@@ -78,7 +83,6 @@ def aggregate(reader: Reader, groups: Columns, measures: Sequence[Measure]) -> t
     if not groups and rejects.rows == judged.rows:  # Totals of nothing still make a row.
         summary = steps.step(query, t=Whole(steps.step("FROM t LIMIT 0", t=Anyhow(judged))))
     else:
-        key = names(groups) or [_EVERYTHING]
         summary = steps.step(f"{query} GROUP BY {identifiers(key)}", t=ByKey(judged, key))
     order = ", ".join(term for group in groups for term in _natural_order(group)) or "true::INT"
     return renumbered(steps, summary, order, names([*groups, *results])), rejects
@@ -86,6 +90,20 @@ def aggregate(reader: Reader, groups: Columns, measures: Sequence[Measure]) -> t
 
 def rejected_columns(columns: Columns) -> Columns:
     return extended(columns, [REASON])
+
+
+def _refuse_mixed_currencies(steps: Steps, groups: ByKey, column: Column) -> None:
+    symbol = rf"nullif(regexp_extract({identifier(column.name)}, '\p{{Sc}}'), '')"
+    mixed = steps.collect(
+        f"""SELECT DISTINCT min({symbol}) || ' and ' || max({symbol}) FROM t WHERE {_FAULT} IS NULL
+            GROUP BY {identifiers(groups.key)} HAVING min({symbol}) <> max({symbol})""",
+        t=groups,
+    )
+    if mixed.num_rows:
+        raise UserError(
+            f"The column '{column.name}' has amounts in {min(mixed[0].to_pylist())}, which cannot be added up. "
+            "Group by a column that tells the currency, or remove the symbols."
+        )
 
 
 def _reason(column: Column, fault: str) -> str:

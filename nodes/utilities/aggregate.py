@@ -61,6 +61,7 @@ class Aggregate(Node[AggregateSettings]):
     type_name = "aggregate"
     title = "Aggregate"
     category = Category.UTILITIES
+    renumbers = True
     outputs = (OutputPort(), REJECTS)
     keeps_rows = False
 

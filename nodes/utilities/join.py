@@ -50,6 +50,7 @@ class Join(Node[JoinSettings]):
     type_name = "join"
     title = "Join"
     category = Category.UTILITIES
+    renumbers = True
     inputs = (InputPort("left"), InputPort("right"))
     keeps_rows = False
 

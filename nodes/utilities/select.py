@@ -1,6 +1,7 @@
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from dfarchitect.columns import Column, Columns, find, require_distinct
 from dfarchitect.engine.context import Context
@@ -10,6 +11,9 @@ from dfarchitect.engine.table import ROW
 from dfarchitect.errors import SettingError
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.settings import Choices, InputColumn, Settings, Text
+
+if TYPE_CHECKING:
+    from dfarchitect.setup.sample import Sample
 
 _OTHERS = {"drop": "Drop them", "after": "Keep them, after the chosen ones", "in_place": "Keep all where they are"}
 
@@ -35,13 +39,17 @@ class SelectSettings(Settings):
 class Select(Node[SelectSettings]):
     """Chooses, renames and reorders columns.
 
-    Choose a column twice, under two names, to copy it.
+    Suggest lists every column. Choose a column twice, under two names, to copy it.
     """
 
     type_name = "select"
     title = "Select"
     category = Category.UTILITIES
     row_local = True
+
+    @classmethod
+    def suggest_from(cls, samples: Sequence["Sample"]) -> dict[str, JsonValue]:
+        return {"fields": [{"column": name} for name in samples[0].rows.column_names], "remove": None}
 
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         return {"out": tuple(column for _, column in self._selected(inputs["in"][0]))}

@@ -31,8 +31,7 @@ class SplitSettings(Settings):
 class Split(ColumnAdder[SplitSettings]):
     """Splits a column into several at a separator.
 
-    Nothing is lost: parts beyond the last column stay in it, with their separators. For names and addresses, use
-    Parse.
+    Nothing is lost: extra parts stay together, with their separators. For names and addresses, use Parse.
     """
 
     type_name = "split"

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dfarchitect.errors import RunError, SettingError
+from dfarchitect.errors import RunError, SettingError, UserError
 from tests.relational.tables import column, table, through
 from tests.workbench import READ, node
 
@@ -85,6 +85,20 @@ def test_a_measure_may_take_the_name_of_the_column_that_it_reads():
     assert through("aggregate", table("g x", ("a", "1"), ("a", "2")), group_by=["g"], measures=named).out == [
         ("a", "2", "2")
     ]
+
+
+def test_after_a_sort_a_rejected_row_is_not_given_a_false_line(bench):
+    bench.table([["x", "y"], ["1", "b"], ["soon", "a"]])
+    ordered = node("order", "sort", "read", keys=[{"column": "y"}])
+    with pytest.raises(RunError, match="A row was rejected: 'soon'"):
+        bench.run(READ, ordered, node("total", "aggregate", "order", measures=measures("sum")))
+
+
+def test_currencies_are_not_added_to_each_other():
+    rows = table("g x", ("a", "$1"), ("a", "2"), ("b", "4 €"))
+    assert through("aggregate", rows, group_by=["g"], measures=measures("sum")).out == [("a", "3"), ("b", "4")]
+    with pytest.raises(UserError, match=r"'x' has amounts in \$ and €"):
+        through("aggregate", rows, measures=measures("mean"))
 
 
 def test_dates_cannot_be_added():

@@ -1,6 +1,9 @@
+import pyarrow as pa
 import pytest
 
 from dfarchitect.errors import SettingError, UserError
+from dfarchitect.setup.sample import Sample
+from nodes.utilities.select import Select
 from tests.relational.tables import column, table, through
 from tests.workbench import READ, node
 
@@ -20,6 +23,11 @@ ABC = table("a b:BIGINT c", ("x", "1", "z"))
 def test_select(how, columns, row):
     result = through("select", ABC, **how)
     assert (result.columns, result.out) == (columns, [row])
+
+
+def test_select_suggests_every_column():
+    suggested = Select.suggest_from([Sample("read", pa.table({"b": ["1"], "a": ["2"]}))])
+    assert suggested["fields"] == [{"column": "b"}, {"column": "a"}]
 
 
 def test_select_refuses_a_clash_and_an_empty_table():

@@ -49,10 +49,13 @@ class Card(NodeItem):  # type: ignore[misc]
         self._icon_item.hide()
         self._width = WIDTH
         self.gone = gone if node_class else set()
-        # The top row has no room for a name, so outputs such as US and GB start below it.
-        self._first_output_row = int(len(outputs) > 1 and outputs[0] != DEFAULT_OUTPUT)
-        self._height = _BODY + _PORT_STEP * (max(len(inputs), self._first_output_row + len(outputs), 1) - 1) + _FOOT
-        for x, ports, side, first in ((0, self.ins, "Input", 0), (WIDTH, self.outs, "Output", self._first_output_row)):
+        # The top row has no room for a name, so ports such as left, US and GB start below it.
+        self._first_output_row = int(bool(outputs) and outputs[0] != DEFAULT_OUTPUT)
+        self._first_input_row = int(bool(inputs) and inputs[0] != DEFAULT_INPUT)
+        rows = max(self._first_input_row + len(inputs), self._first_output_row + len(outputs), 1)
+        self._height = _BODY + _PORT_STEP * (rows - 1) + _FOOT
+        sides = ((0, self.ins, "Input", self._first_input_row), (WIDTH, self.outs, "Output", self._first_output_row))
+        for x, ports, side, first in sides:
             for row, (name, port) in enumerate(ports.items(), first):
                 port.setPos(QPointF(x, _port_y(row)) - port.boundingRect().center())
                 port.setToolTip(tooltip(f"{side} '{name}'. Drag to wire it."))
@@ -85,7 +88,7 @@ class Card(NodeItem):  # type: ignore[misc]
         theme.category_icon(self._category).paint(painter, QRect(11, 9, 24, 24))
         _write(painter, QRectF(41, 5, WIDTH - 49, 17), self.id, theme.INK, 13, bold=True)
         _write(painter, QRectF(41, 22, WIDTH - 47, 15), self._title, theme.MUTED, 11)
-        for row, name in enumerate(self.ins):
+        for row, name in enumerate(self.ins, self._first_input_row):
             if row and name != DEFAULT_INPUT:
                 _write(painter, QRectF(11, _port_y(row) - 8, 68, 16), name, theme.MUTED, 11)
         for row, name in enumerate(self.outs, self._first_output_row):
