@@ -41,6 +41,7 @@ def add_commands(parsers: argparse._SubParsersAction[argparse.ArgumentParser]) -
         add("--separator", type=_separator, help="such as ; or tab; unless set, it is found")
         add("--encoding", type=_encoding, help="such as cp1252; unless set, it is found")
         add("--header-row", type=_line_number, metavar="LINE", help="0 for none; unless set, it is found")
+        add("--sheet", type=_sheet, help="of a workbook; unless set, the first with a table")
         add("--report", type=Path, metavar="FILE.json", help="write the run report, also on failure")
         add("--memory-limit", metavar="SIZE", help="such as 500MB; beyond it, tables spill to disk")
         add("--quiet", action="store_true", help="print only errors")
@@ -51,7 +52,7 @@ def match(arguments: argparse.Namespace) -> None:
     from dfarchitect.setup.file_sample import Reading
     from dfarchitect.setup.job import Wish, set_up
 
-    reading = Reading(arguments.encoding, arguments.separator, arguments.header_row)
+    reading = Reading(arguments.encoding, arguments.separator, arguments.header_row, arguments.sheet)
     wish = Wish(
         tuple(arguments.files), arguments.output, arguments.one_to_one, arguments.rejects, arguments.locale, reading
     )
@@ -127,6 +128,12 @@ def _encoding(text: str) -> str:
         return checked_encoding(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from error
+
+
+def _sheet(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("give the sheet's name")
+    return text
 
 
 def _line_number(text: str) -> int:

@@ -1,5 +1,6 @@
 """Puts users' names and values into SQL as names and values, whatever they hold."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 import qkb
@@ -29,6 +30,8 @@ def cast(value: str, kind: str, wanted: str) -> str:
         return value
     if wanted == TEXT and is_float(kind):
         return f"regexp_replace(CAST({value} AS VARCHAR), '[.]0$', '')"
+    if wanted == TEXT and re.fullmatch(r"DECIMAL\((\d+), ?\1\)", kind):  # DuckDB would write .5 for 0.5.
+        return f"replace(CAST({value} AS VARCHAR), '.', '0.')"
     return f"CAST({value} AS {wanted})"
 
 

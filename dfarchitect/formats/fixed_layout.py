@@ -10,7 +10,7 @@ from dfarchitect.errors import SettingError
 from dfarchitect.formats.header import Row, column_names, find_header, is_usual_name
 
 _MOST_TITLE_LINES = 10
-_WIDE_GAP = re.compile(r"\S  +\S")
+_WIDE_GAP = re.compile(r"\S\s\s+\S")
 _RULER = re.compile(r" *(?:[-=_]{2,} *)+")
 Line = tuple[int, str]
 
@@ -105,6 +105,10 @@ def _spans(header: str | None, data: Sequence[str], ruler: str = "") -> list[Spa
             fields.append(run)
     if len(fields) == 1 and header is None:
         raise SettingError(("positions",), "No gaps show where the fields start. List them, with their widths.")
+    for title in ((header or "")[start:end] for start, end in fields):
+        if _WIDE_GAP.search(title):
+            message = f"No gap runs through all the lines between the names in '{' '.join(title.split())}'."
+            raise SettingError(("positions",), f"{message} Mend the line that is out of step, or list the fields.")
     # One position between two fields belongs to neither, so that a value that runs over is noticed.
     gaps = [end if _is_right_aligned(run, data) else run[0] - 1 for (_, end), run in pairwise(fields)]
     names = column_names([(header or "")[start:end] for start, end in fields])

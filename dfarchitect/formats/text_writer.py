@@ -1,7 +1,9 @@
 """Writes rows as delimited text that a spreadsheet will not run."""
 
 import codecs
+from collections import deque
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -11,6 +13,7 @@ import pyarrow.compute as pc
 
 from dfarchitect.errors import SettingError
 
+_THREADS = 2
 _OPERATOR = r"[-+@*/^&(,:;=<>!%{]"
 _SHEET_COLUMN = r"(?:[a-z]{1,2}|[a-w][a-z]{2}|x[a-e][a-z]|xf[a-d])"
 _CALLS_FUNCTION = rf"(?:.*{_OPERATOR})?\s*[a-z_][\w.]*\s*\(|.*[\pL_][\w.]*\("
@@ -58,13 +61,23 @@ def write_text(names: Sequence[str], batches: Iterable[pa.RecordBatch], file: Bi
     """Write batches whose columns are all text. Returns how many cells got a leading apostrophe."""
     writer = LineWriter(file, form.encoding, form.line_end)
 
-    def write(columns: Sequence[pa.Array], *, header: bool = False) -> int:
+    def as_lines(columns: Sequence[pa.Array]) -> tuple[pa.Array, int]:
         cells, guarded = zip(*(_as_cells(column, form, alone=len(columns) == 1) for column in columns), strict=True)
-        writer.write(pc.binary_join_element_wise(*cells, form.separator, null_handling="replace"), header=header)
-        return int(sum(guarded))
+        return pc.binary_join_element_wise(*cells, form.separator, null_handling="replace"), sum(guarded)
 
-    guarded = write([pa.array([name]) for name in names], header=True) if form.header else 0
-    return guarded + sum(write(batch.columns) for batch in batches if batch.num_rows)
+    def write(lines: pa.Array, guarded: int, *, header: bool = False) -> int:
+        writer.write(lines, header=header)
+        return guarded
+
+    guarded = write(*as_lines([pa.array([name]) for name in names]), header=True) if form.header else 0
+    # Arrow's work releases the interpreter, so later batches are made ready while this thread writes.
+    with ThreadPoolExecutor(_THREADS) as threads:
+        ahead: deque[Future[tuple[pa.Array, int]]] = deque()
+        for batch in filter(len, batches):
+            ahead.append(threads.submit(as_lines, batch.columns))
+            if len(ahead) > _THREADS:
+                guarded += write(*ahead.popleft().result())
+        return guarded + sum(write(*waiting.result()) for waiting in ahead)
 
 
 def _may_hold_formula(text: pa.Array, content: bytes) -> bool:

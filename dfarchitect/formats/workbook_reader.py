@@ -21,6 +21,7 @@ from dfarchitect.formats.table_file import Batch, TableFile, batch_of, version_o
 from dfarchitect.formats.xlsx_survey import CodeFormats, as_code, survey
 
 _SAMPLE_ROWS = 200
+_MOST_COVER_LINES = 5
 _BATCH_CELLS = 200_000
 _NumberedRow = tuple[int, list[Any]]
 
@@ -90,11 +91,28 @@ def _chosen(path: Path, name: str | None) -> tuple[calamine.CalamineSheet, CodeF
             candidates = [name] if name in known else [one for one in known if name_key(one) == name_key(name)]
             if not candidates:
                 raise SettingError(("sheet",), f"{path.name} has no sheet '{name}'.{suggest(name, known)}")
+        hidden = {one.name for one in workbook.sheets_metadata if one.visible != calamine.SheetVisibleEnum.Visible}
+        cover = None
         for candidate in candidates:
+            if cover and candidate in hidden:
+                break
             codes = _surveyed(path, candidate)
             if (sheet := workbook.get_sheet_by_name(candidate, load_merged_cells=False)).start:
-                return sheet, codes, [other for other in known if other != candidate]
+                found = sheet, codes, [other for other in known if other != candidate]
+                if not _is_cover(sheet):
+                    return found
+                cover = cover or found
+    if cover:
+        return cover
     raise SettingError(("sheet" if name else "path",), f"{f'The sheet {name!r}' if name else path.name} is empty.")
+
+
+def _is_cover(sheet: calamine.CalamineSheet) -> bool:
+    """A few lines under a title, rather than a short list under a column's name."""
+    if sheet.width > 1 or sheet.height > _MOST_COVER_LINES:
+        return False
+    title = cell_text(sheet.to_python(nrows=1)[0][0])
+    return len(title.split()) > 1 and not is_usual_name(title)
 
 
 def _surveyed(path: Path, sheet: str) -> CodeFormats:

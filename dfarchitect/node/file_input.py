@@ -107,4 +107,6 @@ def ordinary_file(path: Path) -> Path:
     """Opening a pipe or a device could wait for ever."""
     if not path.is_file():
         raise SettingError(("path",), f"{path} is not an ordinary file.")
+    if not path.stat().st_size:
+        raise SettingError(("path",), f"{path.name} is empty.")
     return path

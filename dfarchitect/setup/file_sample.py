@@ -34,6 +34,7 @@ class Reading(NamedTuple):
     encoding: str | None = None
     separator: str | None = None
     header_row: int | None = None
+    sheet: str | None = None
 
 
 def input_for(path: Path, reading: Reading) -> tuple[str, dict[str, Any]]:

@@ -26,7 +26,7 @@ class ExcelInputSettings(RenamingSettings):
     path: Annotated[FilePath, FileRole("read", patterns=WORKBOOK.read_patterns), Field(title="File")]
     """The workbook to read."""
     sheet: Annotated[Text, Choices(list, open=True, for_settings=_sheets)] | None = None
-    """Unless set, the first visible sheet that is not empty."""
+    """Unless set, the first visible sheet that holds more than a title."""
     header_row: HeaderRow | None = None
     """The row with the column names, or 0 if there is none. Unless set, it is found on each run."""
 

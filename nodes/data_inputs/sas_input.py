@@ -27,6 +27,7 @@ class SasInput(FileInput[SasInputSettings]):
 
     type_name = "sas_input"
     title = "SAS Input"
+    source_unit = "Record"
     outputs = (OutputPort(), REJECTS)
 
     def open(self, *, whole: bool) -> TableFile:

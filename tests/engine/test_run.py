@@ -168,14 +168,14 @@ def test_cancelling_interrupts_a_query_and_publishes_nothing(bench):
 def test_a_table_larger_than_the_memory_limit_spills_and_keeps_its_order(bench):
     content = "id,filler\n" + "".join(f"{n},{n:0400}\n" for n in range(400_000))
     bench.file("in.csv", content)
-    bench.run(READ, write("read", "out.csv"), memory_limit="150MB")
+    bench.run(READ, node("all", "union", "read"), write("all", "out.csv"), memory_limit="150MB")
     assert (bench.folder / "out.csv").read_text() == content
 
 
 def test_a_limit_that_is_too_small_or_no_size_says_so(bench):
     bench.file("in.csv", "id\n" + "1\n" * 100_000)
     with pytest.raises(dfarchitect.RunError, match="more than the memory limit, 600KB"):
-        bench.run(READ, write("read", "out.csv"), memory_limit="600KB")
+        bench.run(READ, node("all", "union", "read"), memory_limit="600KB")
     with pytest.raises(dfarchitect.JobError, match="'lots' cannot be the memory limit"):
         bench.run(READ, memory_limit="lots")
 

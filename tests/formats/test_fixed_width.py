@@ -47,6 +47,8 @@ def test_single_spaces_part_fields_but_not_the_words_of_one(bench):
 def test_a_late_value_that_runs_over_is_rejected_not_cut(bench):
     bench.file("in.fwf", "name  n\n" + "Ada   1\n" * 300 + "Rosalind 2\n")
     assert shown(bench, "in.fwf", "rejects")["line"] == ["302"]
+    bench.file("in.fwf", "name  n\nAda   1\nRosalind 2\n")
+    assert "between the names in 'name n'" in bench.problems(reader("in.fwf"))[0]
 
 
 def test_listed_positions_need_no_gaps_and_no_header(bench):

@@ -90,5 +90,7 @@ def test_link_takes_a_typed_file_and_text_files_by_pattern(bench, people, capfd)
     rows = list(csv.DictReader((bench.folder / "out.tsv").read_text().splitlines(), delimiter="\t"))
     assert [row["Zip"] for row in rows[3:]] == ["89501", "97301", "02134"]
     assert rows[1]["cluster_id"] == rows[4]["cluster_id"] != rows[5]["cluster_id"]
+    assert main(["dedupe", "typed.xlsx", "-o", "out.csv", "--sheet", "Shet1"]) == 2
+    assert "Did you mean 'Sheet1'? The option is --sheet." in capfd.readouterr().err
     assert main(["dedupe", "typed.xlsx", "-o", "out.xls"]) == 2
     assert ".xls files can be read but not written" in capfd.readouterr().err

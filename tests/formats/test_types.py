@@ -22,6 +22,7 @@ from tests.workbench import node
 SAS = Path(__file__).parents[2] / "resources/examples/data/formats"
 TYPED = {
     "price": (pa.array([Decimal("12345678901234567890.10"), None], pa.decimal128(30, 2)), "12345678901234567890.10"),
+    "share": (pa.array([Decimal("-0.50"), None], pa.decimal128(2, 2)), "-0.50"),
     "big": (pa.array([2**64 - 1, None], pa.uint64()), "18446744073709551615"),
     "float": (pa.array([5021.0, None]), "5021"),
     "day": (pa.array([date(1850, 4, 3), None]), "1850-04-03"),
@@ -126,10 +127,10 @@ def test_json_lines_that_do_not_fit_are_rejected(bench, monkeypatch):
 
 
 def test_json_output_is_valid_for_every_type(bench):
-    columns = {'a "b"': [float("nan")], "day": [date(2021, 4, 3)], "list": [[{"x": Decimal("0.12345678901234567891")}]]}
+    columns = {'a "b"': [float("nan")], "day": [date(2021, 4, 3)], "list": [[{"x": Decimal("1.12345678901234567891")}]]}
     bench.run(reader(parquet(bench, columns)), writer("out.jsonl"))
     assert json.loads((bench.folder / "out.jsonl").read_text(), parse_float=Decimal) == {
-        'a "b"': "nan", "day": "2021-04-03", "list": [{"x": "0.12345678901234567891"}],
+        'a "b"': "nan", "day": "2021-04-03", "list": [{"x": "1.12345678901234567891"}],
     }  # fmt: skip
 
 

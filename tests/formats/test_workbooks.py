@@ -135,6 +135,11 @@ def test_the_first_sheet_with_cells_is_read_unless_one_is_named(bench):
     assert "is empty" in bench.problems(reader(name, sheet="Sheet"))[0]
 
 
+def test_a_cover_sheet_is_passed_over_but_a_short_list_is_not(bench):
+    assert shown(bench, xlsx(bench, [["Exported from the shop"]], Data=[HEADER, *ROWS])) == CLEAN
+    assert shown(bench, xlsx(bench, [["Full name"], ["Ada"]], Data=[HEADER, *ROWS])) == {"Full name": ["Ada"]}
+
+
 def test_what_cannot_be_read_truly_names_the_cause(bench, monkeypatch):
     def problem(name):
         return bench.problems(reader(name))[0]
@@ -145,7 +150,7 @@ def test_what_cannot_be_read_truly_names_the_cause(bench, monkeypatch):
     workbook.save(bench.folder / "vast.xlsx")
     assert "reaches XFD1000000" in problem("vast.xlsx")
     whole = (bench.folder / xlsx(bench, [HEADER, *ROWS])).read_bytes()
-    for content in (b"", b"id,name\n1,Ada\n", whole[:2000], whole[:300] + bytes(900) + whole[1200:]):
+    for content in (b"id,name\n1,Ada\n", whole[:2000], whole[:300] + bytes(900) + whole[1200:]):
         assert "is not a workbook, or is damaged" in problem(bench.file("bad.xlsx", content).name)
     monkeypatch.setattr(compression, "MAX_UNPACKED_BYTES", 1000)
     assert "The limit is" in problem("in.xlsx")

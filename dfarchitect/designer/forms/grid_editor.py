@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QTableWidget, QTableWidgetI
 from dfarchitect.designer.forms.editors import Report, as_text, literal
 from dfarchitect.node.spec import SettingSpec
 
-_FEWEST_ROWS, _FEWEST_COLUMNS = 8, 4
+_FEWEST_ROWS, _FEWEST_COLUMNS = 15, 5
 _HEIGHT = 280
 
 
