@@ -43,6 +43,8 @@ class Level:
     """That value in a pair, if it is not simply the left record's."""
     keeps_apart: bool = False
     """Whether the pair cannot match unless an identifier agrees."""
+    unless_often: str | None = None
+    """Another level. If duplicates turn out to be often on it, the field is too unreliable to keep apart."""
     identifies: bool = False
     """Whether this is such an agreement."""
 
@@ -197,6 +199,15 @@ class Comparison(ABC):
 
     def other(self, kind: str) -> Comparison | None:
         return next((other for other in self.others if other.kind == kind), None)
+
+    def vouches(self) -> str:
+        """Whether a pair agrees here in a way that only one entity would. It lifts some rules that keep apart."""
+        return "false"
+
+    def agreement_of(self, *kinds: str) -> str:
+        """Whether another comparison of these kinds vouches for a pair."""
+        found = (f"({other.own(other.vouches())})" for other in self.others if other.kind in kinds)
+        return f"({' OR '.join(['false', *found])})"
 
     @cached_property
     def tolerance(self) -> float | None:

@@ -37,7 +37,7 @@ HOLDINGS = {
     "day": Holding("Day of a date", "date", "date"),
     "identifier": Holding("Personal or company identifier", "identifier"),
     "code": Holding("Code or category", "code"),
-    "gender": Holding("Gender", "gender", "gender"),
+    "gender": Holding("Gender or title", "gender", "gender"),
     "text": Holding("Free text", "text"),
     "number": Holding("Number", "number"),
     "latitude": Holding("Latitude", "distance", "location"),

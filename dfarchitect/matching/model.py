@@ -13,6 +13,7 @@ from dfarchitect.matching.pair_levels import RARITY_STEPS
 
 FORMAT = 1
 _MOST_CHARACTERS = 10_000_000
+_FEWEST_PAIRS_PER_ROW = 50
 Share = Annotated[float, Field(gt=0, le=1)]
 Overrides = Mapping[tuple[str, str], float]
 """Weights by factor and level."""
@@ -73,7 +74,7 @@ class Scorer:
     def __init__(self, model: Model, factors: Sequence[Factor], overrides: Overrides, rows: int, pairs: int) -> None:
         self._model, self._factors, self._overrides = model, factors, overrides
         rates = [model.duplicate_pairs_per_record, *(r.pairs_per_record for r in model.relations.values())]
-        duplicates, *related = shares_of_pairs([rate * max(rows, 1) for rate in rates], pairs)
+        duplicates, *related = shares_of_pairs([rate * max(rows, 1) for rate in rates], rows, pairs)
         self._related = {name: share / (1 - duplicates) for name, share in zip(model.relations, related, strict=True)}
         self.prior_weight = math.log2(duplicates / (1 - duplicates))
         """What the odds are before any evidence, in bits."""
@@ -119,6 +120,9 @@ class Scorer:
         return " * ".join([*parts, "1"])
 
 
-def shares_of_pairs(counts: Sequence[float], pairs: int) -> list[float]:
-    """Each count as a share of all pairs. In a tiny file, at least half the pairs are still taken for strangers."""
-    return [count / max(pairs, 2 * sum(counts)) for count in counts]
+def shares_of_pairs(counts: Sequence[float], rows: int, pairs: int) -> list[float]:
+    """Each count as a share of all pairs, of which at least half are taken for strangers.
+
+    A tiny file needs as much evidence as a small one, or a given name in common would be enough for a match.
+    """
+    return [count / max(pairs, _FEWEST_PAIRS_PER_ROW * rows, 2 * sum(counts)) for count in counts]

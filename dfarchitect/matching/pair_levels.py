@@ -15,7 +15,7 @@ RARITY_STEPS = 4
 
 
 def compare(steps: Steps, comparisons: Comparisons, records: Table, pairs: Table) -> Table:
-    """The pairs with `content`, `vetoed`, `kept_apart`, and for factor n `level_n` and `rarity_n`.
+    """The pairs with `content`, `vetoed`, `kept_apart`, `apart_if_reliable`, and for factor n `level_n` and `rarity_n`.
 
     Rarity is log2 of how many records share the average record's value over how many share this one.
     """
@@ -40,7 +40,9 @@ def compare(steps: Steps, comparisons: Comparisons, records: Table, pairs: Table
         rarities[n].append(f"CASE WHEN {is_on_it} THEN round({RARITY_STEPS} * {bits}) ELSE 0 END")
     outer = (f"level_{n}, ({' + '.join(parts)})::TINYINT AS rarity_{n}" for n, parts in enumerate(rarities))
     return steps.step(
-        f"""SELECT one, other, passes, {CONTENT}, vetoed, {_kept_apart(factors)} AS kept_apart, {", ".join(outer)}
+        f"""SELECT one, other, passes, {CONTENT}, vetoed, {", ".join(outer)},
+                   {_kept_apart(factors, waivable=False)} AS kept_apart,
+                   {_kept_apart(factors, waivable=True)} AS apart_if_reliable
             FROM (SELECT one, other, passes, {", ".join(inner)} FROM {comparisons.with_terms("p")})
             {" ".join(joins)}""",
         p=Paired(pairs, records),
@@ -61,8 +63,9 @@ def _levels(factors: Sequence[Factor], wanted: Callable[[Level], bool]) -> Itera
                 yield _Found(n, level, f"level_{n} IN ({code}, {code + len(factor.levels)})")
 
 
-def _kept_apart(factors: Sequence[Factor]) -> str:
-    apart = (f"{f.is_on_it} AND NOT excused_{f.factor}" for f in _levels(factors, lambda level: level.keeps_apart))
+def _kept_apart(factors: Sequence[Factor], *, waivable: bool) -> str:
+    rules = _levels(factors, lambda level: level.keeps_apart and bool(level.unless_often) == waivable)
+    apart = (f"{f.is_on_it} AND NOT excused_{f.factor}" for f in rules)
     identified = (found.is_on_it for found in _levels(factors, lambda level: level.identifies))
     return f"({' OR '.join(['false', *apart])}) AND NOT ({' OR '.join(['false', *identified])})"
 

@@ -28,6 +28,7 @@ _REVIEW_CUTOFF = 0.2
 _WORTH_OF_RECALL = 0.5
 """The beta of the F-measure that the automatic cut-off makes highest: a wrong merge costs more than a miss."""
 _UNRELIABLE_NAMES = 0.08
+_UNRELIABLE_DATES = 0.03
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def match(
     model = options.model or train(steps, compared, comparisons, different, possible)
     scorer = Scorer(model, comparisons.factors, options.overrides, different, possible)
     least = min(filter(None, [LEAST_PROBABILITY, options.match_cutoff, options.review_cutoff]))
-    likely = _likely_pairs(steps, compared, scorer, least)
+    likely = _likely_pairs(steps, compared, scorer, least, is_reliable=_is_reliable(comparisons, model))
     one, other, weight, probability, apart, found_by = (
         likely[name].to_numpy() for name in ("one", "other", "weight", "probability", "kept_apart", "passes")
     )
@@ -143,8 +144,9 @@ def marks_of(
     return dict(marks)
 
 
-def _likely_pairs(steps: Steps, compared: Table, scorer: Scorer, least: float) -> pa.Table:
-    scored = scorer.scored("(FROM t WHERE passes > 0 AND NOT vetoed)", least)
+def _likely_pairs(steps: Steps, compared: Table, scorer: Scorer, least: float, *, is_reliable: bool) -> pa.Table:
+    apart = f"kept_apart OR apart_if_reliable AND {is_reliable} AS kept_apart"
+    scored = scorer.scored(f"(SELECT * REPLACE ({apart}) FROM t WHERE passes > 0 AND NOT vetoed)", least)
     # A pair with nothing in its favour is no match, however full of duplicates the file is.
     found = steps.collect(
         f"""SELECT one, other, passes, kept_apart, weight, probability, {CONTENT} FROM {scored}
@@ -180,6 +182,16 @@ def _admitted(
             found &= ~np.isin(one, matched) & ~np.isin(other, matched)
         admitted |= found
     return admitted
+
+
+def _is_reliable(comparisons: Comparisons, model: Model) -> bool:
+    """Whether duplicates seldom have wholly different dates, so that such a date means another person."""
+    return all(
+        model.factors[factor.name][level.unless_often].m < _UNRELIABLE_DATES
+        for factor in comparisons.factors
+        for level in factor.levels
+        if level.unless_often
+    )
 
 
 def _opposition_holds(comparisons: Comparisons, model: Model) -> bool:

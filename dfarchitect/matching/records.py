@@ -145,4 +145,4 @@ def _owned(factor: Factor, comparison: Comparison) -> Factor:
         )
         for level in factor.levels
     ]
-    return replace(factor, present=own(factor.present), levels=levels)
+    return replace(factor, present=own(factor.present), levels=levels, excuse=own(factor.excuse))

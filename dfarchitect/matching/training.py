@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from dfarchitect.engine.steps import Anyhow, Steps
 from dfarchitect.engine.table import Table
-from dfarchitect.matching.comparison import Factor
+from dfarchitect.matching.comparison import COLLEAGUES, HOUSEHOLD, Factor
 from dfarchitect.matching.model import LevelRates, Model, Relation, shares_of_pairs
 from dfarchitect.matching.pair_levels import RARITY_STEPS, level_columns
 from dfarchitect.matching.records import CONTENT, Comparisons
@@ -27,6 +27,7 @@ _MOST_ROUNDS = 40
 _PAIRS_BEHIND_USUAL_M = 30
 _PAIRS_BEHIND_USUAL_SHARING = 20
 _USUAL_ODDS = 1 / 50
+_MOST_RELATED_PER_DUPLICATE = 5
 _FIXED_SHARING = 0.02
 """At or below this, and at 1, sharing defines a relation and is not learned."""
 
@@ -67,7 +68,7 @@ def train(steps: Steps, compared: Table, comparisons: Comparisons, rows: int, pa
     for _ in range(_MOST_ROUNDS):
         ratios = [one.ratios() for one in evidence]
         mixed = [{n: share * ratios[n] + 1 - share for n, share in shares.items()} for shares in sharing]
-        priors = shares_of_pairs(sizes, pairs)
+        priors = shares_of_pairs(sizes, rows, pairs)
         odds = [
             prior * np.prod(list(parts), axis=0)
             for prior, parts in zip(priors, [ratios, *(m.values() for m in mixed)], strict=True)
@@ -90,6 +91,10 @@ def train(steps: Steps, compared: Table, comparisons: Comparisons, rows: int, pa
         before, sizes = sizes, [float(members.sum()) + 1 for members in (duplicates, *related)]
         if abs(sizes[0] - before[0]) < 2e-4 * sizes[0] and np.allclose(sizes, before, rtol=0.01):
             break
+    # Where duplicates are very few, two equal records would otherwise pass for namesakes under one roof.
+    for n, name in enumerate(relations, 1):
+        if name in (HOUSEHOLD, COLLEAGUES):
+            sizes[n] = min(sizes[n], _MOST_RELATED_PER_DUPLICATE * sizes[0])
     return Model(
         duplicate_pairs_per_record=_tidy(sizes[0] / max(rows, 1)),
         relations={

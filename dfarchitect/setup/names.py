@@ -133,7 +133,8 @@ def _find_further_parts(found: Findings) -> None:
 
 def _middle_score(column: SampleColumn) -> float:
     initials = column.share(_INITIAL) * (len(column.distinct) > 8 or column.hinted("middle"))
-    return initials + _share(column, "given", vocabulary.common_name_kind) + 0.6 * column.hinted("middle")
+    is_hinted = column.hinted("middle") or {"given", "second"} <= column.hints
+    return initials + _share(column, "given", vocabulary.common_name_kind) + 0.6 * is_hinted
 
 
 def _relate_full_names(found: Findings) -> None:

@@ -17,7 +17,9 @@ GENDERS = _keys(
     weiblich mann frau vrouw homme femme masculin féminin hombre mujer masculino femenino feminino
     maschio femmina kvinna kvinde mies nainen kobieta mężczyzna м ж 男 女"""
 )
-TITLES = _keys("mr mrs ms miss mx dr prof rev sir herr frau m mme mlle monsieur madame sra srta sig dhr mevr")
+TITLES = _keys(
+    "mr mrs ms miss mx dr prof rev sir herr frau m mme mlle monsieur madame sra srta sig sig.ra dhr mevr pan pani"
+)
 NAME_SUFFIXES = _keys("jr sr jnr snr junior senior ii iii iv")
 UNIT_WORDS = _keys("apt apartment unit suite ste flat floor fl room bldg building box piso etage wohnung bis app")
 NAME_PARTICLES = _keys("van von der den de del della di da dos das du la le el al bin ter ten y e")
@@ -67,7 +69,9 @@ def cities() -> frozenset[str]:
 
 @cache
 def _street_words() -> tuple[frozenset[str], tuple[str, ...]]:
-    endings = listed("neutral", "street_endings") | _keys("ring steig pfad dijk singel dreef tie vei gate torget")
+    endings = listed("neutral", "street_endings") | _keys(
+        "ring steig pfad dijk singel dreef baan steeg pad hof boulevard tie vei gate torget"
+    )
     return listed("neutral", "street_types") | _keys("c av r pl al box postfach postbus"), tuple(endings)
 
 

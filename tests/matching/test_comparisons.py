@@ -14,6 +14,21 @@ CASES = [
         " | Lopez",
         {"given_name": "missing", "family_name": "one of two"},
     ),
+    ("full_name", "Dña. Ana Vask", "Ana Vask", {"given_name": "same"}),
+    ("full_name", "M. Paul Vask", "Pan Paul Vask", {"given_name": "same"}),
+    ("full_name", "Иванов Иван Петрович", "Иван Петрович Иванов", {"given_name": "same", "middle_name": "same"}),
+    ("full_name", "山口 春香", "山口春香", {"given_name": "same", "family_name": "same"}),
+    ("full_name", "Anselma Vask", "Vanesa Vask", {"given_name": "different"}),
+    ("given_name", "Tova Lin", "Tovalin", {"given_name": "nickname"}),
+    ("organization", "Jäger und Böhm Gesellschaft mbH", "Jaeger & Boehm GmbH", {"organization": "same"}),
+    ("organization", "F.lli Quillon", "Fratelli Quillon Srl", {"organization": "same"}),
+    ("organization", "Hnos. Quillon", "Hermanos Quillon", {"organization": "nearly the same"}),
+    ("organization", "Quillon Fund II", "Quillon Fund 2", {"organization": "same"}),
+    ("organization", "Cousin Tools", "Counin Tools", {"organization": "nearly the same"}),
+    ("organization", "Quil Mart Stores", "Quilmart Store", {"organization": "nearly the same"}),
+    ("identifier", "DE 811 204 567", "811204567", {"identifier": "same"}),
+    ("gender", "Mrs.", "F", {"gender": "same"}),
+    ("date", "1970-01-01", "01/01/1970", {"date": "missing"}),
     ("organization", "The Quillon Tool Co.", "Tool Quillon LLC", {"organization": "same"}),
     ("organization", "Quillon Tools", "Quilon Tools", {"organization": "nearly the same"}),
     ("organization", "Harrow Freight Lines", "HFL", {"organization": "acronym"}),
@@ -71,6 +86,22 @@ def test_levels(bench, header, one, other, expected):
     assert expected.items() <= levels(bench, header, one, other).items()
 
 
+@pytest.mark.parametrize(
+    ("header", "one", "other"),
+    [
+        ("family_name", "Müller", "Mueller"),
+        ("address", "Paseo del Olmo, nº 3", "Pº del Olmo 3"),
+        ("address", "V.le dei Pini n. 2", "Viale dei Pini, 2"),
+        ("address", "ул. Садовая, д. 4", "ул. Садовая 4"),
+        ("address", "Eichenpl. 22", "Eichenplatz 22"),
+        ("address", "ul. Nowa 14 m. 3", "ul. Nowa 14/3"),
+        ("address | house_number", "Zwaluwbaan | 7", "ZWALUWBAAN | 7"),
+    ],
+)
+def test_foreign_spellings_are_the_same(bench, header, one, other):
+    assert levels(bench, header, one, other, locale="neutral")[header.split()[0]] == "same"
+
+
 @pytest.mark.parametrize(("holds", "one", "other"), [("date", "2021-02-26", "2021-03-03"), ("number", "10", "15")])
 @pytest.mark.parametrize("tolerance", [4, 5])
 def test_tolerances(bench, holds, one, other, tolerance):
@@ -84,7 +115,8 @@ def test_a_rare_word_counts_more_than_a_common_one(bench):
         for name in ["Alder", "Birch", "Cedar", "Dock", "Elm", "Fern", "Gorse", "Hazel"]
     ]
     table = "\n".join(["organization", "Quillon Community Health Center", "Quillon Center", *others])
-    assert [(pair["record_1"], pair["record_2"]) for pair in matched(bench, table, port="matched")] == [("1", "2")]
+    pairs = matched(bench, table, port="matched", match_cutoff=0.05)
+    assert [(pair["record_1"], pair["record_2"]) for pair in pairs] == [("1", "2")]
 
 
 def test_the_users_aliases_apply(bench):

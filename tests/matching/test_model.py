@@ -23,7 +23,7 @@ def rates(**levels):
 
 MODEL = {
     "format": 1,
-    "duplicate_pairs_per_record": 0.5,
+    "duplicate_pairs_per_record": 10,
     "relations": {},
     "factors": {
         "colour": rates(same=(0.8, 0.1), typing_error=(0.1, 0.1), different=(0.1, 0.8)),
@@ -52,12 +52,12 @@ def test_weights_agree_with_a_calculation_by_hand(bench):
     assert figures(found[1, 4], "colour_weight", "size_weight", "weight") == [2.75, 0, 2.75]
     assert figures(found[1, 5], "colour_weight", "size_weight", "weight") == [-3, 6, 3]
     assert figures(found[5, 6], "colour_weight", "size_weight", "weight") == [3.75, -2, 1.75]
-    # 3 of the 15 pairs are expected to be duplicates: odds of 1 to 4, times 2 ** 3.
+    # A tiny file counts as having 50 pairs a row, of which 10 are duplicates: odds of 1 to 4, times 2 ** 3.
     assert float(found[1, 5]["probability"]) == pytest.approx(2 / 3, abs=1e-4)
 
 
 def test_what_a_relation_shares_counts_once(bench):
-    relations = {"household": {"pairs_per_record": 0.5, "sharing": {"colour": 1}}}
+    relations = {"household": {"pairs_per_record": 10, "sharing": {"colour": 1}}}
     pair = pairs(bench, MODEL | {"relations": relations})[1, 2]
     # A quarter of the pairs that are not duplicates are related, and those agree on colour as duplicates do.
     shared = -math.log2(0.75 + 0.25 * 2**2.75)

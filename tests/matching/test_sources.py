@@ -95,8 +95,10 @@ def test_a_person_with_two_addresses_does_not_join_two_households(bench):
 
 def test_the_mailing_example(tmp_path):
     dfarchitect.run(example_job("mailing"), {"output": tmp_path})
-    with (tmp_path / "mailing.csv").open(encoding="utf-8") as file:
-        mailed = [(row["Last name"].split()[0], row["Opt out"]) for row in csv.DictReader(file)]
-    assert mailed == [
-        ("Quillon", "N"), ("Vask", "N"), ("Machado", "Y"), ("Ranganathan", "N"), ("Lindqvist", "N"), ("O'Neil", "N"),
-    ]  # fmt: skip
+    mailed, opted_out = (
+        [*csv.DictReader((tmp_path / name).read_text("utf-8").splitlines())]
+        for name in ("mailing.csv", "opted_out.csv")
+    )
+    assert [row["Last name"].split()[0] for row in mailed] == ["Quillon", "Vask", "Ranganathan", "Lindqvist", "O'Neil"]
+    # The CRM's record says N. The Y comes from its duplicate in the shop's file.
+    assert [(row["Id"], row["Last name"], row["Opt out"]) for row in opted_out] == [("C5", "Machado", "Y")]

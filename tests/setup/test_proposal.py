@@ -271,3 +271,10 @@ def test_sources_with_nothing_in_common():
     rows = customers("us")
     with pytest.raises(UserError, match="nothing in common"):
         propose([sample(rows, "full"), sample(rows, "phone")])
+
+
+def test_titles_stand_for_a_gender_column_only_where_there_is_none():
+    rows = ["Mr|Oren Vask", "Mrs|Ada Vask", "Ms|Tova Quillon"]
+    assert taken("\n".join(["Title|Name", *rows]))["Title"] == "gender"
+    with_gender = [f"{row}|{sex}" for row, sex in zip(rows, "MFF", strict=True)]
+    assert taken("\n".join(["Title|Name|Sex", *with_gender])) == {"Name": "full_name", "Sex": "gender"}

@@ -26,6 +26,7 @@ from dfarchitect.matching.comparison import (
     one_edit,
     same,
 )
+from dfarchitect.matching.comparisons.street_spelling import in_full
 from qkb.folding import key_of
 from qkb.words import WordTable
 
@@ -119,12 +120,13 @@ class AddressComparison(Comparison):
 
     def factors(self) -> list[Factor]:
         has_street = self.identifies()
-        organization = None if self.other("name") else self.other("organization")
+        person = self.other("name")
+        organization = None if person else self.other("organization")
         # People move house. A firm's name at another address is more often another branch.
         elsewhere = partial(Level, keeps_apart=bool(organization))
         building, street = "@road > 0 AND @house AND @area > 0", "@road > 0 AND @area > 0"
         levels = [
-            Level("another unit", f"{building} AND l.@unit <> r.@unit", 0.01, 2e-5),
+            Level("another unit", f"{building} AND l.@unit <> r.@unit", 0.01, 2e-5, keeps_apart=bool(person)),
             Level("same", f"{building} AND @road = 2", 0.55, 2e-5, counted="door"),
             Level("typing error", building, 0.08, 4e-6),
             Level("same but for the area", "@road > 0 AND @house", 0.02, 1e-5),
@@ -154,12 +156,12 @@ class AddressComparison(Comparison):
             levels.append(Level("another area", "@road IS NULL", 0.01, 0.05))
         levels.append((elsewhere if has_street else Level)("different", "", 0.12, 0.95))
         present = f"@road IS NOT NULL OR @area <> 1 OR ({both('state')})"
-        contacts = [other.own("@agrees") for other in self.others if other.kind in ("phone", "email")]
-        excuse = (
-            organization.own(f"@likeness >= 0.999 AND ({' OR '.join([*contacts, 'false'])})")
-            if organization
-            else "false"
-        )
+        excuse = "false"
+        if organization:
+            same_name, part_of_it = organization.own("@likeness >= 0.999"), organization.own("@containment >= 0.7")
+            excuse = f"({same_name} OR {part_of_it} AND {street}) AND {self.agreement_of('phone', 'email')}"
+        elif person:
+            excuse = f"{person.own('@alike AND @spelt_out')} OR {self.agreement_of('phone', 'email', 'date')}"
         return [Factor(self.name, present, levels, {HOUSEHOLD: 1, COLLEAGUES: 1, SAME_SITE: 1}, excuse=excuse)]
 
     def identifies(self) -> bool:
@@ -224,14 +226,18 @@ def _streets(kb: KnowledgeBase, values: Values) -> Results:
     whole: Any = kb["address"]
     # British and neutral rules find the street's own parts while they look for the town.
     short, rows = (whole.of_street_lines() if kb.locale in ("en_US", "en_CA") else whole), []
-    for value in values:
+    for value in map(in_full, values) if kb.locale == "neutral" else values:
         key = (short if _SHORT_LINE.fullmatch(" ".join((value or "").split())) else whole).match_key(value, 95)
         parts = key._asdict() if key and hasattr(key, "_asdict") else {}
         street = parts.get("street") or parts.get("building") or ""
         number, direction = parts.get("number"), parts.get("pre_direction") or parts.get("post_direction")
         if parts.get("box") and not (street and number):
             number, street = parts["box"], "BOX"
-        found = (number, street.rstrip("."), parts.get("street_type"), direction, parts.get("unit"))
+        unit = parts.get("unit") or ""
+        if not street and len(unit) > 4 and unit.isalpha():
+            # With no number and no known type, a street is left over as if it were a unit.
+            street, unit = unit, ""
+        found = (number, street.rstrip("."), parts.get("street_type"), direction, unit)
         place = (parts.get("city"), parts.get("state"), _postal_key(parts.get("postal_code")))
         rows.append([part or None for part in (*found, *place)])
     return transposed(rows)

@@ -46,6 +46,9 @@ class _Contact(Comparison):
     def terms(self) -> dict[str, str]:
         return {"agrees": self.any_pair("{a} = {b}")}
 
+    def vouches(self) -> str:
+        return "@agrees"
+
     def any_pair(self, condition: str) -> str:
         pairs = product(self.slots, repeat=2)
         return " OR ".join(f"({condition.replace('{a}', f'l.{a}').replace('{b}', f'r.{b}')})" for a, b in pairs)
@@ -69,6 +72,10 @@ class _Contact(Comparison):
 
 
 _BOTH = "l.@v0 IS NOT NULL AND r.@v0 IS NOT NULL"
+_SHARED_MAILBOXES = (
+    *("info", "office", "contact", "sales", "admin", "mail", "hello", "support", "service", "accounts", "reception"),
+    *("enquiries", "team", "kontakt", "contacto", "contato", "post", "biuro", "noreply", "none", "noemail"),
+)
 
 
 class PhoneComparison(_Contact):
@@ -138,6 +145,11 @@ class EmailComparison(_Contact):
     def tidied(self, text: str) -> str:
         return f"CASE WHEN length({text}) > 4 THEN lower(replace({text}, ' ', '')) END"
 
+    def vouches(self) -> str:
+        if not self.other("name"):
+            return "@agrees"
+        return self.any_pair(f"{{a}} = {{b}} AND split_part({{a}}, '@', 1) NOT IN {_SHARED_MAILBOXES}")
+
     def terms(self) -> dict[str, str]:
         users = ((f"split_part(l.{a}, '@', 1)", f"split_part(r.{b}, '@', 1)") for a, b in product(self.slots, repeat=2))
         likeness = ", ".join(f"jaro_similarity({one}, {other})" for one, other in users)
@@ -153,7 +165,8 @@ class EmailComparison(_Contact):
         ]
         name = self.other("name")
         # Addresses are made from names, so those of namesakes are often alike.
-        context = Context("under one name", name.own("@alike"), (1e-3, 2e-3, 0.03, 0.1, 0.87)) if name else None
+        alike = name and name.own(f"@alike OR @g1 = @g2 AND NOT {self.own('@agrees')}")
+        context = Context("under one name", alike, (1e-3, 2e-3, 0.03, 0.1, 0.87)) if alike else None
         return [Factor(self.name, _BOTH, levels, {HOUSEHOLD: 0.1, COLLEAGUES: 0.05, SAME_GROUP: 0.2}, context)]
 
 

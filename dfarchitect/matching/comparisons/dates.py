@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from qkb.knowledge import KnowledgeBase
 
 _YEAR_FIRST = re.compile(r"(1\d{3}|20\d\d)([-/.]?)(\d\d)\2(\d\d)", re.ASCII)
+_DEFAULTS = frozenset((17530101, 18991230, 18991231, 19000101, 19010101, 19700101, 99991231))
+"""What databases and spreadsheets put for no date."""
+_GENERATION = (16, 49)
 
 
 class DateComparison(Comparison):
@@ -63,7 +66,17 @@ class DateComparison(Comparison):
             Level("a year apart at most", "abs(l.@date // 10000 - r.@date // 10000) <= 1", 0.025, 0.04),
             Level("different", "", 0.015, 0.95),
         ]
-        return [Factor(self.name, both("date"), levels, {HOUSEHOLD: 0.01})]
+        if any(c.kind in ("address", "phone") and c.identifies() for c in self.others) and self.other("name"):
+            # A son may have his father's name, address and phone.
+            years = f"abs(l.@date // 10000 - r.@date // 10000) BETWEEN {_GENERATION[0]} AND {_GENERATION[1]}"
+            levels[-1:] = [
+                Level("a generation apart", years, 0.007, 0.45, keeps_apart=True, unless_often="different"),
+                Level("different", "", 0.008, 0.5),
+            ]
+        return [Factor(self.name, both("date"), levels, {HOUSEHOLD: 0.01}, excuse=self.agreement_of("email"))]
+
+    def vouches(self) -> str:
+        return same("date")
 
     def blocking_keys(self) -> list[Key]:
         date = Key(self.name, "@date", (self.name,), 0.83)
@@ -85,8 +98,7 @@ def _numbers(kb: KnowledgeBase, values: Values) -> Results:
 
     def number(value: str) -> int | None:
         if plain := _YEAR_FIRST.fullmatch(value):
-            found = int(plain[1] + plain[3] + plain[4])
-            return None if found in (19000101, 18991230) else found
+            return int(plain[1] + plain[3] + plain[4])
         for reader in readers:
             year, month, day = (*(reader.match_key(value, 95) or ()), "", "", "")[:3]
             if year.isdigit():
@@ -94,4 +106,5 @@ def _numbers(kb: KnowledgeBase, values: Values) -> Results:
         digits = re.sub(r"\D", "", value, flags=re.ASCII)
         return int(digits) if len(digits) == 8 else int(digits) * 10000 if len(digits) == 4 else None
 
-    return [[number(value.strip()) if value else None for value in values]]
+    numbers = (number(value.strip()) if value else None for value in values)
+    return [[None if found in _DEFAULTS else found for found in numbers]]

@@ -2,11 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
-from typing import TYPE_CHECKING, cast
-
-from dfarchitect.cleansing.batches import transposed
-from dfarchitect.cleansing.knowledge import Results, Values
 from dfarchitect.engine.sql import literal
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.matching.comparison import (
@@ -22,17 +17,14 @@ from dfarchitect.matching.comparison import (
     first_of,
     one_edit,
 )
-from qkb.reference_tables import word_counts
-from qkb.words import WordTable
-
-if TYPE_CHECKING:
-    from qkb.definitions.name import Name
-    from qkb.knowledge import KnowledgeBase
-    from qkb.personal_names import PersonalNames
-
-_GENERATIONS = {"SR": 1, "I": 1, "JR": 2, "II": 2, "III": 3, "IV": 4, "V": 5}
-_COMMON_PER_MILLION = 20
-_TRAITS = {"formal": "UINTEGER[]", "sex": "TINYINT", "common": "BOOLEAN"}
+from dfarchitect.matching.comparisons.name_reading import (
+    TRAITS,
+    family_names,
+    given_names,
+    middle_names,
+    suffixes,
+    whole_names,
+)
 
 
 class NameComparison(Comparison):
@@ -50,15 +42,15 @@ class NameComparison(Comparison):
 
     def maps(self) -> list[ValueMap]:
         def outputs(prefix: str, *parts: str, traits: bool = False) -> dict[str, str]:
-            kinds = {**dict.fromkeys(parts, ""), "generation": "TINYINT", **(_TRAITS if traits else {})}
+            kinds = {**dict.fromkeys(parts, ""), "generation": "TINYINT", **(TRAITS if traits else {})}
             return {f"{prefix}_{part}": kind for part, kind in kinds.items()}
 
         possible = {
-            "full_name": (_whole_names, "full_name", outputs("whole", "given", "middle", "family", traits=True)),
-            "given_name": (_given_names, "given_name", outputs("own", "given", "middle", traits=True)),
-            "family_name": (_family_names, "family_phrase", outputs("phrase", "family")),
-            "middle_name": (_middle_names, "middle_name", {"middle_folded": ""}),
-            "name_suffix": (_suffixes, "name_suffix", outputs("suffix")),
+            "full_name": (whole_names, "full_name", outputs("whole", "given", "middle", "family", traits=True)),
+            "given_name": (given_names, "given_name", outputs("own", "given", "middle", traits=True)),
+            "family_name": (family_names, "family_phrase", outputs("phrase", "family")),
+            "middle_name": (middle_names, "middle_name", {"middle_folded": ""}),
+            "name_suffix": (suffixes, "name_suffix", outputs("suffix")),
         }
         return [self.value_map(work, text, added) for part, (work, text, added) in possible.items() if self.holds(part)]
 
@@ -69,7 +61,7 @@ class NameComparison(Comparison):
         def trait(name: str) -> str:
             own = "CASE WHEN @own_given IS NOT NULL THEN @own_{} END"
             whole = "CASE WHEN @own_given IS NULL THEN @whole_{} END" if self.holds("given_name") else "@whole_{}"
-            return found(("given_name", own.format(name)), ("full_name", whole.format(name)), kind=_TRAITS[name])
+            return found(("given_name", own.format(name)), ("full_name", whole.format(name)), kind=TRAITS[name])
 
         nothing = ", ".join(literal(text.upper()) for text in sorted(self.knowledge.load().placeholders))
         family = f"""CASE WHEN @family_phrase IS NOT NULL THEN @phrase_family
@@ -82,7 +74,7 @@ class NameComparison(Comparison):
                 ("middle_name", "@middle_folded"), ("given_name", "@own_middle"), ("full_name", "@whole_middle")
             ),
             "generation": found(*((part, f"@{s}_generation") for part, s in sources.items()), kind="TINYINT"),
-            **{name: trait(name) for name in _TRAITS},
+            **{name: trait(name) for name in TRAITS},
         }
 
     def terms(self) -> dict[str, str]:
@@ -98,64 +90,111 @@ class NameComparison(Comparison):
             "f2": "CASE WHEN @swapped AND NOT @turn_left THEN r.@given ELSE r.@family END",
             "nicknames": "CASE WHEN @g1 <> @g2 AND NOT @swapped THEN list_has_any(l.@formal, r.@formal) END",
             "alike": "coalesce((@g1 = @g2 OR @nicknames) AND @f1 = @f2, false)",
+            "spelt_out": "coalesce(length(@g1) > 1 AND length(@g2) > 1, false)",
         }
 
     def factors(self) -> list[Factor]:
         starts = "(starts_with(@g1, @g2) OR starts_with(@g2, @g1))"
         shorter = "least(length(@g1), length(@g2))"
         near = one_edit("@g1", "@g2", 2)
+        known = "l.@formal IS NOT NULL AND r.@formal IS NOT NULL AND NOT @swapped"
+        titled_apart = "l.@sex * r.@sex < -1 AND NOT @swapped"
+        feminine = "ends_with(@g1, 'A') <> ends_with(@g2, 'A') AND rtrim(@g1, 'AO') = rtrim(@g2, 'AO')"
+        rhymes = f"{known} AND @g1[2:] = @g2[2:]"
+        # A mistyped short name is often some other name by chance.
+        two_names = f"{known} AND ({shorter} > 4 OR l.@common AND r.@common)"
+        second_differs = f"CASE WHEN l.@middle[1] <> r.@middle[1] THEN {_NO_MIDDLE_FITS} ELSE false END"
+        run_together = "@g{} || {}.@middle = @g{}"  # Mary Ann and Maryann
+        has_middle = self.holds("full_name", "middle_name")
         given = [
-            Level("same", "@g1 = @g2", 0.75, 0.004, counted="given", counted_as="@g1"),
-            Level("nickname", "@nicknames", 0.06, 0.003),
+            Level("another title", titled_apart, 0.002, 0.01, keeps_apart=True),
+            # A second given name is rare in a column of given names, and gets no factor of its own.
+            *[Level("another second name", f"@g1 = @g2 AND {second_differs}", 0.001, 1e-4, keeps_apart=True)]
+            * (not has_middle),
+            Level("same", f"@g1 = @g2 OR {self._umlauts('@g1', '@g2')}", 0.75, 0.004, "given", counted_as="@g1"),
+            Level(
+                "nickname",
+                f"@nicknames OR {run_together.format(1, 'l', 2)} OR {run_together.format(2, 'r', 1)}",
+                0.06,
+                0.003,
+            ),
             Level("initial", f"{shorter} = 1 AND {starts}", 0.04, 0.003),
-            Level("other gender", "NOT @swapped AND l.@sex * r.@sex < 0", 0.005, 0.3, keeps_apart=True),
+            Level(
+                "other gender",
+                f"NOT @swapped AND l.@sex * r.@sex < 0 OR {known} AND {shorter} > 4 AND {feminine}",
+                0.005,
+                0.3,
+                keeps_apart=True,
+            ),
             Level(
                 "another name, spelt alike",
-                f"l.@common AND r.@common AND NOT @swapped AND {shorter} < 6 AND {near}",
+                f"(l.@common AND r.@common AND NOT @swapped AND {shorter} < 6 OR {rhymes}) AND {near}",
                 0.01,
                 0.002,
                 keeps_apart=True,
             ),
             Level("typing error", f"{starts} OR {near}", 0.09, 0.001),
-            Level("middle name", "@g1 = r.@middle OR @g2 = l.@middle", 0.005, 0.001),
-            Level("similar", f"{_SIMILAR_GIVEN} AND NOT (l.@common AND r.@common)", 0.025, 0.006),
+            Level("middle name", f"{_is_middle('@g1', 'r')} OR {_is_middle('@g2', 'l')}", 0.005, 0.001),
+            Level("similar", f"NOT ({two_names}) AND strlen(@g1) = length(@g1) AND {_SIMILAR_GIVEN}", 0.025, 0.006),
             Level("different", "", 0.015, 0.68, keeps_apart=True),
         ]
         within = "contains(' ' || {} || ' ', ' ' || {} || ' ')"
         family = [
-            Level("same", "@f1 = @f2", 0.82, 0.002, counted="family", counted_as="@f1"),
+            Level("same", f"@f1 = @f2 OR {self._umlauts('@f1', '@f2')}", 0.82, 0.002, "family", counted_as="@f1"),
             Level("typing error", one_edit("@f1", "@f2"), 0.09, 0.0005),
             Level(
                 "one of two",
                 f"""(contains(@f1, ' ') OR contains(@f2, ' ')) AND ({within.format("@f1", "@f2")}
                     OR {within.format("@f2", "@f1")} OR replace(@f1, ' ', '') = replace(@f2, ' ', ''))
-                    OR @f1 = r.@middle OR @f2 = l.@middle""",
+                    OR {_is_middle("@f1", "r")} OR {_is_middle("@f2", "l")}""",
                 0.02,
                 0.0003,
             ),
             Level("similar", "jaro_winkler_similarity(@f1, @f2) >= 0.86", 0.03, 0.002),
-            Level("different", "", 0.04, 0.995),
+            # Colleagues share a firm, an address, a phone and now and then a given name.
+            Level("different", "", 0.04, 0.995, keeps_apart=self.name == "name" and bool(self.other("organization"))),
         ]
         middle = [
             Level("same", "l.@middle = r.@middle AND length(l.@middle) > 1", 0.45, 0.01),
             Level("same initial", "left(l.@middle, 1) = left(r.@middle, 1)", 0.5, 0.08),
-            Level("different", "", 0.05, 0.91),
+            Level("in part", f"NOT {second_differs}", 0.02, 0.02),
+            Level("different", "", 0.03, 0.89, keeps_apart=True),
         ]
+        personal = self.agreement_of("date", "email")
         return [
             Factor(
                 self._named("given name"),
-                "@g1 IS NOT NULL AND @g2 IS NOT NULL",
+                f"@g1 IS NOT NULL AND @g2 IS NOT NULL OR {titled_apart}",
                 given,
                 {HOUSEHOLD: 0.005, NAMESAKES: 1},
+                excuse=self._one_mailbox(),
             ),
-            Factor(self._named("middle name"), both("middle"), middle, {HOUSEHOLD: 0.02}),
+            *[Factor(self._named("middle name"), both("middle"), middle, {HOUSEHOLD: 0.02}, excuse=personal)]
+            * has_middle,
             Factor(
                 self._named("family name"),
                 "@f1 IS NOT NULL AND @f2 IS NOT NULL",
                 family,
                 {HOUSEHOLD: 0.8, COLLEAGUES: 0.02, NAMESAKES: 1},
+                excuse=personal,
             ),
         ]
+
+    def _one_mailbox(self) -> str:
+        """Whether given names are spelt much alike and share an e-mail address that is named after one of them."""
+        if not (email := self.other("email")):
+            return "false"
+        user = email.own("upper(split_part(l.@v0, '@', 1))")
+        named = f"contains({user}, @g1) OR contains({user}, @g2) OR starts_with({user}, @g1[1])"
+        alike = f"coalesce(l.@sex * r.@sex >= 0, true) AND {_SIMILAR_GIVEN} AND ({named})"
+        return f"CASE WHEN @g1 <> @g2 AND {self.agreement_of('email')} THEN {alike} END"
+
+    def _umlauts(self, one: str, other: str) -> str:
+        """Whether they differ only as Müller and Mueller do, which is no typing error outside English."""
+        if self.knowledge.locale != "neutral":
+            return "false"
+        plain = "replace(replace(replace({}, 'AE', 'A'), 'OE', 'O'), 'UE', 'U')"
+        return f"{one}[1] = {other}[1] AND length({one}) > 3 AND {plain.format(one)} = {plain.format(other)}"
 
     def blocking_keys(self) -> list[Key]:
         given_name, family_name = self._named("given name"), self._named("family name")
@@ -208,62 +247,10 @@ class NameComparison(Comparison):
 
 
 _SIMILAR_GIVEN = "greatest(jaro_winkler_similarity(@g1, @g2), jaro_similarity(@g1, @g2) + 0.05) >= 0.8"
+_NO_MIDDLE_FITS = """NOT contains(' ' || l.@middle, ' ' || r.@middle[1])
+    AND NOT contains(' ' || r.@middle, ' ' || l.@middle[1])
+    AND (least(length(l.@middle), length(r.@middle)) < 3 OR damerau_levenshtein(l.@middle, r.@middle) > 1)"""
 
 
-def _whole_names(kb: KnowledgeBase, values: Values) -> Results:
-    rules, names, rows = kb["name"], _names(kb), []
-    for value in values:
-        given, middle, family, marks = (*(rules.match_key(value, 95) or ()), "", "", "", "")[:4]
-        rows.append((given or None, _first(middle), family or None, _generation(marks), *_traits(names, given)))
-    return transposed(rows)
-
-
-def _given_names(kb: KnowledgeBase, values: Values) -> Results:
-    rules, names, rows = kb["given_name"], _names(kb), []
-    special = WordTable(kb.layers, "name").entries
-    for value in values:
-        if value and value.isascii() and value.isalpha() and value.upper() not in special:
-            given, middle, marks = value.upper(), "", ""
-        else:
-            given, middle, _, marks = (*(rules.match_key(value, 95) or ()), "", "", "", "")[:4]
-        rows.append((given or None, _first(middle), _generation(marks), *_traits(names, given)))
-    return transposed(rows)
-
-
-def _family_names(kb: KnowledgeBase, values: Values) -> Results:
-    keys = [(*(kb["family_name"].match_key(value, 95) or ()), "", "", "", "") for value in values]
-    return [[key[2] or None for key in keys], [_generation(key[3]) for key in keys]]
-
-
-def _middle_names(_: KnowledgeBase, values: Values) -> Results:
-    from qkb.folding import fold
-
-    return [[_first(fold(value or "")) for value in values]]
-
-
-def _suffixes(kb: KnowledgeBase, values: Values) -> Results:
-    keys = (kb["name"].match_key(f"Ada Vask {value}", 95) if value else None for value in values)
-    return [[_generation(key[-1]) if key else None for key in keys]]
-
-
-def _names(kb: KnowledgeBase) -> PersonalNames:
-    return cast("Name", kb["name"]).names
-
-
-def _first(words: str) -> str | None:
-    return next(iter(words.split()), None)
-
-
-def _generation(marks: str) -> int | None:
-    return next((_GENERATIONS[mark] for mark in marks.split() if mark in _GENERATIONS), None) if marks else None
-
-
-def _traits(names: PersonalNames, given: str) -> tuple[list[int] | None, int, bool]:
-    """The formal names that it may stand for; 1 or -1 if it is common and of one gender; whether it is common."""
-    frequency = names.given_frequency(given)
-    common, formal = frequency >= _COMMON_PER_MILLION, names.formal_names(given)
-    if common:  # Carl and Karl are one name.
-        formal |= {names.given_key(given).lower()}
-    share = word_counts("given_names", 2, 3).get(given, 50) if common else 50
-    numbers = sorted(zlib.crc32(name.encode()) for name in formal) if frequency or len(formal) > 1 else None
-    return numbers, (share >= 90) - (share <= 10), common
+def _is_middle(name: str, side: str) -> str:
+    return f"contains(' ' || {side}.@middle || ' ', ' ' || {name} || ' ')"

@@ -19,6 +19,12 @@ from dfarchitect.profiling.numbers import number_from, tidied_number
 
 _SHARED_BY_ANY = dict.fromkeys((HOUSEHOLD, COLLEAGUES, SAME_SITE, SAME_GROUP), 0.4)
 _EARTH_KILOMETRES = 6371
+_VAT_COUNTRIES = "ATU|BE|BG|CHE|CZ|DE|DK|EE|EL|ES|FI|FR|GB|HR|HU|IE|IT|LT|LU|LV|NL|NO|PL|PT|RO|SE|SI|SK"
+_GENDER_OF_TITLE = {
+    "M": ("MR", "SIR", "HERR", "HERRN", "MONSIEUR", "SR", "SIG", "DHR", "PAN"),
+    "F": ("MRS", "MS", "MISS", "MME", "MLLE", "MADAME", "SRA", "SRTA", "SIGRA", "MEVR", "PANI"),
+    "U": ("DR", "PROF", "REV", "MX"),
+}
 
 
 class CodeComparison(Comparison):
@@ -52,7 +58,9 @@ class IdentifierComparison(CodeComparison):
         return True
 
     def values(self) -> dict[str, str]:
-        code = f"ltrim({folded('@text')}, '0')"
+        # A VAT number is written with and without its country.
+        bare = rf"regexp_replace({folded('@text')}, '^(?:{_VAT_COUNTRIES})(\w\w\d{{6}})', '\1')"
+        code = f"ltrim({bare}, '0')"
         is_filler = f"length({code}) >= 5 AND {code} = repeat({code}[1], length({code}))"
         return {"code": f"CASE WHEN NOT ({is_filler}) THEN nullif({code}, '') END"}
 
@@ -60,13 +68,16 @@ class IdentifierComparison(CodeComparison):
         # Twins are issued their numbers one after the other.
         follows = "abs(TRY_CAST(l.@code AS HUGEINT) - TRY_CAST(r.@code AS HUGEINT)) <= 3"
         near = one_edit("l.@code", "r.@code", 6)
+        firm = None if self.other("name") else self.other("organization")
         levels = [
             Level("same", same("code"), 0.9, 1e-5, counted="code", identifies=True),
             Level("next in a series", f"{near} AND coalesce({follows}, l.@code[:-2] = r.@code[:-2])", 0.005, 1e-4),
             Level("typing error", near, 0.045, 1e-4, identifies=True),
-            Level("different", "", 0.05, 1),
+            # A holding and its subsidiary have one address and much the same name.
+            Level("different", "", 0.05, 1, keeps_apart=bool(firm)),
         ]
-        return [Factor(self.name, both("code"), levels, {SAME_GROUP: 0.2})]
+        excuse = firm.own("@all_words") if firm else "false"
+        return [Factor(self.name, both("code"), levels, {SAME_GROUP: 0.2}, excuse=excuse)]
 
     def blocking_keys(self) -> list[Key]:
         return [Key(self.name, "@code", (self.name,), 0.9)]
@@ -76,14 +87,17 @@ class GenderComparison(CodeComparison):
     kind = "gender"
 
     def values(self) -> dict[str, str]:
-        return {"letter": f"left({folded('@text')}, 1)", "code": "nullif(replace(@letter, 'W', 'F'), 'U')"}
+        titles = " ".join(f"WHEN @word IN {words} THEN '{letter}'" for letter, words in _GENDER_OF_TITLE.items())
+        return {"word": folded("@text"), "code": f"nullif(CASE {titles} ELSE replace(@word[1], 'W', 'F') END, 'U')"}
 
     def factors(self) -> list[Factor]:
-        levels = [Level("same", same("code"), 0.97, 0.5), Level("different", "", 0.03, 0.5)]
         name = self.other("name")
+        levels = [Level("same", same("code"), 0.97, 0.5), Level("different", "", 0.03, 0.5, keeps_apart=bool(name))]
+        # Beside two given names it is more likely a slip. Beside initials it is all that tells a couple apart.
+        excuse = f"{name.own('@spelt_out')} OR {self.agreement_of('date')}" if name else "false"
         # The same given name already says that the gender agrees.
         context = Context("under one given name", name.own("@g1 = @g2"), (0.95, 0.05)) if name else None
-        return [Factor(self.name, both("code"), levels, context=context)]
+        return [Factor(self.name, both("code"), levels, context=context, excuse=excuse)]
 
     def blocking_keys(self) -> list[Key]:
         return []

@@ -2,26 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial
 from itertools import combinations
-from typing import TYPE_CHECKING
 
-from dfarchitect.cleansing.batches import transposed
-from dfarchitect.cleansing.knowledge import Results, Values
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, ValueMap
 from dfarchitect.engine.table import Table
 from dfarchitect.matching.comparison import COLLEAGUES, HOUSEHOLD, SAME_GROUP, Comparison, Factor, Key, Level, both
-from qkb.folding import key_of, pieces_of
+from dfarchitect.matching.comparisons.word_reading import SHORT_NAME_WORDS, read_words
 
-if TYPE_CHECKING:
-    from qkb.knowledge import KnowledgeBase
-
-MOST_WORDS = 40
 _RAREST_WORDS = 5
-_SHORT_NAME_WORDS = 5
 _FEW_TEXTS = 20
-_ITEM_SEPARATOR = re.compile(r"\*\*|[;|\n]")
+_LACKED = 2
 
 
 class _WordSet(Comparison):
@@ -34,7 +25,9 @@ class _WordSet(Comparison):
 
     def maps(self) -> list[ValueMap]:
         return [
-            self.value_map(partial(_words, self.kind), "written", dict.fromkeys(("joined", "numbers", "letters"), ""))
+            self.value_map(
+                partial(read_words, self.kind), "written", dict.fromkeys(("joined", "numbers", "letters"), "")
+            )
         ]
 
     def values(self) -> dict[str, str]:
@@ -58,39 +51,51 @@ class _WordSet(Comparison):
             SELECT text AS @text, list(word ORDER BY word) AS @words,
                    list((weight / total)::FLOAT ORDER BY word) AS @weights,
                    ({by_rarity} FILTER (alike > 1))[:{_RAREST_WORDS}] AS @rarest,
-                   ({by_rarity} FILTER (alike BETWEEN 2 AND {_FEW_TEXTS}))[:2] AS @rare
+                   ({by_rarity} FILTER (alike BETWEEN 2 AND {_FEW_TEXTS}))[:2] AS @rare,
+                   right(first(word ORDER BY n, word), 4) AS @ending
             FROM (SELECT *, {weight} AS weight, sum(weight) OVER (PARTITION BY text) AS total FROM t) GROUP BY text"""
         weighed = steps.step(self.own(query), t=ByKey(counted, ["text"]))
         return steps.step(f"FROM t LEFT JOIN w USING ({text})", t=ByKey(records, [text]), w=ByKey(weighed, [text]))
 
     def terms(self) -> dict[str, str]:
         return {
-            "left_share": self._share("l", "r"),
-            "right_share": self._share("r", "l"),
+            "one_spelling": "replace(l.@text, ' ', '') = replace(r.@text, ' ', '')",
+            "left_tally": self._tally("l", "r"),
+            "right_tally": self._tally("r", "l"),
+            "left_share": f"round(@left_tally % {_LACKED}, 4)",
+            "right_share": f"round(@right_tally % {_LACKED}, 4)",
+            "all_words": f"greatest(@left_tally, @right_tally) < {_LACKED}",
             "likeness": "sqrt(@left_share * @right_share)",
             "containment": "greatest(@left_share, @right_share)",
         }
 
-    def _share(self, one: str, other: str) -> str:
-        """How much of the weight of one side's words the other side has too."""
-        begins = "least(length(a), length(b)) >= 3 AND (starts_with(a, b) OR starts_with(b, a))"
-        near = f"a[1] > '9' AND ({begins} OR length(a) > 3 AND jaro_winkler_similarity(a, b) >= 0.9)"
-        has_near = (
-            f"list_bool_or(list_transform({other}.@words, lambda b: {near}))" if self.tolerates_errors else "false"
-        )
-        credit = f"CASE WHEN list_contains({other}.@words, a) THEN 1 WHEN {has_near} THEN 0.9 ELSE 0 END::FLOAT"
-        share = f"list_dot_product(list_transform({one}.@words, lambda a: {credit}), {one}.@weights)"
-        return f"""CASE WHEN replace(l.@text, ' ', '') = replace(r.@text, ' ', '') THEN 1
-                        WHEN {both("words")} THEN round({share}, 4) END"""
+    def _tally(self, one: str, other: str) -> str:
+        """How much of the weight of one side's words the other has too, plus _LACKED for each that it lacks."""
+        shorter, gap = "least(length(a), length(b))", "abs(length(a) - length(b))"
+        # A word with a typing error, cut short, contracted (Hnos, Ets) or glued to its neighbour keeps one end.
+        alike = f"""CASE WHEN ascii(a) <> ascii(b) AND a[-1] <> b[-1] THEN false
+            WHEN {shorter} < 3 OR a[1] <= '9' THEN false
+            WHEN starts_with(a, b) OR starts_with(b, a) THEN true
+            WHEN length(a) > 3 AND jaro_winkler_similarity(a, b) >= 0.91 THEN true
+            WHEN {gap} <= 1 THEN greatest(length(a), length(b)) + {gap} > 4 AND damerau_levenshtein(a, b) = 1
+            WHEN a[1] = b[1] AND a[-1] = b[-1] AND {shorter} <= 4 THEN {gap} > 3 AND levenshtein(a, b) = {gap}
+            ELSE ends_with(b, a) AND contains(replace({one}.@text, ' ', ''), b) END"""
+        has_alike = f"list_bool_or(list_transform({other}.@words, lambda b: {alike}))"
+        near = f"WHEN {has_alike} THEN 0.9" if self.tolerates_errors else ""
+        credit = f"CASE WHEN list_contains({other}.@words, a) THEN 1 {near} ELSE 0 END::DOUBLE"
+        credits = f"list_transform({one}.@words, lambda a: {credit})"
+        parts = f"list_transform({credits}, lambda c, n: CASE WHEN c = 0 THEN {_LACKED} ELSE c * {one}.@weights[n] END)"
+        return f"CASE WHEN @one_spelling THEN 1 WHEN {both('words')} THEN list_sum({parts}) END"
 
     def blocking_keys(self) -> list[Key]:
-        own = (self.name,)
+        own, start = (self.name,), {"start": 0.96}
         twos = ", ".join(f"@rarest[{one}] || ' ' || @rarest[{other}]" for one, other in combinations((1, 2, 3), 2))
         return [
-            Key(self.name, "@text", own, 0.45),
-            Key(f"{self.name} word", "list_distinct(@rarest)", own, 0.95, is_list=True),
-            Key(f"{self.name} rare word", "list_distinct(@rare)", own, 0.7, is_list=True),
-            Key(f"{self.name} two words", f"list_distinct([{twos}])", own, 0.8, is_list=True),
+            Key(self.name, "@text", own, 0.45, errors=start),
+            Key(f"{self.name} word", "list_distinct(@rarest)", own, 0.95, errors=start, is_list=True),
+            Key(f"{self.name} rare word", "list_distinct(@rare)", own, 0.7, errors=start, is_list=True),
+            Key(f"{self.name} two words", f"list_distinct([{twos}])", own, 0.8, errors=start, is_list=True),
+            Key(f"{self.name} ending", "@ending", own, 0.7, errors={"ending": 0.85}),
         ]
 
     def identity(self) -> str:
@@ -107,16 +112,21 @@ class OrganizationComparison(_WordSet):
         return True
 
     def factors(self) -> list[Factor]:
+        are_short = f"greatest(len(l.@words), len(r.@words)) <= {SHORT_NAME_WORDS}"
+        lacks = "NOT list_has_all(string_split({}.@digits, ' '), string_split({}.@digits, ' '))"
+        other_number = f"l.@digits <> r.@digits AND {lacks.format('l', 'r')} AND {lacks.format('r', 'l')}"
+        other_number += " AND NOT @one_spelling"
         # Alder Health Center and Birch Health Center share much, but not what names them.
-        are_short = f"greatest(len(l.@words), len(r.@words)) <= {_SHORT_NAME_WORDS}"
-        # Longer numbers are postal codes and the like, which one record may just have left out.
-        other_number = "l.@digits <> r.@digits AND length(l.@digits || r.@digits) < 7 AND @containment < 0.99"
+        own_words = f"{are_short} AND least(@left_tally, @right_tally) >= {_LACKED} AND @likeness >= 0.2"
         acronym = "contains(' ' || {0}.@text || ' ', ' ' || {1}.@initials || ' ')"
         levels = [
             Level("another number", f"{other_number} AND @likeness >= 0.3", 0.002, 1e-3, keeps_apart=True),
             Level("same", "@likeness >= 0.999", 0.45, 2e-5),
+            Level("each has a word of its own", f"{own_words} AND @containment < 0.6", 0.02, 0.01, keeps_apart=True),
+            Level("each has a lesser word of its own", own_words, 0.03, 7e-3),
+            Level("a common word more", f"{are_short} AND NOT @all_words AND @likeness >= 0.85", 0.04, 3e-4),
+            Level("a word more", f"{are_short} AND NOT @all_words AND @likeness >= 0.4", 0.08, 2e-3),
             Level("nearly the same", "@likeness >= 0.85", 0.14, 3e-5),
-            Level("each has a word of its own", f"@likeness >= 0.4 AND @containment < 0.8 AND {are_short}", 0.04, 2e-3),
             Level("most words", "@likeness >= 0.7", 0.11, 1e-4),
             Level("one within the other", "@containment >= 0.88", 0.07, 3e-4),
             Level("over half the words", "@likeness >= 0.55", 0.06, 4e-4),
@@ -125,7 +135,10 @@ class OrganizationComparison(_WordSet):
             Level("few words", "@likeness >= 0.2", 0.05, 0.02),
             Level("different", "", 0.04, 0.97),
         ]
-        return [Factor(self.name, both("text"), levels, {SAME_GROUP: 1, COLLEAGUES: 1})]
+        # People are told apart by their own names, whatever their firms are called.
+        shared_contact = f"NOT coalesce({other_number}, false) AND {self.agreement_of('phone', 'email')}"
+        excuse = "true" if self.other("name") or not self.identifies() else shared_contact
+        return [Factor(self.name, both("text"), levels, {SAME_GROUP: 1, COLLEAGUES: 1}, excuse=excuse)]
 
 
 class TextComparison(OrganizationComparison):
@@ -150,20 +163,3 @@ class ListComparison(_WordSet):
 
     def blocking_keys(self) -> list[Key]:
         return [Key(f"{self.name} item", "@words[:8]", (self.name,), 0.5, is_list=True)]
-
-
-def _words(kind: str, kb: KnowledgeBase, values: Values) -> Results:
-    rows = []
-    for value in values:
-        if kind == "list":
-            items = _ITEM_SEPARATOR.split(value or "")
-            words = sorted({key_of(item) for item in (items if len(items) > 1 else items[0].split(","))} - {""})
-        elif kind == "organization" and (key := kb["organization"].match_key(value, 95)) and len(key) > 1:
-            words = f"{key[0]} {key[1]}".split()
-        else:
-            words = pieces_of(value or "")
-        words = words[:MOST_WORDS]
-        digits = " ".join(sorted(filter(str.isdigit, words)))
-        initials = "".join(word[0] for word in words if word.isalpha() and word not in ("OF", "FOR", "AT"))
-        rows.append((" ".join(words) or None, digits or None, initials if len(initials) > 2 else None))
-    return transposed(rows)
