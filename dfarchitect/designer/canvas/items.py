@@ -51,7 +51,7 @@ class Card(NodeItem):  # type: ignore[misc]
         self.gone = gone if node_class else set()
         # The top row has no room for a name, so ports such as left, US and GB start below it.
         self._first_output_row = int(bool(outputs) and outputs[0] != DEFAULT_OUTPUT)
-        self._first_input_row = int(bool(inputs) and inputs[0] != DEFAULT_INPUT)
+        self._first_input_row = int(next(iter(inputs), DEFAULT_INPUT) != DEFAULT_INPUT)
         rows = max(self._first_input_row + len(inputs), self._first_output_row + len(outputs), 1)
         self._height = _BODY + _PORT_STEP * (rows - 1) + _FOOT
         sides = ((0, self.ins, "Input", self._first_input_row), (WIDTH, self.outs, "Output", self._first_output_row))
