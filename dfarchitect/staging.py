@@ -1,28 +1,55 @@
-"""Replaces files whole or not at all: each is written beside its target, then all are renamed."""
+"""Publishes a run's files and transactions together, or not at all.
+
+Files go first, since a renamed file can be put back and a committed transaction cannot.
+"""
 
 import os
 import secrets
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self, TypeVar, cast
 
 from dfarchitect.errors import UserError
 
+PARTLY_COMMITTED = "It is too late to undo what was written to"
+
+
+class Transaction(Protocol):
+    name: str
+
+    def prepare(self) -> None:
+        """Do all that may fail before anything is published."""
+
+    def commit(self) -> None: ...
+
+    def close(self) -> None:
+        """Undo whatever is not committed. Never raises."""
+
+
+T = TypeVar("T", bound=Transaction)
+
 
 class Staging:
-    """Files that wait to be published together. Leaving the `with` block discards what is not committed."""
+    """Effects that wait to be published together. Leaving the `with` block discards what is not committed."""
 
     def __init__(self, on_create: Callable[[Path], None] | None = None) -> None:
         self._on_create = on_create or (lambda _: None)
         self._staged: dict[Path, Path] = {}
         self._new_folders: list[Path] = []
+        self._transactions: dict[Hashable, Transaction] = {}
+        self.postponed: list[tuple[str, Callable[[], None]]] = []
+        """By node, work that a run does once every node has succeeded, and a preview never."""
+        self.sources: set[object] = set()
+        """The database tables that were read, which no output may change."""
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        for transaction in self._transactions.values():
+            transaction.close()
         for temporary in self._staged.values():
             temporary.unlink(missing_ok=True)
         for folder in reversed(self._new_folders):
@@ -53,25 +80,38 @@ class Staging:
         """The file that holds what `target` will, once committed."""
         return self._staged.get(target.resolve(), target)
 
+    def transaction(self, database: Hashable, begin: Callable[[], T]) -> T:
+        """The one transaction on a database: two would wait for each other's locks."""
+        if database not in self._transactions:
+            self._transactions[database] = begin()
+        return cast(T, self._transactions[database])
+
+    def prepare(self) -> None:
+        for transaction in self._transactions.values():
+            transaction.prepare()
+
     def commit(self) -> None:
-        """Publish every staged file. If one cannot be replaced, the others are put back."""
+        """Publish every file, and then every transaction. If one fails, the files are put back."""
+        self.prepare()
+        may_undo = len(self._staged) > 1 or bool(self._transactions)
         backups: dict[Path, Path] = {}
         published: list[Path] = []
         try:
             for target, temporary in self._staged.items():
                 with temporary.open("ab") as file:
                     os.fsync(file.fileno())
-                if target.exists() and len(self._staged) > 1:
+                if target.exists() and may_undo:
                     backups[target] = _beside(target, "old")
                     _link_or_copy(target, backups[target])
             for target, temporary in self._staged.items():
                 temporary.replace(target)
                 published.append(target)
+            self._commit_transactions()
         except BaseException as error:
             for replaced in published:
                 if replaced in backups:
                     backups[replaced].replace(replaced)
-                elif len(self._staged) > 1:
+                elif may_undo:
                     replaced.unlink()
             if isinstance(error, OSError):
                 raise UserError(f"Cannot replace {target}: {error.strerror}. Is it open in another program?") from error
@@ -80,6 +120,16 @@ class Staging:
             for backup in backups.values():
                 backup.unlink(missing_ok=True)
         self._new_folders.clear()
+
+    def _commit_transactions(self) -> None:
+        committed: list[str] = []
+        for transaction in self._transactions.values():
+            try:
+                transaction.commit()
+            except (UserError, OSError) as error:
+                kept = f" {PARTLY_COMMITTED} {', '.join(committed)}." if committed else ""
+                raise UserError(f"{error}{kept}") from error
+            committed.append(f"'{transaction.name}'")
 
 
 def why_not_writable(target: Path) -> str | None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dfarchitect import __version__
-from dfarchitect.cli import commands, matching
+from dfarchitect.cli import commands, connections, matching
 from dfarchitect.cli.terminal import say
 from dfarchitect.engine.pool import exit_quickly
 from dfarchitect.errors import RunError, UserError, suggest
@@ -91,6 +91,7 @@ def _command_parser() -> tuple[argparse.ArgumentParser, list[str]]:
     preview.set_defaults(command=commands.preview)
 
     matching.add_commands(parsers)
+    connections.add_commands(parsers)
 
     examples = parsers.add_parser("examples", help="copy the example jobs to a folder")
     examples.add_argument("folder", type=Path, metavar="FOLDER")

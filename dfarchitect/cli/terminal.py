@@ -37,8 +37,8 @@ def summarize(report: RunReport) -> None:
         say(f"{node.id:<{width}}  {node.rows_in:,} in, {node.rows_out:,} out{rejected} ({time})")
         for note in node.notes:
             say(f"{'':<{width}}  {note}")
-    for output in report.outputs:
-        say(f"Wrote {output.path}")
+    for path in dict.fromkeys(output.path for output in report.outputs):
+        say(f"Wrote {path}")
     say(f"Done in {report.seconds:.1f} s.")
 
 

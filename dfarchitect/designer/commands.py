@@ -105,6 +105,7 @@ class Commands(QObject):
         menu.addSeparator()
         self.variables = self._add(menu, "&Variables…", window.edit_variables, "Ctrl+E", "variables")
         self.knowledge = self._add(menu, "&Knowledge Base…", window.knowledge.open, "Ctrl+K")
+        self.connections = self._add(menu, "Co&nnections…", window.connections.open)
         self.clear_cache = self._add(menu, "&Clear Cache", window.clear_cache)
 
     def _tool_bar(self, *groups: list[QAction]) -> None:

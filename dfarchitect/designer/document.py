@@ -16,6 +16,7 @@ class Document(QObject):
     """The job or its path is another."""
     replaced = Signal()
     """A different job was opened. Follows `changed`."""
+    saved = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -54,6 +55,7 @@ class Document(QObject):
         self.path = path
         self.undo_stack.setClean()
         self.restore(job, self.folder)
+        self.saved.emit()
 
     def restore(self, job: Job, folder: Path) -> None:
         """Go to a job whose paths start at `folder`, which is not ours if Save As came between."""

@@ -8,6 +8,7 @@ from dfarchitect.designer.runner import Runner
 from dfarchitect.designer.wording import counted, located
 from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.engine.report import RunReport
+from dfarchitect.staging import PARTLY_COMMITTED
 
 
 class RunLog(QPlainTextEdit):
@@ -31,7 +32,8 @@ class RunLog(QPlainTextEdit):
         elif end.stopped:
             self._write("The run was stopped. No output was changed.", theme.WARNING, bold=True)
         else:
-            self._write("The run failed. No output was changed.", theme.BAD, bold=True)
+            partly = any(PARTLY_COMMITTED in problem.message for problem in end.problems)
+            self._write("The run failed." if partly else "The run failed. No output was changed.", theme.BAD, bold=True)
             for problem in end.problems:
                 self._write(located(problem))
         self.moveCursor(QTextCursor.MoveOperation.Start)
@@ -40,7 +42,10 @@ class RunLog(QPlainTextEdit):
         self._write(f"The run finished in {report.seconds:.1f} s.", theme.GOOD, bold=True)
         for output in report.outputs:
             self._write(f"Wrote {counted(report.node(output.node or '').rows_out, 'row')} to {output.path}")
-        if not report.outputs:
+        tables = [node for node in report.nodes if "inserted" in node.details and "connection" in node.details]
+        for node in tables:
+            self._write(f"Wrote {counted(node.rows_out, 'row')} to the connection '{node.details['connection']}'")
+        if not (report.outputs or tables):
             self._write("No file was written. Add a node from Data Outputs to keep the result.")
         for node in report.nodes:
             for note in node.notes:

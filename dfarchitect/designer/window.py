@@ -9,6 +9,7 @@ from dfarchitect.designer import clipboard
 from dfarchitect.designer.canvas.canvas import Canvas
 from dfarchitect.designer.checker import Checker
 from dfarchitect.designer.commands import Commands
+from dfarchitect.designer.connections.job_link import ConnectionsLink
 from dfarchitect.designer.document import Document
 from dfarchitect.designer.forms.node_dialog import NodeDialog
 from dfarchitect.designer.forms.variables_dialog import VariablesDialog
@@ -47,6 +48,7 @@ class MainWindow(QMainWindow):
         self.runner = Runner(self.document, self.checker, self.statuses, self.engine_worker)
         self.files = JobFiles(self, self.document, self._preferences, self._may_interrupt)
         self.knowledge = KnowledgeLink(self, self.document, self.checker)
+        self.connections = ConnectionsLink(self)
         self.canvas = Canvas(self.document, self.checker, self.statuses)
         self.node_palette = Palette()
         self.preview_panel = PreviewPanel(self.previewer, self.checker)
@@ -65,15 +67,20 @@ class MainWindow(QMainWindow):
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text, _MESSAGE_MS)
 
-    def preview(self) -> None:
+    def preview(self, *, may_ask: bool = True) -> None:
         selected, last = self.canvas.selected_nodes(), self.previewer.target
         if len(selected) == 1 or (last and not selected):
+            node_id = selected[0] if selected or not last else last.node
+            if may_ask and not self.connections.may_connect(node_id):
+                return
             self.panels.setCurrentWidget(self.preview_panel)
-            self.preview_panel.preview(selected[0] if selected or not last else last.node)
+            self.preview_panel.preview(node_id)
         else:
             self.say("Select one node to preview.")
 
     def run(self) -> None:
+        if not self.connections.may_connect():
+            return
         self.previewer.stop()
         self.panels.setCurrentWidget(self.run_log)
         self.runner.start()
@@ -86,6 +93,7 @@ class MainWindow(QMainWindow):
         node_id = node_id or self.canvas.selected_nodes()[0]
         outline = self.checker.outlines.get(node_id)
         dialog = NodeDialog(self, self.document, node_id, self.planning_worker, outline)
+        self.connections.attach(dialog, node_id)
         dialog.applied.connect(self._select)
         dialog.open()
         return dialog
@@ -149,6 +157,7 @@ class MainWindow(QMainWindow):
         self.document.undo_stack.blockSignals(True)  # It signals as it is destroyed, after our widgets.
         self.preview_panel.view.show_rows(None)
         self.knowledge.shut_down()
+        self.connections.shut_down()
         self.engine_worker.close()
         self.planning_worker.close()
 
@@ -205,7 +214,7 @@ class MainWindow(QMainWindow):
         if not self.commands.auto_preview.isChecked() or self.runner.busy or len(selected) != 1:
             return
         if not (last and last.node == selected[0] and self.previewer.current):
-            self.preview()
+            self.preview(may_ask=False)
 
     def _on_double_click(self, node_id: str) -> None:
         self.canvas.viewer.LMB_state = False  # The dialog will swallow the release.

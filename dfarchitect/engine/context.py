@@ -1,13 +1,14 @@
 """What a node is given while it runs."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dfarchitect.columns import Columns, displaced
 from dfarchitect.engine.report import NodeReport
 from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import Table
+from dfarchitect.staging import Staging
 
 
 @dataclass
@@ -26,6 +27,14 @@ class Context:
     truncated: bool = False
     wanted: Collection[str] = ()
     """The output ports that must be given. The others may be left out."""
+    run_inner_job: Callable[[], Mapping[str, Table]] | None = None
+    """For a node that embeds a job: runs it, and gives its outputs."""
+    staging: Staging = field(default_factory=Staging)
+    """Holds the run's transactions, and knows the database tables that it has read."""
+
+    def postpone(self, effect: Callable[[], None]) -> None:
+        """Have work done once every node has succeeded, before anything is published. A preview never does it."""
+        self.staging.postponed.append((self.report.id, effect))
 
     def note_renames(self, existing: Columns, added: Columns) -> None:
         for old, new in displaced(existing, added).items():

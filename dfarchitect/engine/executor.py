@@ -14,11 +14,12 @@ from dfarchitect import __version__
 from dfarchitect.engine.cache import Cache
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.control import Cancellation, Listener, Progress
+from dfarchitect.engine.embedded import InnerRun
 from dfarchitect.engine.fingerprint import cache_key
 from dfarchitect.engine.local import LocalSteps
+from dfarchitect.engine.rejected_rows import first_rejection
 from dfarchitect.engine.report import NodeReport, RunReport
-from dfarchitect.engine.steps import Anyhow
-from dfarchitect.engine.table import ROW, Table
+from dfarchitect.engine.table import Table
 from dfarchitect.errors import JobError, Problem, RunError, SettingError, UserError
 from dfarchitect.job.model import Source
 from dfarchitect.job.plan import Plan, PlannedNode
@@ -43,6 +44,10 @@ class Result:
     truncated: bool
     """Whether it comes from only the head of a source."""
     key: str | None = None
+    own_rejects: Problem | None = None
+    """Rows that the node rejected, where nothing takes them."""
+    inner_rejects: Problem | None = None
+    """Rows that were rejected inside an embedded job, where nothing takes them."""
 
 
 @dataclass
@@ -54,6 +59,10 @@ class Executor:
     head: int | None = None
     only_wired: bool = False
     """Lets nodes leave out the uncounted ports that nothing reads."""
+    previewing: bool = False
+    """Leaves out the nodes of an embedded job that its outputs do not need."""
+    given: Mapping[str, Mapping[str, list[Table]]] = field(default_factory=dict)
+    """For an embedded job: by node and port, the tables that come from the outer job."""
     report: RunReport = field(init=False)
 
     def __post_init__(self) -> None:
@@ -74,6 +83,7 @@ class Executor:
             started = time.perf_counter()
             with self.failing(node.id):
                 result = self._result(node, results)
+                result.own_rejects = self._name_rejects(node, result, results)
             result.report.seconds = round(time.perf_counter() - started, 3)
             self.report.nodes.append(result.report)
             self._tell(Progress(node.id, "done", (index + 1) / len(nodes), result.report))
@@ -84,16 +94,21 @@ class Executor:
 
     def unwired_rejects(self, node: PlannedNode, result: Result) -> Problem | None:
         """Names the first row that the node rejected, if nothing takes its rejects."""
+        return result.inner_rejects or result.own_rejects
+
+    def _name_rejects(self, node: PlannedNode, result: Result, results: Mapping[str, Result]) -> Problem | None:
         for port in node.outputs:
             if port.kind != "rejects" or not (table := result.tables[port.name]).rows:
                 continue
             if any(wire.source == Source(node.id, port.name) for wire in self.plan.job.wires()):
                 continue
-            firsts = self.steps.collect(f"SELECT {ROW}, reason FROM t ORDER BY {ROW} LIMIT 1", t=Anyhow(table))
-            row, reason = min(tuple(first.values()) for first in firsts.to_pylist())
-            more = f" {table.rows - 1:,} more rows were rejected." if table.rows > 1 else ""
+            assert node.node is not None
+            wires = (source for one in node.inputs if not one.reference for source in node.sources.get(one.name, ()))
+            inputs = [results[source.node].tables[source.port] for source in wires]
+            first, others = first_rejection(self.steps, table, inputs, node.node.source_unit), table.rows - 1
+            more = f" {others:,} more {'row was' if others == 1 else 'rows were'} rejected." if others else ""
             advice = f"Mend the data, or wire the '{port.name}' port to keep such rows apart."
-            return Problem(f"Line {row} was rejected: {reason}.{more} {advice}", node.id)
+            return Problem(f"{first}{more} {advice}", node.id)
         return None
 
     @contextmanager
@@ -145,7 +160,7 @@ class Executor:
             result.report.id, result.report.cached = node.id, True
         else:
             result = self._run(node, results)
-            if cache and key:
+            if cache and key and not result.inner_rejects:
                 cache.put(key, self.steps, result.tables, result.report, result.truncated)
         # A head that turned out to be the whole source shares what follows it with full runs.
         result.key = cache_key(node, {}, None) if key and not node.sources and not result.truncated else key
@@ -155,18 +170,23 @@ class Executor:
         node = planned.node
         assert node is not None
         inputs = {p: [results[s.node].tables[s.port] for s in wires] for p, wires in planned.sources.items()}
+        inputs |= self.given.get(planned.id, {})
         if not planned.output_columns:
             planned.resolve_columns({port: [table.columns for table in wires] for port, wires in inputs.items()})
             self.plan.require_valid([planned.id])
-        report = NodeReport(id=planned.id, type=node.type_name, details=dict(node.versions()))
+        report = NodeReport(id=planned.full_id, type=node.type_name, details=dict(node.versions()))
         context = Context(self.steps, inputs, report, self.staging.stage, self.steps.on_progress, self.head)
+        context.staging = self.staging
         wired = {wire.source for wire in self.plan.job.wires()}
         context.wanted = {
             port.name
             for port in planned.outputs
             if port.counted or not self.only_wired or Source(planned.id, port.name) in wired
         }
+        inner = InnerRun(self, planned, context)
+        context.run_inner_job = inner.run if planned.inner else None
         tables = dict(node.run(context))
+        context.run_inner_job = None  # A cycle of references would keep the input tables from being freed.
         for name, table in tables.items():
             if planned.output_columns[name] not in (None, table.columns):
                 raise UserError(f"The columns on '{name}' are not those announced. Did an input change?")
@@ -176,7 +196,7 @@ class Executor:
         if node.keeps_rows and (report.rows_added or report.rows_removed):
             raise RuntimeError(f"{report.rows_in} rows went in, but {report.rows_out + report.rows_rejected} came out")
         truncated = context.truncated or any(results[source.node].truncated for source in _sources(planned))
-        return Result(tables, report, truncated)
+        return Result(tables, report, truncated, inner_rejects=inner.rejects)
 
     def _tell(self, progress: Progress) -> None:
         if self.options.listener:

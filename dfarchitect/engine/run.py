@@ -1,7 +1,9 @@
 """Runs a whole job, and publishes its outputs if every node succeeds."""
 
+import time
 from pathlib import Path
 
+from dfarchitect.engine.control import Progress
 from dfarchitect.engine.executor import Executor, Options
 from dfarchitect.engine.local import LocalSteps
 from dfarchitect.engine.report import FileReport, RunReport, sha256
@@ -16,23 +18,27 @@ def run_plan(plan: Plan, options: Options, *, checksums: bool = False, report_to
     """
     plan.require_valid(plan.nodes)
 
-    def described(path: Path, node_id: str | None, content: Path) -> FileReport:
-        checksum = sha256(content) if checksums and content.is_file() else None
+    def described(path: Path, node_id: str | None, content: Path | None) -> FileReport:
+        checksum = sha256(content) if checksums and content and content.is_file() else None
         return FileReport(path=str(path.resolve()), node=node_id, sha256=checksum)
 
-    nodes = plan.nodes.values()
+    nodes = plan.every_node()
     with Staging(options.on_stage) as staging, LocalSteps(options.memory_limit, options.cancellation) as steps:
         executor = Executor(plan, steps, staging, options, only_wired=not options.cache)
         report = executor.report
         with executor.failing():
             report.job = described(plan.path, None, plan.path) if plan.path else None
-            report.inputs = [described(path, node.id, path) for node in nodes for path in node.reads.values()]
+            report.inputs = [described(path, node.full_id, path) for node in nodes for path in node.reads.values()]
             for node, result in executor.compute(plan.nodes):
                 if problem := executor.unwired_rejects(node, result):
                     raise executor.failure(problem)
+            _do_postponed(executor)
             executor.stop_clock()
+            # A database file is not yet what it will be, so it has no checksum.
             outputs = [
-                described(path, node.id, staging.staged(path)) for node in nodes for path in node.writes.values()
+                described(path, node.full_id, None if place in node.shared else staging.staged(path))
+                for node in nodes
+                for place, path in node.writes.items()
             ]
             finished = report.model_copy(update={"status": "done", "outputs": outputs})
             if report_to:
@@ -43,3 +49,19 @@ def run_plan(plan: Plan, options: Options, *, checksums: bool = False, report_to
     if options.cache:
         options.cache.trim()
     return finished
+
+
+def _do_postponed(executor: Executor) -> None:
+    listener = executor.options.listener or (lambda _: None)
+    for full_id, effect in executor.staging.postponed:
+        node_id = full_id.partition("/")[0] if full_id not in executor.plan.nodes else full_id
+
+        def progress(share: float, node_id: str = node_id) -> None:
+            listener(Progress(node_id, "running", share))
+
+        executor.steps.on_progress, report, started = progress, executor.report.node(node_id), time.perf_counter()
+        progress(0)
+        with executor.failing(node_id):
+            effect()
+        report.seconds = round(report.seconds + time.perf_counter() - started, 3)
+        listener(Progress(node_id, "done", 1, report))

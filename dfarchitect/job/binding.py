@@ -1,7 +1,7 @@
 """Turns a node's saved settings into checked ones: variables replaced, paths absolute, columns found."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,9 +19,13 @@ from dfarchitect.node.spec import SettingSpec, describe, leaves, spec_at
 @dataclass(frozen=True)
 class Scope:
     variables: Mapping[str, str]
-    overridden: Collection[str]
-    """Variables set by the caller. A path that starts with one starts at the working folder."""
+    overridden: Mapping[str, Path]
+    """Variables set by the caller, each with the caller's folder."""
     folder: Path
+
+    def start_of(self, saved: object) -> Path:
+        """Where a relative path starts: at the folder of whoever gave its first part."""
+        return self.overridden.get(leading_variable(str(saved)) or "", self.folder)
 
 
 def bind_settings(
@@ -39,8 +43,7 @@ def bind_settings(
     faults = []
     for place, leaf, value in leaves(spec, settings):
         if leaf.kind == "path":
-            from_caller = leading_variable(str(as_saved.get(place))) in scope.overridden
-            start = Path.cwd() if from_caller else scope.folder
+            start = scope.start_of(as_saved.get(place))
             set_at(settings, place, start / os.path.expanduser(value))  # noqa: PTH111 - Path's raises on "~name"
         elif leaf.choices and not leaf.choices.open and value not in (options := dict(leaf.choices.options())):
             hint = (

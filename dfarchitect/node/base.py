@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from types import MappingProxyType
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, get_args
 
 from pydantic import JsonValue
 
@@ -58,6 +58,8 @@ class Node(ABC, Generic[S]):
     """Whether each row's result depends on that row alone, so that the head of a source previews truly."""
     cacheable: bool = True
     """False for a node that reads something without a version, such as a database."""
+    source_unit: ClassVar[str] = "Line"
+    """For a source: what the column `line` of its rejects counts."""
     keeps_rows: bool = True
     """Whether every row comes out or is rejected exactly once. The engine fails a run that breaks this."""
 
@@ -76,9 +78,16 @@ class Node(ABC, Generic[S]):
     def check(self) -> None:
         """Raise SettingError for settings that do not fit together or name something absent."""
 
+    def check_beside(self, others: Sequence["Node[Any]"]) -> None:
+        """Raise SettingError for settings that clash with those of the job's other nodes."""
+
     @abstractmethod
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         """The columns that `run` will give. Reads no more than a header."""
+
+    def likely_columns(self) -> OutputSchemas:
+        """For the ports that `columns` leaves unknown, what forms may offer. No run relies on it."""
+        return {}
 
     @abstractmethod
     def run(self, context: Context) -> Tables:

@@ -35,6 +35,10 @@ class FileRole:
     folder: bool = False
     patterns: tuple[str, ...] = ()
     """What a file dialog shows first, such as `*.csv`."""
+    shared: bool = False
+    """A file of many tables, which nodes with this mark may all read and write."""
+    many: bool = False
+    """Whether the path may hold `*` and `?`, and so stand for many files."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,16 @@ class Choices:
     open: bool = False
     for_settings: Callable[[Mapping[str, Any], Path], Sequence[tuple[Any, str]]] | None = None
     """Gives the options where they depend on the node's other, unchecked settings and the job's folder."""
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Marks a setting in the expression language, over the columns of the input."""
+
+
+@dataclass(frozen=True)
+class ManyLines:
+    """Marks text that a form edits in a box of several lines."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +76,7 @@ def _filled(value: object) -> object:
 
 Text = Annotated[str, BeforeValidator(_filled)]
 FilePath = Annotated[Path, BeforeValidator(_filled)]
+ExpressionText = Annotated[Text, Formula()]
 InputColumn = Annotated[Text, ColumnOf()]
 OwnColumn = Annotated[Text, ColumnOf(OWN_OUTPUT)]
 """A column of the node's own output. The node checks it itself."""

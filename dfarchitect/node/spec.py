@@ -13,9 +13,9 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from dfarchitect.errors import SettingPath
-from dfarchitect.node.settings import Choices, ColumnOf, FileRole, Prominent
+from dfarchitect.node.settings import Choices, ColumnOf, FileRole, Formula, ManyLines, Prominent
 
-Kind = Literal["text", "integer", "number", "flag", "choice", "column", "path", "list", "group"]
+Kind = Literal["text", "integer", "number", "flag", "choice", "column", "path", "expression", "list", "group"]
 _PLAIN_KINDS: dict[object, Kind] = {str: "text", int: "integer", float: "number", bool: "flag", Path: "path"}
 
 
@@ -29,6 +29,7 @@ class SettingSpec:
     nullable: bool = False
     shared: bool = False
     """Inherited from a base of the settings model. A form puts these under More options."""
+    many_lines: bool = False
     default: Any = None
     minimum: float | None = None
     maximum: float | None = None
@@ -119,6 +120,10 @@ def _marked(spec: SettingSpec, metadata: Sequence[object]) -> SettingSpec:
             spec = _marked(spec, marker.metadata)
         elif isinstance(marker, ColumnOf):
             spec = replace(spec, kind="column", column_of=marker)
+        elif isinstance(marker, ManyLines):
+            spec = replace(spec, many_lines=True)
+        elif isinstance(marker, Formula):
+            spec = replace(spec, kind="expression")
         elif isinstance(marker, FileRole):
             spec = replace(spec, file=marker)
         elif isinstance(marker, Choices):

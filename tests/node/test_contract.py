@@ -36,7 +36,11 @@ def results(type_name, folder, back_end=LocalSteps, change_input="FROM t"):
         for done, result in Executor(plan, steps, staging, Options()).compute(plan.job.upstream(node_id)):
             if done is not planned and any(wire.source.node == done.id for wire in plan.job.node(node_id).wires()):
                 result.tables = {port: steps.step(change_input, t=Whole(t)) for port, t in result.tables.items()}
-        assert {port: table.columns for port, table in result.tables.items()} == planned.output_columns
+        announced = {**planned.output_columns, **planned.node.likely_columns()}
+        assert {port: table.columns for port, table in result.tables.items()} == announced
+        for _, effect in staging.postponed:
+            effect()
+        staging.prepare()
         rows = {
             port: [row for batch in steps.stream(table) for row in batch.to_pylist()]
             for port, table in result.tables.items()

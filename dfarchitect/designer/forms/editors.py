@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QHBoxLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
 
 from dfarchitect.designer.forms.draft import ABSENT
 from dfarchitect.designer.plain_text import menu_text
@@ -46,6 +55,15 @@ class TextEditor(QLineEdit):
         self.setText(as_text(value))
         self.setPlaceholderText("Not set" if spec.nullable else as_text(spec.default))
         self.textChanged.connect(lambda text: report(_parsed(spec, text)))
+
+
+class LinesEditor(QPlainTextEdit):
+    def __init__(self, value: Any, report: Report) -> None:
+        super().__init__(as_text(value))
+        self.setTabChangesFocus(True)
+        self.setMinimumHeight(5 * self.fontMetrics().lineSpacing())
+        self.setStyleSheet("QPlainTextEdit { border: 1px solid palette(mid); }")
+        self.textChanged.connect(lambda: report(self.toPlainText() or ABSENT))
 
 
 class FlagEditor(QCheckBox):

@@ -35,6 +35,8 @@ class Worker(QObject):
         self._folder = tempfile.TemporaryDirectory(prefix="dfarchitect-designer-", ignore_cleanup_errors=True)
         self.folder = Path(self._folder.name)
         self._spill = self.folder / "spill"
+        self.wrap: Callable[[Request], Request] = lambda request: request
+        """Gives what is sent in place of each request."""
         self._warm_up = warm_up
         self._waiting: deque[Ticket] = deque()
         self._current: Ticket | None = None
@@ -102,7 +104,7 @@ class Worker(QObject):
             self._start()
         else:
             self._current = self._waiting.popleft()
-            self._process.write(frame(self._current.request))
+            self._process.write(frame(self.wrap(self._current.request)))
 
     def _read(self) -> None:
         self._received += self._process.readAllStandardOutput().data()

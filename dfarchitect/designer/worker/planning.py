@@ -12,7 +12,7 @@ from dfarchitect.columns import names
 from dfarchitect.designer.worker.protocol import Request, Task
 from dfarchitect.errors import JobError, Problem, SettingError
 from dfarchitect.job.model import Job
-from dfarchitect.job.plan import Plan, PlannedNode, make_plan
+from dfarchitect.job.plan import Plan, PlannedNode, make_plan, with_likely_columns
 from dfarchitect.job.variables import substitute
 from dfarchitect.node.ports import InputPort, OutputPort
 from dfarchitect.node.settings import ANY_INPUT, FEEDERS, OWN_OUTPUT
@@ -41,7 +41,7 @@ class Outline:
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
-        return cls({node.id: _outline(node, plan) for node in plan.nodes.values()})
+        return cls({node.id: _outline(node, plan) for node in with_likely_columns(plan).nodes.values()})
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def _outline(node: PlannedNode, plan: Plan) -> NodeOutline:
     if own := node.output_columns.get("out"):
         columns[OWN_OUTPUT] = names(own)
     stamps = []
-    for path in node.reads.values():
+    for path in (path for one in node.with_inner_nodes() for path in one.reads.values()):
         with suppress(OSError):
             # A folder's own time stays as it is when a file in it is edited.
             inside = sorted(path.rglob("*.*")) if path.is_dir() and not node.problems else []

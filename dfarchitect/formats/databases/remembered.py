@@ -1,0 +1,30 @@
+"""The columns that a table or query had when it was last read, for forms to offer. No run relies on them."""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from dfarchitect.columns import Column, Columns
+from dfarchitect.errors import UserError
+from dfarchitect.staging import write_whole
+
+
+def remember(source: object, columns: Columns) -> None:
+    with suppress(OSError, UserError):
+        _file(source).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_whole(_file(source), json.dumps(columns))
+
+
+def recall(source: object) -> Columns | None:
+    with suppress(OSError, ValueError, TypeError):
+        return tuple(Column(*column) for column in json.loads(_file(source).read_bytes()))
+    return None
+
+
+def _file(source: object) -> Path:
+    home = os.environ.get("DFARCHITECT_CACHE") or platformdirs.user_cache_path("dfarchitect", False)
+    return Path(home, "database-columns", hashlib.sha256(ascii(source).encode()).hexdigest())

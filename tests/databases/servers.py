@@ -1,0 +1,82 @@
+"""Private database servers for tests: each in a temporary folder, on a free port of the loopback interface."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from dfarchitect.errors import UserError
+from dfarchitect.formats.databases.connections import Connection
+from dfarchitect.formats.databases.session import Session
+
+PASSWORD = "k9/Lark@spur#%7"
+
+
+def postgresql_programs():
+    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    return Path(found).resolve().parent if found else None
+
+
+@contextmanager
+def _folder_for(account):
+    """Neither server runs as root."""
+    with tempfile.TemporaryDirectory(prefix="dfarchitect-server-") as name:
+        user = account if os.name == "posix" and os.geteuid() == 0 else None
+        if user:
+            shutil.chown(name, user)
+        yield Path(name), {"user": user, "cwd": name, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def _serving(command, options, connection):
+    with subprocess.Popen(command, **options) as server:
+        try:
+            deadline = time.monotonic() + 60
+            while True:
+                try:
+                    Session("test", connection, PASSWORD).close()
+                    break
+                except UserError:
+                    if server.poll() is not None or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.1)
+            yield connection
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def postgresql():
+    programs, port = postgresql_programs(), free_port()
+    with _folder_for("postgres") as (folder, options):
+        (folder / "password").write_text(PASSWORD)
+        create = [programs / "initdb", "data", "-U", "tester", "--pwfile=password", "-A", "scram-sha-256"]
+        subprocess.run([*create, "-E", "UTF8", "--no-locale", "--no-sync"], check=True, timeout=120, **options)
+        command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
+        connection = Connection(kind="postgresql", host="127.0.0.1", port=port, database="postgres", user="tester")
+        with _serving([*command, "-c", "TimeZone=Asia/Tokyo", "-c", "DateStyle=German"], options, connection):
+            yield connection
+
+
+@contextmanager
+def mariadb():
+    port = free_port()
+    with _folder_for("mysql") as (folder, options):
+        place = ["--no-defaults", f"--datadir={folder}/data"]
+        subprocess.run(["mariadb-install-db", *place, "--skip-test-db"], check=True, timeout=120, **options)
+        (folder / "start.sql").write_text(
+            f"CREATE DATABASE shop;\nGRANT ALL ON *.* TO tester@'127.0.0.1' IDENTIFIED BY '{PASSWORD}';\n"
+        )
+        command = ["mariadbd", *place, f"--socket={folder}/socket", f"--init-file={folder}/start.sql", "--sql-mode="]
+        connection = Connection(kind="mysql", host="127.0.0.1", port=port, database="shop", user="tester")
+        with _serving([*command, "--bind-address=127.0.0.1", f"--port={port}"], options, connection):
+            yield connection

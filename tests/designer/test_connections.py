@@ -1,0 +1,105 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from dfarchitect.designer.connections.browser import TableBrowser
+from dfarchitect.designer.connections.form_buttons import DatabaseButtons
+from dfarchitect.designer.plain_text import Button
+from dfarchitect.formats.databases import connections
+from tests.designer.studio import answer_next_box, node, wait_until
+
+JOB = [
+    node("read", "database_input", connection="shop", table="people"),
+    node("count", "frequency_distribution", "read", columns=["name"]),
+    node("write", "database_output", "count", connection="shop", table="counts"),
+]
+
+
+@pytest.fixture
+def shop(tmp_path):
+    path = tmp_path / "shop.db"
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(
+            """CREATE TABLE people (id INTEGER, name TEXT); INSERT INTO people VALUES (1, 'Oren');
+               CREATE TABLE "<b>odd ${one}" (price DECIMAL(5,2))"""
+        )
+    connections.save("shop", connections.Connection(kind="sqlite", database=str(path)))
+    return path
+
+
+def auto_preview(studio, node_id):
+    studio.window.commands.auto_preview.setChecked(True)
+    studio.canvas.select([node_id])
+    wait_until(lambda: studio.window.previewer.current and not studio.window.previewer.busy)
+    studio.window.commands.auto_preview.setChecked(False)
+    return studio.panel.shown
+
+
+def offered(studio, node_id):
+    return studio.window.checker.outlines[node_id].columns.get("in")
+
+
+def test_a_job_from_elsewhere_is_asked_about_once_and_never_by_auto_preview(studio, shop):
+    studio.open(JOB)
+    assert not auto_preview(studio, "count") and "has not used the connection 'shop'" in studio.panel.message.text()
+    asked = answer_next_box(Button.No)
+    studio.window.run()
+    assert "'shop'" in asked[0] and not studio.window.runner.busy and offered(studio, "count") is None
+
+    answer_next_box(Button.Yes)
+    studio.window.preview()
+    studio.settle()
+    assert studio.panel.shown.total_rows == 1
+    assert wait_until(lambda: offered(studio, "count")) == ["id", "name"]
+    studio.change("write", table="tallies")
+    studio.window.files.save()
+    studio.window.files.open(studio.document.path)
+    studio.settle()
+    assert auto_preview(studio, "read")
+    studio.window.run()
+    studio.settle()
+    assert studio.window.runner.report.nodes[-1].details["inserted"] == 1
+
+    studio.open(JOB[:2])  # Another job under the same name.
+    assert not auto_preview(studio, "read")
+
+
+def test_the_browser_fills_in_the_table_and_later_forms_get_its_columns(studio, shop):
+    studio.open([node("read", "database_input"), node("count", "frequency_distribution", "read")])
+    dialog = studio.configure("read")
+    choice = dialog.form.editors["connection",]
+    choice.setCurrentIndex(choice.findText("shop"))
+    dialog.findChild(DatabaseButtons).browse.click()
+    browser = dialog.findChild(TableBrowser)
+    browser.search.setText("ODD")
+    wait_until(lambda: browser.columns.topLevelItemCount())
+    assert browser.columns.topLevelItem(0).text(1) == "DECIMAL(5,2)"
+    browser.accept()
+    dialog.accept()
+    assert studio.job.node("read").settings == {"connection": "shop", "table": "<b>odd $${one}"}
+    assert wait_until(lambda: offered(studio, "count")) == ["price"]
+
+
+def test_a_connection_is_tested_saved_and_removed(studio, shop):
+    dialog = studio.window.connections.open()
+
+    def press(button):
+        button.click()
+        wait_until(lambda: not dialog.errand.busy)
+        return dialog.status.text() + dialog.error.text()
+
+    dialog.new.click()
+    dialog.name.setText("Shop")
+    dialog.kind.setCurrentText("SQLite")
+    dialog.database.setText(f"{shop}x")
+    assert "already" in press(dialog.save)
+    dialog.name.setText("archive")
+    assert "no SQLite file" in press(dialog.test)
+    dialog.database.setText(str(shop))
+    assert press(dialog.test) == "Connected. Tables and views: 2."
+    assert press(dialog.save) == "Saved." and connections.names() == ["archive", "shop"]
+    answer_next_box(Button.Yes)
+    press(dialog.remove)
+    assert connections.names() == ["shop"]
+    dialog.reject()
