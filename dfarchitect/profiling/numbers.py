@@ -10,7 +10,7 @@ def tidied_number(text: str) -> str:
     plain = f"translate({text}, {literal(_UNUSUAL)}, {literal(_USUAL)})"
     bare = rf"regexp_replace({plain}, '\s*\p{{Sc}}\s*', '')"
     signed = rf"regexp_replace({bare}, '^\((.*)\)$|^(.*\d)-$', '-\1\2')"
-    return rf"CASE WHEN NOT regexp_matches({text}, '[a-df-zA-DF-Z]|\d-\d') THEN {signed} END"
+    return rf"CASE WHEN NOT regexp_matches({text}, '[a-df-zA-DF-Z]|\d(-|\s*\p{{Sc}}\s*)\d') THEN {signed} END"
 
 
 def number_from(tidied: str, decimal_mark: str) -> str:

@@ -55,6 +55,13 @@ class Date(Definition[DateKey]):
         ordered._only_order = order
         return ordered
 
+    def iso(self, value: str) -> tuple[str | None, str | None]:
+        """The ISO form, even of a placeholder such as 31/12/9999, and the reason for any doubt about it."""
+        if len(value) > LONGEST_VALUE:
+            return None, "too_long"
+        written, reading, _, reason = self._read(value)
+        return ("T".join(filter(None, [reading.iso, written.iso_time])) if written and reading else None), reason
+
     @cached_property
     def _words(self) -> dict[str, Entry]:
         return WordTable(self._layers, "date").entries

@@ -23,7 +23,16 @@ from PySide6.QtWidgets import (
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.forms.draft import Draft
-from dfarchitect.designer.forms.editors import ChoiceEditor, FlagEditor, PathEditor, TextEditor, as_text, can_show
+from dfarchitect.designer.forms.editors import (
+    ChoiceEditor,
+    FlagEditor,
+    LinesEditor,
+    PathEditor,
+    TextEditor,
+    as_text,
+    can_show,
+)
+from dfarchitect.designer.forms.expression_editor import ExpressionEditor
 from dfarchitect.designer.forms.grid_editor import GridEditor, is_grid
 from dfarchitect.designer.plain_text import label, tooltip
 from dfarchitect.designer.wording import explained, prose
@@ -87,13 +96,18 @@ class Form(QScrollArea):
             spec = spec_at(self._draft.spec, place)
             if isinstance(editor, ChoiceEditor) and spec.column_of:
                 editor.offer_columns(self._columns.get(spec.column_of.port, ()))
+            elif isinstance(editor, ExpressionEditor):
+                editor.offer_columns([*dict.fromkeys([*columns.get("in", ()), *self._columns_above(place)])])
             elif isinstance(editor, ChoiceEditor) and options.get(spec.name):
                 editor.offer(options[spec.name])
 
     def show_problems(self, problems: Iterable[Problem]) -> list[Problem]:
         """Write each beside its field, and return those that belong to none."""
         lines: dict[SettingPath, list[str]] = {}
-        homeless = []
+        homeless, problems = [], list(problems)
+        for at, editor in self.editors.items():
+            if isinstance(editor, ExpressionEditor):
+                editor.mark(problem.message for problem in problems if problem.setting == at)
         for problem in problems:
             place = problem.setting
             while place and place not in self.errors:
@@ -111,6 +125,11 @@ class Form(QScrollArea):
             error.setVisible(place in lines)
         return homeless
 
+    def _columns_above(self, place: SettingPath) -> list[str]:
+        """The columns that earlier rows of a list of `columns` define."""
+        rows = range(int(place[1])) if place[0] == "columns" else ()
+        return [name for row in rows if (name := as_text(self._draft.get(("columns", row, "name"))).strip())]
+
     def _editor(self, spec: SettingSpec, place: SettingPath) -> QWidget:
         value, report = self._draft.shown(place), partial(self._set, place)
         editor: QWidget
@@ -127,8 +146,12 @@ class Form(QScrollArea):
                 editor = FlagEditor(spec, value, report)
             case "choice" | "column":
                 editor = ChoiceEditor(spec, value, report)
+            case "expression":
+                editor = ExpressionEditor(value, report, least_lines=4 if len(place) == 1 else 1)
             case "path":
                 editor = PathEditor(spec, value, report, self._folder)
+            case "text" if spec.many_lines:
+                editor = LinesEditor(value, report)
             case _:
                 editor = TextEditor(spec, value, report)
         editor.setAccessibleName(spec.label or spec.kind)
@@ -274,7 +297,7 @@ def _share_of_width(member: SettingSpec, is_crowded: bool) -> int:
     is_number = isinstance(member.default, int)
     if is_crowded:
         return 3 if is_number else 4 if member.nullable else 9 if member.required else 6
-    return 2 if is_number else 3
+    return 2 if is_number else 10 if member.kind == "expression" else 3
 
 
 def _stacked(*parts: QWidget) -> QVBoxLayout:
