@@ -35,7 +35,7 @@ def run_and_report(plan: Plan, arguments: Namespace) -> RunReport:
     from dfarchitect.engine.run import run_plan
 
     report_path = arguments.report
-    if report_path and (fault := plan.why_not_output(report_path, plan.nodes.values())):
+    if report_path and (fault := plan.why_not_output(report_path, plan.every_node())):
         raise JobError(f"--report: {fault}")
     try:
         with progress_bar(wanted=not arguments.quiet) as listener:

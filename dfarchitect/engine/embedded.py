@@ -35,9 +35,6 @@ class InnerRun:
             head=None if self.planned.sources else outer.head,
             given={entry.id: {TRIAL: [context.input(port)]} for port, entry in inner.entries.items()},
         )
-        for entry in inner.entries.values():
-            assert entry.node is not None
-            entry.node.renumbers = not outer.plan.rows_are_lines(self.planned)
         ports = {node.id: port for port, node in inner.exits.items()}
         needed = {node_id for exit_id in ports for node_id in inner.plan.job.upstream(exit_id)}
         tables = {}

@@ -18,6 +18,11 @@ def cache_key(planned: PlannedNode, input_keys: Mapping[str, Sequence[str]], hea
     assert node is not None
     if not node.cacheable or planned.writes or not planned.outputs:
         return None
+    inner = (
+        [(one.full_id, cache_key(one, {}, None)) for one in planned.inner.plan.nodes.values()] if planned.inner else []
+    )
+    if not all(key for _, key in inner):
+        return None
     packages = sorted({"dfarchitect", "qkb", type(node).__module__.partition(".")[0]})
     parts = [
         __version__,
@@ -26,8 +31,9 @@ def cache_key(planned: PlannedNode, input_keys: Mapping[str, Sequence[str]], hea
         node.settings.model_dump(),
         input_keys,
         node.feeders if any(port.many for port in node.inputs) else None,
-        [file_stamp(path) for path in planned.reads.values()],
+        [(path, file_stamp(path)) for path in planned.reads.values()],
         node.versions(),
+        inner,
         head,
     ]
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()

@@ -96,7 +96,7 @@ def _port(node: PlannedNode, name: str | None) -> OutputPort:
 def _compute(plan: Plan, source: Source, options: Options, group_clusters: bool, head: int | None) -> Preview:
     warnings = []
     with Staging() as never_committed, LocalSteps(options.memory_limit, options.cancellation) as steps:
-        executor = Executor(plan, steps, never_committed, options, head)
+        executor = Executor(plan, steps, never_committed, options, head, previewing=True)
         with executor.failing(source.node):
             for node, result in executor.compute(plan.job.upstream(source.node)):
                 warnings.append(executor.unwired_rejects(node, result))

@@ -61,7 +61,6 @@ class Aggregate(Node[AggregateSettings]):
     type_name = "aggregate"
     title = "Aggregate"
     category = Category.UTILITIES
-    renumbers = True
     outputs = (OutputPort(), REJECTS)
     keeps_rows = False
 

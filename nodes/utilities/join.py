@@ -50,7 +50,6 @@ class Join(Node[JoinSettings]):
     type_name = "join"
     title = "Join"
     category = Category.UTILITIES
-    renumbers = True
     inputs = (InputPort("left"), InputPort("right"))
     keeps_rows = False
 

@@ -34,7 +34,6 @@ class Sort(Node[SortSettings]):
     type_name = "sort"
     title = "Sort"
     category = Category.UTILITIES
-    renumbers = True
 
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         return {"out": inputs["in"][0]}

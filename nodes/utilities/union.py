@@ -31,7 +31,6 @@ class Union(Node[UnionSettings]):
     type_name = "union"
     title = "Union"
     category = Category.UTILITIES
-    renumbers = True
     inputs = (InputPort(many=True),)
 
     def columns(self, inputs: InputSchemas) -> OutputSchemas:

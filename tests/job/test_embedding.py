@@ -149,7 +149,7 @@ def test_unwired_rejects_fail_the_run_even_from_the_cache_and_nothing_is_written
     for _ in range(2):
         shown = bench.preview(READ, embed(), options=Options(cache=Cache()))
         assert shown.rows.to_pydict() == {"amount_sum": ["1"]} and len(shown.warnings) == 1
-    with pytest.raises(RunError, match=r"node 'sub'.* 3 was rejected: 'n/a'"):
+    with pytest.raises(RunError, match=r"node 'sub'.*'Oren'.* was rejected: 'n/a'"):
         bench.run(READ, embed(), WRITE, cache=True)
     assert not (bench.folder / "out.csv").exists()
 

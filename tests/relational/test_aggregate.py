@@ -57,7 +57,7 @@ def test_what_is_no_number_is_rejected_and_counts_nowhere():
 
 def test_unwired_rejects_fail_the_run(bench):
     bench.table([["x", "y"], ["1", "a"], ["soon", "b"]])
-    with pytest.raises(RunError, match="3 was rejected: 'soon' in 'x' is not a number"):
+    with pytest.raises(RunError, match=r"Row 2 of its input .* was rejected: 'soon' in 'x' is not a number"):
         bench.run(READ, node("total", "aggregate", "read", measures=measures("sum")))
 
 
@@ -85,13 +85,6 @@ def test_a_measure_may_take_the_name_of_the_column_that_it_reads():
     assert through("aggregate", table("g x", ("a", "1"), ("a", "2")), group_by=["g"], measures=named).out == [
         ("a", "2", "2")
     ]
-
-
-def test_after_a_sort_a_rejected_row_is_not_given_a_false_line(bench):
-    bench.table([["x", "y"], ["1", "b"], ["soon", "a"]])
-    ordered = node("order", "sort", "read", keys=[{"column": "y"}])
-    with pytest.raises(RunError, match="A row was rejected: 'soon'"):
-        bench.run(READ, ordered, node("total", "aggregate", "order", measures=measures("sum")))
 
 
 def test_currencies_are_not_added_to_each_other():
