@@ -18,7 +18,7 @@ from dfarchitect.formats.cells import cell_text, column_of, common_type, types_o
 from dfarchitect.formats.compression import require_small_archive
 from dfarchitect.formats.header import Header, Row, column_names, find_header, is_usual_name
 from dfarchitect.formats.table_file import Batch, TableFile, batch_of, version_of
-from dfarchitect.formats.xlsx_survey import CodeFormats, as_code, survey
+from dfarchitect.formats.xlsx_survey import Corrections, corrected, survey
 
 _SAMPLE_ROWS = 200
 _MOST_COVER_LINES = 5
@@ -83,8 +83,8 @@ def _worksheets(workbook: calamine.CalamineWorkbook) -> list[str]:
     return [sheet.name for sheet in sorted(sheets, key=lambda one: one.visible != calamine.SheetVisibleEnum.Visible)]
 
 
-def _chosen(path: Path, name: str | None) -> tuple[calamine.CalamineSheet, CodeFormats, list[str]]:
-    """The sheet, its code formats, and the names of the other sheets."""
+def _chosen(path: Path, name: str | None) -> tuple[calamine.CalamineSheet, Corrections, list[str]]:
+    """The sheet, the corrections to its cells, and the names of the other sheets."""
     with _opened(path) as workbook:
         candidates = known = _worksheets(workbook)
         if name is not None:
@@ -96,9 +96,9 @@ def _chosen(path: Path, name: str | None) -> tuple[calamine.CalamineSheet, CodeF
         for candidate in candidates:
             if cover and candidate in hidden:
                 break
-            codes = _surveyed(path, candidate)
+            corrections = _surveyed(path, candidate)
             if (sheet := workbook.get_sheet_by_name(candidate, load_merged_cells=False)).start:
-                found = sheet, codes, [other for other in known if other != candidate]
+                found = sheet, corrections, [other for other in known if other != candidate]
                 if not _is_cover(sheet):
                     return found
                 cover = cover or found
@@ -115,14 +115,14 @@ def _is_cover(sheet: calamine.CalamineSheet) -> bool:
     return len(title.split()) > 1 and not is_usual_name(title)
 
 
-def _surveyed(path: Path, sheet: str) -> CodeFormats:
+def _surveyed(path: Path, sheet: str) -> Corrections:
     if not zipfile.is_zipfile(path):
         return {}
     with zipfile.ZipFile(path) as archive:
         return survey(archive, sheet) if "xl/workbook.xml" in archive.namelist() else {}
 
 
-def _rows(sheet: calamine.CalamineSheet, codes: CodeFormats, first: int) -> Iterator[_NumberedRow]:
+def _rows(sheet: calamine.CalamineSheet, corrections: Corrections, first: int) -> Iterator[_NumberedRow]:
     """The rows that are not blank, from the one numbered `first`, each starting in column A."""
     margin: list[Any] = [None] * (sheet.start or (0, 0))[1]
     rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
@@ -131,9 +131,9 @@ def _rows(sheet: calamine.CalamineSheet, codes: CodeFormats, first: int) -> Iter
             cells = margin + [
                 None if cell == "" else cell.value if type(cell) is calamine.CellError else cell for cell in found
             ]
-            for column, code_format in codes.get(index, {}).items():
+            for column, correction in corrections.get(index, {}).items():
                 if column < len(cells):
-                    cells[column] = as_code(cells[column], code_format)
+                    cells[column] = corrected(cells[column], correction)
             yield index + 1, cells
 
 
@@ -154,15 +154,15 @@ def _header(rows: Iterator[_NumberedRow], header_row: int | None, sheet: str) ->
 def _contents(
     path: Path, _version: object, name: str | None, header_row: int | None, wanted: frozenset[str]
 ) -> _Contents:
-    sheet, codes, others = _chosen(path, name)
-    header, top = _header(_rows(sheet, codes, header_row or 1), header_row, sheet.name)
+    sheet, corrections, others = _chosen(path, name)
+    header, top = _header(_rows(sheet, corrections, header_row or 1), header_row, sheet.name)
     titles = list(top.cells) if header.present else [""] * len(top.cells)
     can_repeat = header.present and (len(top.filled) > 1 or any(map(is_usual_name, top.filled)))
     repeated = [title or None for title in titles] if can_repeat else None
     repeats: set[int] = set()
 
     def chunks() -> Iterator[tuple[list[int], list[tuple[Any, ...]]]]:
-        rows = _rows(sheet, codes, top.line + header.present)
+        rows = _rows(sheet, corrections, top.line + header.present)
         while chunk := list(islice(rows, _BATCH_CELLS // len(titles))):
             repeats.update(number for number, cells in chunk if cells == repeated)
             if kept := [row for row in chunk if row[0] not in repeats]:

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import time
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -13,6 +14,8 @@ from dfarchitect.errors import SettingError
 MAX_CELLS = 100_000_000
 _CHUNK = 1 << 22
 _CODE_FORMAT = re.compile(r"0[0 -]*0")
+_DATE_FORMAT = re.compile("[dmyh]", re.IGNORECASE)
+_BUILT_IN_DATE_FORMATS = (*range(14, 23), 45, 47)
 _CELL = rb"<(?:\w+:)?c\s"
 _PLACE = rb'(?=[^>]*?\br="([A-Z]+\d+)")'
 _NO_RESULT = re.compile(
@@ -21,15 +24,18 @@ _NO_RESULT = re.compile(
 _FILLED = re.compile(_CELL + _PLACE + rb"[^>]*(?<!/)>")
 _DIMENSION = re.compile(rb'dimension ref="(?:[A-Z]+\d+:)?([A-Z]+\d+)"')
 
-CodeFormats = dict[int, dict[int, str]]
-"""By row and column, from 0, the formats such as `00000` that show a number as a code."""
+Corrections = dict[int, dict[int, str | float]]
+"""By row and column, from 0: a format such as `00000` that shows a number as a code, or a negative date's number."""
 
 
-def survey(archive: ZipFile, sheet: str) -> CodeFormats:
+def survey(archive: ZipFile, sheet: str) -> Corrections:
     """Raises SettingError if the sheet cannot be read truly, or would not fit in memory."""
-    formats = _code_formats(archive)
-    styled = re.compile(_CELL + _PLACE + rb'[^>]*?\bs="(' + b"|".join(formats) + rb')"[^>]*(?<!/)>')
-    codes: CodeFormats = {}
+    styles = _number_formats(archive)
+    formats = {style: code for style, code in styles.items() if _CODE_FORMAT.fullmatch(code)}
+    dates = [style for style, code in styles.items() if _DATE_FORMAT.search(re.sub(r"\[.*?]", "", code))]
+    styled = re.compile(_styled(formats))
+    negative = re.compile(_styled(dates) + rb"(?:<f\b[^>]*(?:/>|>[^<]*</f>))?<v>(-\d+(?:\.\d+)?)<")
+    corrections: Corrections = {}
     last_row = last_column = 0
     may_be_vast = None
     for chunk in _chunks(archive, _part_of(archive, sheet)):
@@ -41,7 +47,10 @@ def survey(archive: ZipFile, sheet: str) -> CodeFormats:
             raise SettingError(("path",), f"{message} Open the workbook in a spreadsheet and save it.")
         for place, style in styled.findall(chunk) if formats else ():
             row, column = xl_cell_to_rowcol(place.decode())
-            codes.setdefault(row, {})[column] = formats[style]
+            corrections.setdefault(row, {})[column] = formats[style]
+        for place, _, number in negative.findall(chunk) if dates and b"<v>-" in chunk else ():
+            row, column = xl_cell_to_rowcol(place.decode())
+            corrections.setdefault(row, {})[column] = float(number)
         for place in _FILLED.findall(chunk) if may_be_vast else ():
             row, column = xl_cell_to_rowcol(place.decode())
             last_row, last_column = max(last_row, row), max(last_column, column)
@@ -49,10 +58,17 @@ def survey(archive: ZipFile, sheet: str) -> CodeFormats:
         corner = xl_rowcol_to_cell(last_row, last_column)
         message = f"The sheet '{sheet}' reaches {corner}, which makes more than {MAX_CELLS:,} cells."
         raise SettingError(("path",), f"{message} Delete any stray cells far from the table, or save it as CSV.")
-    return codes
+    return corrections
 
 
-def as_code(cell: object, code_format: str) -> object:
+def corrected(cell: object, correction: str | float) -> object:
+    if isinstance(correction, str):
+        return _as_code(cell, correction)
+    # The library gives midnight for a negative date. Spreadsheets disagree on its day, so the number is kept.
+    return correction if isinstance(cell, time) else cell
+
+
+def _as_code(cell: object, code_format: str) -> object:
     """The text that a spreadsheet shows for a whole number in that format. Any other cell stays as it is."""
     if type(cell) is not float or cell < 0 or not cell.is_integer():
         return cell
@@ -61,21 +77,27 @@ def as_code(cell: object, code_format: str) -> object:
     return "".join([*digits, *reversed(shown)])
 
 
+def _styled(styles: Iterable[bytes]) -> bytes:
+    """A pattern for the start of a cell that has one of these styles and is not empty."""
+    return _CELL + _PLACE + rb'[^>]*?\bs="(' + b"|".join(styles) + rb')"[^>]*(?<!/)>'
+
+
 def _area(row: int, column: int) -> int:
     return (row + 1) * (column + 1)
 
 
-def _code_formats(archive: ZipFile) -> dict[bytes, str]:
+def _number_formats(archive: ZipFile) -> dict[bytes, str]:
     """By the number of a style."""
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
-    formats = {
+    formats: dict[str | None, str] = dict.fromkeys(map(str, _BUILT_IN_DATE_FORMATS), "d")
+    formats |= {
         entry.get("numFmtId"): re.sub(r'[\\"]', "", entry.get("formatCode", ""))
         for entry in styles.iterfind("{*}numFmts/{*}numFmt")
     }
     used = (formats.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {b"%d" % number: code for number, code in enumerate(used) if _CODE_FORMAT.fullmatch(code)}
+    return {b"%d" % number: code for number, code in enumerate(used)}
 
 
 def _part_of(archive: ZipFile, sheet: str) -> str | None:

@@ -113,6 +113,11 @@ def test_a_number_that_is_shown_with_leading_zeros_keeps_them(bench):
     assert shown(bench, name) == {"zip": ["00417", "02134-0001", "90210"], "n": ["1", "2", "3"]}
 
 
+def test_a_date_with_a_negative_number_keeps_that_number(bench):
+    name = xlsx(bench, [["born"], [date(1950, 1, 1)], [-3], [-400]], formats={"A3": "mm-dd-yy", "A4": "d mmm yyyy"})
+    assert shown(bench, name)["born"] == ["1950-01-01", "-3", "-400"]
+
+
 def test_repeated_empty_and_absent_headers(bench):
     name = xlsx(bench, [["name", "Name", None, "town"], ["Ada", "Vask", "x", "Fernby"]])
     assert list(shown(bench, name)) == ["name", "Name_2", "column_3", "town"]

@@ -6,7 +6,7 @@ def test_counts_include_missing_values_and_sum_to_the_rows(bench):
         "column": ["it's"] * 3 + ["id"] * 3,
         "value": [None, "B", "a", "1", "2", "3"],
         "count": ["2", "1", "1", "2", "1", "1"],
-        "percent": ["50.0", "25.0", "25.0", "50.0", "25.0", "25.0"],
+        "percent": ["50", "25", "25", "50", "25", "25"],
     }
 
 

@@ -51,7 +51,7 @@ def test_the_rows_of_each_mistake_stand_together(bench):
 
 def test_finding_no_pairs_has_no_precision(bench):
     out = bench.apply("match_quality", [ROWS[0], ROWS[2], ROWS[5]], truth_column="person")
-    assert (out["precision"], out["recall"], out["f1"]) == ([None], ["0.0"], ["0.0"])
+    assert (out["precision"], out["recall"], out["f1"]) == ([None], ["0"], ["0"])
 
 
 def test_clusters_cannot_be_their_own_truth(bench):
