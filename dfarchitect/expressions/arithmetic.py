@@ -76,9 +76,10 @@ class Arithmetic:
             kind = left.kind
         elif right.kind is Kind.INTERVAL:
             # Text plus whole days stays a date, as its user sees it. SQL would add a time of 00:00:00.
-            by_days = not any(unit in (right.written or "").lower() for unit in ("hour", "minute", "second"))
-            left = operands.need(left, Kind.DATE) if by_days and left.kind is Kind.TEXT else operands.moment(left)
-            kind = left.kind if by_days and right.written else Kind.TIMESTAMP
+            units = (right.written or "").lower()
+            by_days = units and not any(unit in units for unit in ("hour", "minute", "second"))
+            left = operands.whole_day(left) if by_days and left.kind is Kind.TEXT else operands.moment(left)
+            kind = left.kind if by_days else Kind.TIMESTAMP
         elif operator == "-" and right.kind in (*MOMENTS, Kind.TEXT) and Kind.TIME not in (left.kind, right.kind):
             left, right = operands.comparable([left, right], for_order=True)
             kind = Kind.INTEGER if left.kind is Kind.DATE else Kind.INTERVAL

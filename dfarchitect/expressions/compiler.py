@@ -65,7 +65,7 @@ class Compiler:
         value = self._value(self._begin(expression), strict=False)
         if value.padded:
             large = value.complaint("has too many digits to store. Use round or CAST to say what type it is")
-            fault = f"CASE WHEN abs({value.sql}) >= {_EXACT_FLOATS} THEN {large} END"
+            fault = f"CASE WHEN abs(CAST({value.sql} AS DOUBLE)) >= {_EXACT_FLOATS} THEN {large} END"
             value = self.program.value(f"CAST({value.as_text()} AS DOUBLE)", Kind.FLOAT, value, fault=fault)
         elif value.kind in (Kind.TEXT, Kind.NULL):
             value = self.program.value(f"nullif({value.sql}, '')", Kind.TEXT, value)
@@ -202,7 +202,7 @@ class Compiler:
         if term.form == "try_cast" and result.fault:
             sql = f"CASE WHEN {result.fault} IS NULL THEN {result.sql} END"
             result = self.program.value(sql, kind, value, places=places)
-        return replace(result, stated=kind is Kind.TEXT, written=source.written if kind is source.kind else None)
+        return replace(result, stated=kind is Kind.TEXT, written=source.written if result is source else None)
 
 
 def _unknown_function(name: str) -> str:

@@ -21,6 +21,8 @@ def number_constant(written: str) -> Value:
     if not math.isfinite(float(written)):
         raise ExpressionError(f"{written[:40]} is too large a number.")
     number = Decimal(written)
+    if number and not float(written):
+        raise ExpressionError(f"{written[:40]} is too small a number.")
     plain = f"{number:f}"
     whole, _, fraction = plain.lstrip("-").partition(".")
     if not fraction and -(2**63) <= number < 2**63:

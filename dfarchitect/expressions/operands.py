@@ -31,6 +31,11 @@ class Operands(Converter):
         value = self._typed_constant(value, Kind.DATE)
         return value if value.kind in MOMENTS else self.need(value, Kind.TIMESTAMP)
 
+    def whole_day(self, value: Value) -> Value:
+        """For a date that may be stored: text with a time of day is a fault, lest the time be lost."""
+        value = self._typed_constant(value, Kind.DATE)
+        return value if value.kind in MOMENTS else self.convert(value, Kind.DATE)
+
     def settled(self, value: Value) -> Value:
         """Cuts the noise from floating-point arithmetic, as spreadsheets do, so that 0.3 / 0.1 is 3."""
         if not value.rough:
@@ -58,8 +63,8 @@ class Operands(Converter):
             )
         return self.program.attempt(value.sql, Kind.DECIMAL, value, why=value.complaint("is too large"), places=places)
 
-    def comparable(self, values: Sequence[Value], *, for_order: bool) -> list[Value]:
-        """The values in one type. Text takes the type of the others; a date is compared by the day."""
+    def comparable(self, values: Sequence[Value], *, for_order: bool, by_day: bool = True) -> list[Value]:
+        """The values in one type. Text takes the type of the others. `by_day`, a time of day yields to a date."""
         if all(value.kind in (Kind.TEXT, Kind.NULL) for value in values):
             if any(value.stated for value in values):
                 return self.alike(values)
@@ -76,9 +81,8 @@ class Operands(Converter):
                 values = [self._typed_constant(value, kind) for value in values]
         elif any(value.kind in MOMENTS for value in values):
             values = [self._typed_constant(value, Kind.DATE) for value in values]
-        if any(value.kind is Kind.DATE for value in values) and not any(
-            value.kind is Kind.TIMESTAMP and value.written for value in values
-        ):
+        names_a_time = any(value.kind is Kind.TIMESTAMP and value.written for value in values)
+        if by_day and not names_a_time and any(value.kind is Kind.DATE for value in values):
             self._one_family(values)
             return [self.need(value, Kind.DATE) for value in values]
         return self.alike(values)
@@ -88,6 +92,11 @@ class Operands(Converter):
         kinds = self._one_family(values)
         if kinds & {*NUMBERS}:
             return self.numbers(values)
+        if kinds == {Kind.DATE}:
+            days = [self.whole_day(value) for value in values]
+            if all(day.kind is Kind.DATE for day in days):
+                return days
+            kinds.add(Kind.TIMESTAMP)
         kind = Kind.TIMESTAMP if Kind.TIMESTAMP in kinds else next(iter(kinds), Kind.TEXT)
         return [self.need(value, kind) for value in values]
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from dfarchitect.expressions.dialect import SUBJECT, PlainSql
 from dfarchitect.expressions.mistakes import ExpressionError
-from dfarchitect.expressions.tokens import Token
+from dfarchitect.expressions.tokens import KEYWORDS, Token
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -111,7 +111,13 @@ def _unexpected(plain: PlainSql, token: Token, *, may_be_unfinished: bool = True
     if may_be_unfinished and token is plain.tokens[-1] and is_joint and token.key != ")":
         return ExpressionError(f"Something must follow {token.text}.", token.at)
     hint = " If it is a column's name, or part of one, put the name in brackets." if token.kind == "word" else ""
-    return ExpressionError(f"{token.text[:40]} is not expected here.{'' if is_joint else hint}", token.at)
+    index = plain.tokens.index(token)
+    before = plain.tokens[index - 1] if index else token
+    if token.kind == "sign" and before.kind == "word" and before.key not in KEYWORDS:
+        hint = f" If {before.text} is a column, write [{before.text}]."
+    elif is_joint:
+        hint = ""
+    return ExpressionError(f"{token.text[:40]} is not expected here.{hint}", token.at)
 
 
 @dataclass
@@ -134,7 +140,7 @@ class _Reader:
             case "CONSTANT":
                 return self._constant(node["literal"], at)
             case "FUNCTION" if node["function_name"] in _INTERVALS:
-                count = node["arguments"][0]["expression"] if node["arguments"] else None
+                count = node["arguments"][0]["expression"] if len(node["arguments"]) == 1 else None
                 # The parser wraps the count of INTERVAL 3 DAY in casts and a trunc of its own.
                 while count and count["class"] in ("CAST", "FUNCTION") and not count["query_location_length"]:
                     if count["query_location"] < len(self.plain.sql):
@@ -201,6 +207,8 @@ def _is_plain_call(node: Any) -> bool:
 def _call(name: str, at: int, parts: tuple[Term, ...]) -> Term:
     if name == "||" and parts[0].form == "call" and parts[0].word == "concat":
         return Term("call", at, "concat", (*parts[0].parts, *parts[1:]))
+    if name == "row":
+        raise ExpressionError("Brackets hold one value, or after IN a list of at least one.", at)
     if name in ("!~~", "!~~*"):
         return Term("NOT", at, parts=(Term("call", at, name[1:], parts),))
     if name == "if" and len(parts) in (2, 3):

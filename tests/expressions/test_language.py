@@ -137,7 +137,11 @@ RESULTS = {
     "9223372036854775807 + 1": Rejected("too large"), "sqrt(-k)": Rejected("sqrt at character 1 has no result"),
     "make_date(2021, 2, 30)": Rejected("no result"), "CAST(n AS INTEGER)": Rejected("is not a whole number"),
     "date(d) + 99999999999": Rejected("no real date"), "left(t, n)": Rejected("not a whole number"),
-    "k * 9007199254740993": Rejected("too many digits"),
+    "k * 9007199254740993": Rejected("too many digits"), "[at] + INTERVAL 1 DAY": Rejected("has a time of day"),
+    "coalesce([at], DATE '2020-01-01')": Rejected("has a time of day"),
+    "[at] + -INTERVAL 1 HOUR": "2021-04-25 13:05:09",
+    "greatest(timestamp([at]), '2020-01-01')": "2021-04-25 14:05:09", "n % 0.01": "0",
+    "(k + 9007199254740990) % 2": "1",
 }  # fmt: skip
 
 

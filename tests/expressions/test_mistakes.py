@@ -23,6 +23,8 @@ MESSAGES = {
     "Amount >": "At character 8: Something must follow >",
     "Last name": "At character 6: name is not expected here",
     "Amount > 1,5": "At character 11: One expression is expected",
+    "Order > 1": "write [Order]",
+    "a IN ()": "a list of at least one",
     "IF a = 'x'": "This IF has no THEN",
     "CASE WHEN true THEN 1": "This CASE has no END",
     "left(a)": "left is written left(text, count)",
@@ -88,7 +90,7 @@ def test_the_place_can_be_read_back():
     ids=lambda text: text[-12:],
 )
 def test_a_small_expression_cannot_make_a_huge_text(expression):
-    assert computed(expression) == [Rejected("would lengthen a text by more than 4,000 bytes")]
+    assert computed(expression) == [Rejected("would lengthen a text by more than 1,000 bytes")]
 
 
 def test_columns_that_double_each_other_stop_growing():

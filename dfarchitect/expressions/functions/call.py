@@ -9,7 +9,7 @@ from dfarchitect.expressions.mistakes import ExpressionError
 from dfarchitect.expressions.operands import Operands
 from dfarchitect.expressions.values import Kind, Value
 
-MOST_GROWTH = 4_000
+MOST_GROWTH = 1_000
 """The bytes by which a text may be longer than all the cells that its expression reads."""
 
 

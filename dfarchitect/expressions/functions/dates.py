@@ -60,7 +60,7 @@ FUNCTIONS = (
     Function("week(date)", "The ISO week", _part),
     Function("day(date)", "The day of the month", _part),
     Function("isodow(date)", "The day of the week, from 1 for Monday", _part),
-    Function("hour(timestamp)", "The hour", _part),
+    Function("hour(timestamp)", "The hour. For text with no date, write hour(time([Column]))", _part),
     Function("minute(timestamp)", "The minute", _part),
     Function("second(timestamp)", "The second", _part),
     Function("monthname(date)", "The month's English name", as_in_sql(Kind.TEXT, _DATE)),

@@ -16,10 +16,7 @@ def _nullif(call: Call) -> Value:
 
 
 def _extreme(call: Call) -> Value:
-    values = call.arguments
-    if any(value.kind is Kind.TIMESTAMP for value in values):
-        values = call.operands.alike(values)
-    values = call.operands.comparable(values, for_order=True)
+    values = call.operands.comparable(call.arguments, for_order=True, by_day=False)
     sql, first = f"{call.name}({', '.join(value.sql for value in values)})", values[0]
     return call.operands.program.value(sql, first.kind, *values, places=first.places, padded=first.padded)
 
