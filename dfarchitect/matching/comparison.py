@@ -237,8 +237,9 @@ def same(value: str) -> str:
 
 def one_edit(one: str, other: str, shortest: int = 3) -> str:
     """Whether one typing error tells two texts apart. The cheap tests spare most pairs the dear one."""
+    # DuckDB now and then runs hamming on texts of unequal length, although the CASE rules them out.
     return f"""CASE WHEN least(length({one}), length({other})) < {shortest} THEN false
-                    WHEN strlen({one}) = strlen({other}) THEN CASE hamming({one}, {other})
+                    WHEN strlen({one}) = strlen({other}) THEN CASE try(hamming({one}, {other}))
                         WHEN 1 THEN true WHEN 2 THEN damerau_levenshtein({one}, {other}) = 1 ELSE false END
                     WHEN abs(length({one}) - length({other})) = 1 THEN levenshtein({one}, {other}) = 1
                     ELSE false END"""

@@ -24,10 +24,13 @@ def compare(steps: Steps, comparisons: Comparisons, records: Table, pairs: Table
     values = list(dict.fromkeys(str(found.level.counted) for found in counted))
     counts = dict(zip(values, steps.side_by_side(partial(_frequent_values, steps, records), values), strict=True))
     vetoed = " OR ".join(["false", *(f"l_{veto} <> r_{veto}" for veto in comparisons.vetoes)])
+    codes = ", ".join(f"{factor.code()} AS level_{n}" for n, factor in enumerate(factors))
     inner = [
         f"hash(l_{CONTENT} // 2 + r_{CONTENT} // 2) AS {CONTENT}",
         f"coalesce({vetoed}, false) AS vetoed",
-        *(f"{f.code()} AS level_{n}, coalesce({f.excuse}, false) AS excused_{n}" for n, f in enumerate(factors)),
+        *(f"level_{n}" for n in range(len(factors))),
+        f"{_kept_apart(factors, waivable=False)} AS kept_apart",
+        f"{_kept_apart(factors, waivable=True)} AS apart_if_reliable",
         *(f"{found.level.counted_as} AS shared_{k}" for k, found in enumerate(counted)),
     ]
     rarities: list[list[str]] = [["0"] for _ in factors]
@@ -40,10 +43,9 @@ def compare(steps: Steps, comparisons: Comparisons, records: Table, pairs: Table
         rarities[n].append(f"CASE WHEN {is_on_it} THEN round({RARITY_STEPS} * {bits}) ELSE 0 END")
     outer = (f"level_{n}, ({' + '.join(parts)})::TINYINT AS rarity_{n}" for n, parts in enumerate(rarities))
     return steps.step(
-        f"""SELECT one, other, passes, {CONTENT}, vetoed, {", ".join(outer)},
-                   {_kept_apart(factors, waivable=False)} AS kept_apart,
-                   {_kept_apart(factors, waivable=True)} AS apart_if_reliable
-            FROM (SELECT one, other, passes, {", ".join(inner)} FROM {comparisons.with_terms("p")})
+        f"""SELECT one, other, passes, {CONTENT}, vetoed, kept_apart, apart_if_reliable, {", ".join(outer)}
+            FROM (SELECT one, other, passes, {", ".join(inner)}
+                  FROM (SELECT *, {codes} FROM {comparisons.with_terms("p")}))
             {" ".join(joins)}""",
         p=Paired(pairs, records),
         **inputs,
@@ -65,7 +67,7 @@ def _levels(factors: Sequence[Factor], wanted: Callable[[Level], bool]) -> Itera
 
 def _kept_apart(factors: Sequence[Factor], *, waivable: bool) -> str:
     rules = _levels(factors, lambda level: level.keeps_apart and bool(level.unless_often) == waivable)
-    apart = (f"{f.is_on_it} AND NOT excused_{f.factor}" for f in rules)
+    apart = (f"CASE WHEN {f.is_on_it} THEN ({factors[f.factor].excuse}) IS NOT true ELSE false END" for f in rules)
     identified = (found.is_on_it for found in _levels(factors, lambda level: level.identifies))
     return f"({' OR '.join(['false', *apart])}) AND NOT ({' OR '.join(['false', *identified])})"
 

@@ -17,6 +17,7 @@ from dfarchitect.matching.sampling import sample
 
 ALL_PAIRS_UP_TO = 150_000
 _MOST_PASSES = 20
+_SPARE_PASSES = 3
 _MANY_ROWS = 200_000
 _LEAST_GAIN = 0.0025
 """The share of the duplicates that another pass over many rows must add, and more if it brings many pairs."""
@@ -124,4 +125,8 @@ def _best(candidates: list[_Candidate], rows: int, budget: float) -> list[_Candi
             others = finds[[n for n in chosen if n != earlier]].any(axis=0)
             if (finds[earlier] & ~others).sum() < least[earlier]:
                 chosen.remove(earlier)
+    if rows <= _MANY_ROWS:
+        # Real errors come in heaps more often than the imagined ones do, so a key that costs little is used anyway.
+        spare = (n for n, c in enumerate(candidates) if len(c.keys) == 1 and costs[n] <= rows and n not in chosen)
+        chosen += sorted(spare, key=lambda n: -finds[n].sum())[: min(_SPARE_PASSES, _MOST_PASSES - len(chosen))]
     return [candidates[n] for n in chosen]

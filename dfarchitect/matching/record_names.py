@@ -27,16 +27,20 @@ class RecordNames:
         return replace(self, key=self.key and self.key._replace(name=renames.get(self.key.name, self.key.name)))
 
     def pair_columns(self, evidence: Mapping[Column, str]) -> dict[Column, str]:
-        """The columns of a table of pairs, with the SQL for each. `evidence` follows the records' names."""
+        """The columns of a table of pairs, with the SQL for each.
+
+        `evidence` follows the records' names. Levels and weights by field come last, so that the values are in sight.
+        """
+        details = [item for item in evidence.items() if item[0].name.endswith(("_level", "_weight"))]
         wanted: list[tuple[Column, str]] = []
         for side, end, n in (("l", "one", 1), ("r", "other", 2)):
             if len(self.sources) > 1:
                 wanted.append((Column(f"source_{n}"), source_name(self.sources, end)))
             wanted.append((Column(f"record_{n}", self._key_type), f"{side}_{_KEY}"))
-        wanted += evidence.items()
+        wanted += [item for item in evidence.items() if item not in details]
         for position, (name, kind) in enumerate(self.shown):
             wanted += [(Column(f"{name}_{n}", kind), f"{side}_v{position}") for n, side in enumerate("lr", 1)]
-        return _distinct(wanted)
+        return _distinct([*wanted, *details])
 
     def link_columns(self, added: Columns) -> dict[Column, str]:
         source = [(Column("source"), source_name(self.sources, ROW))]

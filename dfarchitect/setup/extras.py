@@ -11,6 +11,7 @@ from dfarchitect.setup.shapes import is_list
 _CONTACTS = ("email", "phone", "identifier", "address", "website", "postal_code")
 _MOST_BESIDE_CONTACTS, _MOST = 2, 6
 _FEWEST_PAIRS = 8
+_NAMING_VARIETY = 0.3
 
 
 def likely_duplicates(found: Findings) -> Pairs:
@@ -79,6 +80,8 @@ def _dependence(found: Findings, column: SampleColumn, kept: list[SampleColumn])
         if max(relations.repeats(column, other), relations.repeats(other, column)) > 0.6:
             return f"repeats {other.name}"
     for other in (*kept, *found.holding("postal_code", "city", "gender", "date", "year")):
-        if relations.determines(other, column) > 0.5 or (other in kept and relations.determines(column, other) > 0.5):
+        # A title fixes its journal, yet says far more.
+        is_finer = other in kept and column.variety < _NAMING_VARIETY and relations.determines(column, other) > 0.5
+        if is_finer or relations.determines(other, column) > 0.5:
             return f"goes with {other.name}"
     return None

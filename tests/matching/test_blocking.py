@@ -2,6 +2,7 @@ import pytest
 
 import dfarchitect
 from tests.matching.matching import groups, match_nodes, matched
+from tests.matching.test_cases import crowd
 
 TABLE = """full_name | phone | town:code | branch:id
     Ada Quillon | 937-555-0114 | Dayton | north
@@ -67,3 +68,10 @@ def test_a_much_repeated_row_fills_no_block(bench):
 def test_an_unknown_key_is_a_problem_of_the_job(bench):
     with pytest.raises(dfarchitect.JobError, match=r"no key or column 'famly name'\. Did you mean 'family name'"):
         matched(bench, TABLE, passes=[blocking("famly name")])
+
+
+def test_a_small_file_is_blocked_on_every_cheap_key(bench):
+    header, *rows = crowd(700)
+    table = [f"{header} | identifier", *(f"{row} | {int(row.split()[0][:-1]) * 7919 + 100003}" for row in rows)]
+    keys = {row["keys"] for row in matched(bench, "\n".join(table), port="passes")}
+    assert {"identifier", "date"} <= keys and keys & {"address", "street"}

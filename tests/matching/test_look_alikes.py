@@ -35,6 +35,7 @@ OFFICE = "Quillon Inc | 937-555-0114 | info@example.com"
         (f"{FIRM} | identifier", f"Quillon Holding AG | {HOME} | 811204567", f"Quillon AG | {HOME} | 299887711"),
         ("organization", "Quillon Corp", "Quillon Plumbing LLC"),
         ("text", "Quillon Phone 13 128GB Blue", "Quillon Phone 13 256GB Blue"),
+        ("text", "Quillon MT 391 Wireless Headphones Black", "Harrow BV 391 Wireless Headphones Black"),
     ],
 )
 def test_look_alikes_stay_apart(bench, header, one, other):
@@ -50,6 +51,7 @@ def test_look_alikes_stay_apart(bench, header, one, other):
         (f"{PERSON} | gender", f"Oren Vask | {HOME} | M", f"Oren Vask | {HOME} | F"),
         (f"{PERSON} | email", f"Ian Vask | {HOME} | iain@example.com", f"Iain Vask | {HOME} | iain@example.com"),
         ("full_name | organization | email", "Ada Lee | Quillon | a@example.com", "Ada Park | Quillon | a@example.com"),
+        ("title:text | by:text", "Tidal kilns of the north | Sara Vask", "Tidal Kilns of the North | S. Vask"),
         (FIRM, f"Quillon Corp | {HOME}", f"Quillon Plumbing LLC | {HOME}"),
         (
             "organization | address | phone",
@@ -81,3 +83,4 @@ def test_the_only_duplicate_among_many_households_is_found(bench):
 def test_there_is_no_evidence_column_for_a_middle_name_that_no_column_holds(bench):
     [pair] = matched(bench, "given_name | family_name\nOren | Vask\nOren | Vask", port="matched")
     assert [name for name in pair if name.endswith("_level")] == ["given_name_level", "family_name_level"]
+    assert list(pair)[2:6] == ["probability", "weight", "given_name_1", "given_name_2"]

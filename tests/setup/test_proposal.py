@@ -278,3 +278,13 @@ def test_titles_stand_for_a_gender_column_only_where_there_is_none():
     assert taken("\n".join(["Title|Name", *rows]))["Title"] == "gender"
     with_gender = [f"{row}|{sex}" for row, sex in zip(rows, "MFF", strict=True)]
     assert taken("\n".join(["Title|Name|Sex", *with_gender])) == {"Name": "full_name", "Sex": "gender"}
+
+
+def test_a_title_is_kept_although_it_fixes_its_journal():
+    r = random.Random(2)
+    words = [a + b for a in ("tid", "kil", "nor", "mos", "fer", "gal") for b in ("al", "ning", "thic", "som", "ure")]
+    rows = []
+    for n in range(120):
+        title, authors = " ".join(r.sample(words, 6)), r.sample(words, 4)
+        rows += [f"{title}|{' '.join(authors[:count])}|{'pqrst'[n % 5] * 4}" for count in (4, 4 - n % 2)]
+    assert {"title", "authors"} <= set(taken("\n".join(["title|authors|journal", *rows])))

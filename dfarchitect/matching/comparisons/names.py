@@ -104,7 +104,7 @@ class NameComparison(Comparison):
         # A mistyped short name is often some other name by chance.
         two_names = f"{known} AND ({shorter} > 4 OR l.@common AND r.@common)"
         second_differs = f"CASE WHEN l.@middle[1] <> r.@middle[1] THEN {_NO_MIDDLE_FITS} ELSE false END"
-        run_together = "@g{} || {}.@middle = @g{}"  # Mary Ann and Maryann
+        run_together = "CASE WHEN {1}.@middle IS NOT NULL THEN @g{0} || {1}.@middle = @g{2} END"  # Mary Ann and Maryann
         has_middle = self.holds("full_name", "middle_name")
         given = [
             Level("another title", titled_apart, 0.002, 0.01, keeps_apart=True),
@@ -253,4 +253,4 @@ _NO_MIDDLE_FITS = """NOT contains(' ' || l.@middle, ' ' || r.@middle[1])
 
 
 def _is_middle(name: str, side: str) -> str:
-    return f"contains(' ' || {side}.@middle || ' ', ' ' || {name} || ' ')"
+    return f"CASE WHEN {side}.@middle IS NOT NULL THEN list_contains(string_split({side}.@middle, ' '), {name}) END"

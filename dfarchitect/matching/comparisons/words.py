@@ -12,6 +12,7 @@ from dfarchitect.matching.comparisons.word_reading import SHORT_NAME_WORDS, read
 
 _RAREST_WORDS = 5
 _FEW_TEXTS = 20
+_MODEL_NAME_WORDS = 10
 _LACKED = 2
 
 
@@ -58,8 +59,12 @@ class _WordSet(Comparison):
         return steps.step(f"FROM t LEFT JOIN w USING ({text})", t=ByKey(records, [text]), w=ByKey(weighed, [text]))
 
     def terms(self) -> dict[str, str]:
+        shared = "len(list_intersect(l.@words, r.@words))" if self.tolerates_errors else "0"
         return {
             "one_spelling": "replace(l.@text, ' ', '') = replace(r.@text, ' ', '')",
+            "fewer_words": "least(len(l.@words), len(r.@words))",
+            # Looking for mistyped words is dear, and cannot make longer texts with hardly a word in common alike.
+            "is_hopeless": f"CASE WHEN @fewer_words > 3 THEN 5 * {shared} < @fewer_words ELSE false END",
             "left_tally": self._tally("l", "r"),
             "right_tally": self._tally("r", "l"),
             "left_share": f"round(@left_tally % {_LACKED}, 4)",
@@ -81,11 +86,14 @@ class _WordSet(Comparison):
             WHEN a[1] = b[1] AND a[-1] = b[-1] AND {shorter} <= 4 THEN {gap} > 3 AND levenshtein(a, b) = {gap}
             ELSE ends_with(b, a) AND contains(replace({one}.@text, ' ', ''), b) END"""
         has_alike = f"list_bool_or(list_transform({other}.@words, lambda b: {alike}))"
-        near = f"WHEN {has_alike} THEN 0.9" if self.tolerates_errors else ""
-        credit = f"CASE WHEN list_contains({other}.@words, a) THEN 1 {near} ELSE 0 END::DOUBLE"
-        credits = f"list_transform({one}.@words, lambda a: {credit})"
-        parts = f"list_transform({credits}, lambda c, n: CASE WHEN c = 0 THEN {_LACKED} ELSE c * {one}.@weights[n] END)"
-        return f"CASE WHEN @one_spelling THEN 1 WHEN {both('words')} THEN list_sum({parts}) END"
+
+        def tally(near: str) -> str:
+            credit = f"CASE WHEN list_contains({other}.@words, a) THEN 1 {near} ELSE 0 END::DOUBLE"
+            part = f"CASE WHEN c = 0 THEN {_LACKED} ELSE c * {one}.@weights[n] END"
+            return f"list_sum(list_transform(list_transform({one}.@words, lambda a: {credit}), lambda c, n: {part}))"
+
+        loose = f"WHEN NOT @is_hopeless THEN {tally(f'WHEN {has_alike} THEN 0.9')}" if self.tolerates_errors else ""
+        return f"CASE WHEN @one_spelling THEN 1 WHEN NOT ({both('words')}) THEN NULL {loose} ELSE {tally('')} END"
 
     def blocking_keys(self) -> list[Key]:
         own, start = (self.name,), {"start": 0.96}
@@ -117,7 +125,9 @@ class OrganizationComparison(_WordSet):
         other_number = f"l.@digits <> r.@digits AND {lacks.format('l', 'r')} AND {lacks.format('r', 'l')}"
         other_number += " AND NOT @one_spelling"
         # Alder Health Center and Birch Health Center share much, but not what names them.
-        own_words = f"{are_short} AND least(@left_tally, @right_tally) >= {_LACKED} AND @likeness >= 0.2"
+        are_models = f"{both('digits')} AND greatest(len(l.@words), len(r.@words)) <= {_MODEL_NAME_WORDS}"
+        are_names = f"({are_short} OR {are_models})" if self.kind == "text" else are_short
+        own_words = f"{are_names} AND least(@left_tally, @right_tally) >= {_LACKED} AND @likeness >= 0.2"
         acronym = "contains(' ' || {0}.@text || ' ', ' ' || {1}.@initials || ' ')"
         levels = [
             Level("another number", f"{other_number} AND @likeness >= 0.3", 0.002, 1e-3, keeps_apart=True),
@@ -137,7 +147,10 @@ class OrganizationComparison(_WordSet):
         ]
         # People are told apart by their own names, whatever their firms are called.
         shared_contact = f"NOT coalesce({other_number}, false) AND {self.agreement_of('phone', 'email')}"
+        is_one_of_several = self.kind == "text" and sum(other.kind == "text" for other in self.others) > 1
         excuse = "true" if self.other("name") or not self.identifies() else shared_contact
+        if is_one_of_several and self.identifies():
+            excuse = f"NOT coalesce({other_number}, false)"
         return [Factor(self.name, both("text"), levels, {SAME_GROUP: 1, COLLEAGUES: 1}, excuse=excuse)]
 
 
