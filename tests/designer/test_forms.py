@@ -105,3 +105,18 @@ def test_the_variables_editor_offers_those_that_are_missing(studio):
     studio.settle()
     assert studio.job.variables == {"kept": "", "input": "people.csv"}
     assert studio.status("read").state == "ready"
+
+
+def test_the_entries_of_a_list_move_up_and_down(studio):
+    fields = [{"column": "Name", "name": "Who"}, {"column": "City"}]
+    studio.open([matching_job()[0], node("pick", "select", "read", fields=fields)])
+    dialog = studio.configure("pick")
+    assert not dialog.form.move_buttons[("fields", 0), -1].isEnabled()
+    assert not dialog.form.move_buttons[("fields", 1), 1].isEnabled()
+    dialog.form.move_buttons[("fields", 0), 1].click()
+    assert dialog.form.editors["fields", 1, "name"].text() == "Who"
+    dialog.form.add_buttons["fields",].click()
+    enter(dialog.form.editors["fields", 2, "column"], "Zip")
+    dialog.form.move_buttons[("fields", 2), -1].click()
+    dialog.accept()
+    assert studio.job.node("pick").settings == {"fields": [fields[1], {"column": "Zip"}, fields[0]]}

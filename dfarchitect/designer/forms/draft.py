@@ -54,6 +54,12 @@ class Draft:
     def remove(self, place: SettingPath) -> None:
         del self._container(place[:-1])[place[-1]]
 
+    def move(self, place: SettingPath, step: int) -> SettingPath:
+        """Move an entry up or down its list, and give its new place."""
+        entries, index = self._container(place[:-1]), int(place[-1])
+        entries.insert(index + step, entries.pop(index))
+        return (*place[:-1], index + step)
+
     def settings(self) -> dict[str, JsonValue]:
         """The values, less the rows that were added and never filled in."""
         tidied: dict[str, JsonValue] = _tidied(self.values, self._original, self.spec)

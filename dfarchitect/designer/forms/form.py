@@ -1,4 +1,4 @@
-"""A form generated from a settings spec. It edits a draft, and is built anew when a list grows or shrinks."""
+"""A form generated from a settings spec. It edits a draft, and is built anew when a list changes."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -43,6 +43,7 @@ from dfarchitect.node.spec import SettingSpec, all_specs, spec_at
 LABEL_WIDTH = 110
 LABEL_GAP = 8
 _COLUMNS_BESIDE_A_LABEL = 6
+_ARROW_WIDTH = 18
 
 
 def is_wide(spec: SettingSpec) -> bool:
@@ -64,13 +65,14 @@ class Form(QScrollArea):
         self.errors: dict[SettingPath, QLabel] = {}
         self.add_buttons: dict[SettingPath, QAbstractButton] = {}
         self.remove_buttons: dict[SettingPath, QAbstractButton] = {}
+        self.move_buttons: dict[tuple[SettingPath, int], QAbstractButton] = {}
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.rebuild()
 
     def rebuild(self, focus: SettingPath | None = None) -> None:
         scrolled = self.verticalScrollBar().value()
-        self.editors, self.errors, self.add_buttons, self.remove_buttons = {}, {}, {}, {}
+        self.editors, self.errors, self.add_buttons, self.remove_buttons, self.move_buttons = {}, {}, {}, {}, {}
         if old := self.takeWidget():
             old.deleteLater()  # One of its buttons may be what called us.
         page = self._group(self._draft.spec, ())
@@ -245,7 +247,7 @@ class Form(QScrollArea):
                 grid.addWidget(_card(f"{noun.capitalize()} {index + 1}", self._editor(item, at)), row, 0, 1, width)
             else:
                 grid.addWidget(self._editor(item, at), row, 0)
-            grid.addWidget(self._remove_button(at, f"Remove this {noun}"), row, width, Qt.AlignmentFlag.AlignTop)
+            grid.addLayout(self._entry_buttons(at, noun, len(entries)), row, width, Qt.AlignmentFlag.AlignTop)
             grid.addWidget(self._error(at), grid.rowCount(), 0, 1, width)
         add = self.add_buttons[place] = QPushButton(theme.icon("add"), f"Add {noun}")
         add.setAutoDefault(False)
@@ -267,13 +269,29 @@ class Form(QScrollArea):
         written, known = self._draft.get(place), [member.name for member in spec.members]
         return [name for name in written if name not in known] if isinstance(written, dict) else []
 
+    def _entry_buttons(self, place: SettingPath, noun: str, count: int) -> QHBoxLayout:
+        buttons = QHBoxLayout()
+        buttons.setSpacing(0)
+        for way, step in (("up", -1), ("down", 1)) if count > 1 else ():
+            button = self._button(way, f"Move this {noun} {way}", partial(self._draft.move, place, step))
+            button.setEnabled(0 <= int(place[-1]) + step < count)
+            button.setFixedWidth(_ARROW_WIDTH)
+            self.move_buttons[place, step] = button
+            buttons.addWidget(button)
+        buttons.addWidget(self._remove_button(place, f"Remove this {noun}"))
+        return buttons
+
     def _remove_button(self, place: SettingPath, hint: str) -> QToolButton:
-        button = self.remove_buttons[place] = QToolButton()
-        button.setIcon(theme.icon("remove"))
+        button = self.remove_buttons[place] = self._button("remove", hint, partial(self._draft.remove, place))
+        return button
+
+    def _button(self, icon: str, hint: str, change: Callable[[], SettingPath | None]) -> QToolButton:
+        button = QToolButton()
+        button.setIcon(theme.icon(icon))
         button.setAutoRaise(True)
         button.setToolTip(tooltip(hint))
         button.setAccessibleName(hint)
-        button.clicked.connect(self._restructuring(lambda: self._draft.remove(place)))
+        button.clicked.connect(self._restructuring(change))
         return button
 
     def _restructuring(self, change: Callable[[], SettingPath | None]) -> Callable[[], None]:
