@@ -71,10 +71,12 @@ def examples(arguments: Namespace) -> None:
 
 def cache(arguments: Namespace) -> None:
     from dfarchitect.engine.cache import Cache
+    from dfarchitect.formats.databases.remembered import forget_all
 
     store = Cache()
     if arguments.clear:
         store.clear()
+        forget_all()
     print(f"{store.folder}: {store.size() / 1e6:.1f} MB of at most {store.max_bytes / 1e6:.0f} MB")
 
 

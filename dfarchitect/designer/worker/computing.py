@@ -132,10 +132,12 @@ class ClearCache(Request):
 
     def perform(self, task: Task) -> None:
         from dfarchitect.engine.cache import Cache
+        from dfarchitect.formats.databases.remembered import forget_all
 
         cache = Cache()
         size = cache.size()
         cache.clear()
+        forget_all()
         task.tell(size)
 
 

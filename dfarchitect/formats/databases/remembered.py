@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,6 +26,14 @@ def recall(source: object) -> Columns | None:
     return None
 
 
+def forget_all() -> None:
+    shutil.rmtree(_folder(), ignore_errors=True)
+
+
 def _file(source: object) -> Path:
+    return _folder() / hashlib.sha256(ascii(source).encode()).hexdigest()
+
+
+def _folder() -> Path:
     home = os.environ.get("DFARCHITECT_CACHE") or platformdirs.user_cache_path("dfarchitect", False)
-    return Path(home, "database-columns", hashlib.sha256(ascii(source).encode()).hexdigest())
+    return Path(home, "database-columns")
