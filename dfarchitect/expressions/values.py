@@ -62,6 +62,8 @@ class Value:
     """Whether it comes straight from floating-point arithmetic, so that its last digits are noise."""
     stated: bool = False
     """Whether text was asked for, so that it is not taken for a number or a date."""
+    zoned: bool = False
+    """Whether it is a column of timestamps with a time zone, whose text says that it is in UTC."""
 
     @property
     def type(self) -> str:
@@ -76,6 +78,8 @@ class Value:
 
     def as_text(self) -> str:
         text = self.sql if self.kind is Kind.TEXT else f"CAST({self.sql} AS VARCHAR)"
+        if self.zoned:
+            return f"CAST(CAST({self.sql} AS TIMESTAMPTZ) AS VARCHAR)"
         if self.padded:
             return f"rtrim(rtrim({text}, '0'), '.')"
         return rf"regexp_replace({text}, '\.0$', '')" if self.kind is Kind.FLOAT else text
@@ -103,4 +107,5 @@ def column_value(column: Column) -> Value:
         kind, name = Kind.FLOAT, f"CAST({name} AS VARCHAR)"  # Widened directly, 0.1 would be 0.10000000149.
     else:
         kind = Kind.TIMESTAMP if re.fullmatch(r"TIMESTAMP[\w ]*", column.type) else Kind.TEXT
-    return Value(f"CAST({name} AS {sql_type(kind, places)})", kind, places, label=column.name)
+    zoned = column.type in ("TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE")
+    return Value(f"CAST({name} AS {sql_type(kind, places)})", kind, places, label=column.name, zoned=zoned)

@@ -12,6 +12,6 @@ Joint = Annotated[str, Choices(lambda: list(_JOINTS.items()), open=True)]
 
 class ReadingSettings(Settings):
     decimal_mark: Literal["automatic", "point", "comma"] = "automatic"
-    """Automatic takes a comma for a column in which that fits more values, and otherwise a point."""
+    """Automatic takes the mark that fits more of a column's values, and stops rather than guess."""
     date_order: DateOrder = "automatic"
     """For dates such as 03/04/2021. Automatic finds one order for each column, and stops rather than guess."""

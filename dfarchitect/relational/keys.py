@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dfarchitect.columns import HIDDEN_PREFIX, TEXT, Column
+from dfarchitect.columns import BOOLEAN, HIDDEN_PREFIX, TEXT, Column
 from dfarchitect.engine.sql import as_text, identifier, is_float
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps
 from dfarchitect.engine.table import Table
@@ -67,8 +67,19 @@ def _key(column: Column, other_type: str, loose: bool) -> str:
         return rf"regexp_replace({text}, '^-(0)\.0+$|^(-?\d+)\.0+$|^(-?\d+\.\d*[1-9])0+$', '\1\2\3')"
     if is_moment(column.type) or is_moment(other_type):
         spaced = rf"regexp_replace({text}, '^(\d{{4}}-\d\d-\d\d)[Tt](\d)', '\1 \2')"
-        return rf"regexp_replace({spaced}, '( 00:00:00)?(\+00)?$', '')"
+        in_utc = rf"regexp_replace({spaced}, '(:\d\d(?:\.\d+)?)(?:Z|\+00(?::?00)?)$', '\1')"
+        return f"regexp_replace({_full_clock(in_utc)}, ' 00:00:00$', '')"
+    if "TIME" in (column.type, other_type):
+        return _full_clock(text)
+    if BOOLEAN in (column.type, other_type):
+        return f"lower({text})"
     return text
+
+
+def _full_clock(text: str) -> str:
+    """With a closing time of day, such as 9:05, written as 09:05:00."""
+    padded = rf"regexp_replace({text}, '(^| )(\d:\d\d(?::\d\d)?)$', '\10\2')"
+    return rf"regexp_replace({padded}, '((?:^| )\d\d:\d\d)$', '\1:00')"
 
 
 def _without_exponent(text: str) -> str:

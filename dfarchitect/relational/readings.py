@@ -17,6 +17,7 @@ from dfarchitect.columns import HIDDEN_PREFIX, TEXT, Column
 from dfarchitect.engine.sql import as_text, identifier, is_float, says_something
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps
 from dfarchitect.engine.table import ROW, Table
+from dfarchitect.errors import SettingError
 from dfarchitect.profiling.numbers import digits_from, tidied_number
 from dfarchitect.relational.keys import SPACE, unless_blank
 from dfarchitect.relational.types import is_moment, is_number
@@ -85,15 +86,27 @@ class Reader:
         plain = rf"regexp_full_match({text}, '-?\d+')"
         simple = rf"regexp_full_match({text}, '-?[\d.,]+')"
         tidied = self._add(f"CASE WHEN {simple} THEN {text} ELSE {tidied_number(_trimmed(text))} END")
-        mark = {"point": ".", "comma": ","}.get(self.decimal_mark) or self._voted_mark(tidied)
+        mark = {"point": ".", "comma": ","}.get(self.decimal_mark) or self._voted_mark(column, tidied)
         self.findings[f"decimal_mark:{column.name}"] = mark
         name = self._add(f"CASE WHEN {plain} THEN {text} ELSE {digits_from(tidied, mark)} END")
         return self._read.setdefault(("number", column.name), name)
 
-    def _voted_mark(self, tidied: str) -> str:
-        point, comma = (f"count({digits_from(tidied, mark)})" for mark in ".,")
-        query = f"SELECT {comma} - {point} FROM t WHERE regexp_matches({tidied}, '[.,]')"
-        return "," if sum(self.steps.collect(query, t=Anyhow(self.table))[0].to_pylist()) > 0 else "."
+    def _voted_mark(self, column: Column, tidied: str) -> str:
+        point, comma = (digits_from(tidied, mark) for mark in ".,")
+        found = self.steps.collect(
+            f"""SELECT count(comma) - count(point) AS lead, min(written) FILTER (point <> comma) AS doubtful
+                FROM (SELECT {as_text(column)} AS written, {point} AS point, {comma} AS comma
+                      FROM t WHERE regexp_matches({tidied}, '[.,]'))""",
+            t=Anyhow(self.table),
+        )
+        lead, doubtful = sum(found["lead"].to_pylist()), found["doubtful"].drop_null().to_pylist()
+        if doubtful and not lead:
+            raise SettingError(
+                ("decimal_mark",),
+                f"The column '{column.name}' fits both marks equally, so the mark in {min(doubtful)} could stand for "
+                "decimals or for thousands. Set the decimal mark.",
+            )
+        return "," if lead > 0 else "."
 
     def _moments(self, column: Column) -> str:
         if known := self._read.get(("date", column.name)):

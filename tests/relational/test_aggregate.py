@@ -64,7 +64,7 @@ def test_unwired_rejects_fail_the_run(bench):
 @pytest.mark.parametrize(
     ("header", "values"),
     [
-        ("x", ["9", "$50", "1,000"]),
+        ("x", ["9", "$50", "1,000.00"]),
         ("x", ["25/12/2020", "3 Jan 2021", "01/02/2021"]),
         ("x", ["ada", "Émile", "Zoe"]),
         ("x:DATE", ["2020-12-25", "2021-01-03", "2021-02-01"]),
