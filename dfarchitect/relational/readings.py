@@ -17,8 +17,7 @@ from dfarchitect.columns import HIDDEN_PREFIX, TEXT, Column
 from dfarchitect.engine.sql import as_text, identifier, is_float, says_something
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps
 from dfarchitect.engine.table import ROW, Table
-from dfarchitect.errors import SettingError
-from dfarchitect.profiling.numbers import digits_from, tidied_number
+from dfarchitect.profiling.numbers import digits_from, tidied_number, undecided_mark
 from dfarchitect.relational.keys import SPACE, unless_blank
 from dfarchitect.relational.types import is_moment, is_number
 
@@ -101,11 +100,7 @@ class Reader:
         )
         lead, doubtful = sum(found["lead"].to_pylist()), found["doubtful"].drop_null().to_pylist()
         if doubtful and not lead:
-            raise SettingError(
-                ("decimal_mark",),
-                f"The column '{column.name}' fits both marks equally, so the mark in {min(doubtful)} could stand for "
-                "decimals or for thousands. Set the decimal mark.",
-            )
+            raise undecided_mark(column.name, min(doubtful))
         return "," if lead > 0 else "."
 
     def _moments(self, column: Column) -> str:

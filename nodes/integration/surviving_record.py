@@ -58,7 +58,7 @@ class FinerSettings(DefinitionSettings):
     sources: Sources = "summary"
     """Name the values taken from other rows in `value_sources`, or add `<column>_from` for each column."""
     decimal_mark: Literal["automatic", "point", "comma"] = "automatic"
-    """Automatic takes a comma for a column in which that fits more values, and otherwise a point."""
+    """Automatic takes the mark that fits more of a column's values, and stops rather than guess."""
 
 
 class SurvivingRecordSettings(FinerSettings):

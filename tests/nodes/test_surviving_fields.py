@@ -42,7 +42,7 @@ def choose(bench):
         ("sum", ["$1,200.50", "$4.50", "5"], "$1210.00"),
         ("sum", ["1.200,50 €", "-1.300 €"], "-99,50 €"),
         ("sum", ["100", "200"], "300"),
-        ("sum", ["", "1,200"], "1,200"),
+        ("sum", ["", "1,200.5"], "1,200.5"),
         ("sum", ["", ""], None),
         ("distinct_values", ["web", "shop ", "WEB", "-"], "web; shop"),
         ("any", ["N", "", "Y"], "Y"),
@@ -75,7 +75,12 @@ def test_a_combined_value_names_all_its_rows(choose):
 def test_rows_that_stand_alone_tell_how_the_column_is_read(choose):
     assert choose("max", ["03/04/2021", "04/03/2021"], alone=["25/04/2021"])["v"] == "03/04/2021"
     assert choose("max", ["1.200", "30"], alone=["7,5"])["v"] == "1.200"
-    assert choose("max", ["1.200", "30"])["v"] == "30"
+
+
+def test_numbers_that_fit_both_marks_need_the_setting(choose):
+    with pytest.raises(RunError, match=r"the mark in 1\.200 could stand for decimals or for thousands"):
+        choose("max", ["1.200", "30"])
+    assert choose("max", ["1.200", "30"], decimal_mark="point")["v"] == "30"
     assert choose("max", ["1.200", "30"], decimal_mark="comma")["v"] == "1.200"
 
 

@@ -14,7 +14,7 @@ from dfarchitect.engine.sql import as_text, identifier, literal, says_something,
 from dfarchitect.engine.steps import Anyhow, Steps
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.matching.survivorship.rules import Rules
-from dfarchitect.profiling.numbers import number_from, tidied_number
+from dfarchitect.profiling.numbers import number_from, tidied_number, undecided_mark
 from qkb import locales
 
 _DAY = r"(?:0[1-9]|[12]\d|3[01])"
@@ -56,18 +56,21 @@ def find_reading(steps: Steps, table: Table, column: Column, rules: Rules) -> Re
                       FROM t GROUP BY 1)
                 WHERE regexp_matches(cell, '\pN')
             ), readings AS (
-                SELECT *, {number_from("tidied", ".")} NOT NULL AS point,
-                       {number_from("tidied", ",")} NOT NULL AS comma FROM texts
+                SELECT *, {number_from("tidied", ".")} AS with_point, {number_from("tidied", ",")} AS with_comma,
+                       with_point NOT NULL AS point, with_comma NOT NULL AS comma FROM texts
             )
             SELECT sum(n * (comma::INT - point::INT))::BIGINT AS for_comma,
                    sum(CASE WHEN (point OR comma) AND NOT regexp_full_match(text, {_COMPACT_DATE})
                             THEN n ELSE -n END)::BIGINT AS for_numbers,
-                   count(*) FILTER (point OR comma) AS numbers
+                   count(*) FILTER (point OR comma) AS numbers,
+                   min(text) FILTER (with_point <> with_comma) AS doubtful
             FROM readings""",
         t=Anyhow(table),
     )
-    for_comma, for_numbers, numbers = (sum(filter(None, votes.to_pylist())) for votes in parts.columns)
+    for_comma, for_numbers, numbers = (sum(filter(None, votes.to_pylist())) for votes in parts.columns[:3])
     if summed or for_numbers >= 0:
+        if not (rules.decimal_mark or for_comma) and (doubtful := parts["doubtful"].drop_null().to_pylist()):
+            raise undecided_mark(column.name, min(doubtful))
         return Reading(rules.decimal_mark or ("," if for_comma > 0 else "."), {}, fits=numbers > 0)
     if rules.date_order != "automatic":
         return Reading(None, dict.fromkeys(locales(), rules.date_order))
