@@ -50,7 +50,13 @@ def find_names(found: Findings) -> None:
 
 
 def _short(found: Findings) -> list[SampleColumn]:
-    return [c for c in found.wordy if c.word_count < 2.5 and c.digit_share < 0.05 and not c.hinted("aside")]
+    short = [c for c in found.wordy if c.word_count < 2.5 and c.digit_share < 0.05 and not c.hinted("aside")]
+    return [column for column in short if not _is_flag(column)]
+
+
+def _is_flag(column: SampleColumn) -> bool:
+    """True and No are family names too, and a small file is too short to show that they recur."""
+    return column.share_in(vocabulary.FLAGS) > 0.9
 
 
 def _may_stand_alone(column: SampleColumn) -> bool:
@@ -188,7 +194,7 @@ def find_any_name(found: Findings) -> None:
             math.sqrt(column.variety) * brevity * hinted * min(1, column.length / 10) * (0.3 if is_list(column) else 1)
         )
 
-    candidates = [c for c in found.open if c.digit_share < 0.5 and c.length >= 2 and not c.is_category]
+    candidates = [c for c in found.open if c.digit_share < 0.5 and c.length >= 2 and not (c.is_category or _is_flag(c))]
     if best := ranked(candidates, score, 0.1):
         is_site = found.first("address", "phone", "website", "latitude") and best[0].word_count < 8
         found.take(best[0], *(("organization", None) if is_site else ("text", "text")))

@@ -20,6 +20,7 @@ GENDERS = _keys(
 TITLES = _keys(
     "mr mrs ms miss mx dr prof rev sir herr frau m mme mlle monsieur madame sra srta sig sig.ra dhr mevr pan pani"
 )
+FLAGS = _keys("true false yes no ja nein oui non wahr falsch vrai faux")
 NAME_SUFFIXES = _keys("jr sr jnr snr junior senior ii iii iv")
 UNIT_WORDS = _keys("apt apartment unit suite ste flat floor fl room bldg building box piso etage wohnung bis app")
 NAME_PARTICLES = _keys("van von der den de del della di da dos das du la le el al bin ter ten y e")

@@ -288,3 +288,16 @@ def test_a_title_is_kept_although_it_fixes_its_journal():
         title, authors = " ".join(r.sample(words, 6)), r.sample(words, 4)
         rows += [f"{title}|{' '.join(authors[:count])}|{'pqrst'[n % 5] * 4}" for count in (4, 4 - n % 2)]
     assert {"title", "authors"} <= set(taken("\n".join(["title|authors|journal", *rows])))
+
+
+@pytest.mark.parametrize(("yes", "no"), [("true", "false"), ("Yes", "No")])
+def test_a_flag_in_a_small_file_is_no_name(yes, no):
+    found = taken(f"""
+        First|Member|Phone
+        Ada|{yes}|503-555-0117
+        Robert|{no}|302-555-0142
+        Mary|{yes}|775-555-0190
+        John|{yes}|302-555-0166
+    """)
+    assert found["First"] == "given_name"
+    assert "name" not in found.get("Member", "")
