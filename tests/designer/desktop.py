@@ -84,8 +84,12 @@ class Desktop(ExitStack):
         self.xdotool("mouseup", 1)
 
     def build(self, node, column, row):
-        """Drag a node from the palette to a cell of the canvas, wire it and fill in its form."""
-        seen, new = self.look(), node["type"]
+        """Find a node in the palette, drag it to a cell of the canvas, wire it and fill in its form."""
+        new = node["type"]
+        self.click(self.look()["search"])
+        self.key("ctrl+a")
+        self.type(new)
+        seen = self.wait(lambda seen: seen["searched"] == new)
         left, top = seen["canvas"]
         self.drag(seen["palette"][new], (left + 115 + 220 * column, top + 60 + 110 * row))
         seen = self.wait(lambda seen: new in seen["nodes"])

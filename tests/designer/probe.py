@@ -50,7 +50,10 @@ def describe():
         "palette": {
             name: on_screen(tree.viewport(), tree.visualItemRect(entry).center())
             for name, entry in window.node_palette.entries.items()
+            if not entry.isHidden()
         },
+        "search": on_screen(window.node_palette.search),
+        "searched": window.node_palette.search.text(),
         "nodes": {
             name: {"at": centre(card), **{port: centre(item) for port, item in (card.ins | card.outs).items()}}
             for name, card in window.canvas.cards.items()

@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
@@ -26,7 +26,7 @@ def test_a_table_is_pasted_typed_and_trimmed(studio):
     actions = {action.text(): action for action in grid.actions()}
     QGuiApplication.clipboard().setText('code\tgone\tnote\n\tx\t"two\nlines"\n00417\ty\t${price}\n')
     actions["Paste"].trigger()
-    grid.setCurrentCell(0, 1)
+    grid.setCurrentCell(0, 1, QItemSelectionModel.SelectionFlag.ClearAndSelect)
     actions["Remove Columns"].trigger()
     grid.setCurrentCell(3, 0)
     QTest.keyClick(grid, "N")
