@@ -14,6 +14,7 @@ from queue import SimpleQueue
 from dfarchitect.designer.worker.protocol import Ended, Request, Task, frame, take_message
 from dfarchitect.engine.control import Cancellation, CancelledError
 from dfarchitect.errors import JobError, Problem, RunError, UserError
+from dfarchitect.node.registry import node_types
 
 _ORPHAN_SECONDS = 3
 Waiting = SimpleQueue[tuple[Request, Cancellation] | None]
@@ -34,6 +35,7 @@ def main(folder: Path) -> None:
 
     waiting: Waiting = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, waiting, folder), daemon=True).start()
+    node_types()  # Loaded while the user is still looking at the window, so that the first F5 need not wait.
     with suppress(BrokenPipeError):
         while next_up := waiting.get():
             request, cancellation = next_up
