@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from dfarchitect.errors import SettingPath
 
 AUTOMATIC = "automatic"
-DECIMAL_MARKS = {"point": ".", "comma": ","}
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 

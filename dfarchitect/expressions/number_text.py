@@ -7,10 +7,10 @@ from functools import partial
 from dfarchitect.engine.steps import Anyhow, Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError
-from dfarchitect.expressions.conventions import AUTOMATIC, DECIMAL_MARKS, Conventions
+from dfarchitect.expressions.conventions import AUTOMATIC, Conventions
 from dfarchitect.expressions.program import Program
 from dfarchitect.expressions.values import Kind, Value
-from dfarchitect.profiling.numbers import digits_from, tidied_number
+from dfarchitect.profiling.numbers import DECIMAL_MARKS, digits_from, tidied_number
 
 _MOST_TYPOS = 0.05
 """The share of a column's telling numbers that may contradict the others. They are rejected."""

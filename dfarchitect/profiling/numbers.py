@@ -3,6 +3,7 @@
 from dfarchitect.engine.sql import literal
 from dfarchitect.errors import SettingError
 
+DECIMAL_MARKS = {"point": ".", "comma": ","}
 _UNUSUAL, _USUAL = "０１２３４５６７８９．，−–\xa0\u202f’", "0123456789.,--  '"
 
 

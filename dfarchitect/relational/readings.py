@@ -17,7 +17,7 @@ from dfarchitect.columns import HIDDEN_PREFIX, TEXT, Column
 from dfarchitect.engine.sql import as_text, identifier, is_float, says_something
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps
 from dfarchitect.engine.table import ROW, Table
-from dfarchitect.profiling.numbers import digits_from, tidied_number, undecided_mark
+from dfarchitect.profiling.numbers import DECIMAL_MARKS, digits_from, tidied_number, undecided_mark
 from dfarchitect.relational.keys import SPACE, unless_blank
 from dfarchitect.relational.types import is_moment, is_number
 
@@ -85,7 +85,7 @@ class Reader:
         plain = rf"regexp_full_match({text}, '-?\d+')"
         simple = rf"regexp_full_match({text}, '-?[\d.,]+')"
         tidied = self._add(f"CASE WHEN {simple} THEN {text} ELSE {tidied_number(_trimmed(text))} END")
-        mark = {"point": ".", "comma": ","}.get(self.decimal_mark) or self._voted_mark(column, tidied)
+        mark = DECIMAL_MARKS.get(self.decimal_mark) or self._voted_mark(column, tidied)
         self.findings[f"decimal_mark:{column.name}"] = mark
         name = self._add(f"CASE WHEN {plain} THEN {text} ELSE {digits_from(tidied, mark)} END")
         return self._read.setdefault(("number", column.name), name)

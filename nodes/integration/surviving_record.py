@@ -21,6 +21,7 @@ from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import DefinitionSettings
 from dfarchitect.node.ports import OutputPort
 from dfarchitect.node.settings import InputColumn, InputColumns, Settings, Text
+from dfarchitect.profiling.numbers import DECIMAL_MARKS
 
 
 class RecordRule(Settings):
@@ -141,7 +142,7 @@ class SurvivingRecord(KnowledgeNode[SurvivingRecordSettings]):
             all_rows=self.keeps_rows,
             knowledge=self.knowledge,
             date_order=settings.date_order,
-            decimal_mark={"point": ".", "comma": ","}.get(settings.decimal_mark),
+            decimal_mark=DECIMAL_MARKS.get(settings.decimal_mark),
         )
 
 

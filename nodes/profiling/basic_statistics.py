@@ -7,6 +7,7 @@ from dfarchitect.engine.context import Context
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.ports import OutputPort
 from dfarchitect.node.settings import InputColumn, Settings
+from dfarchitect.profiling.numbers import DECIMAL_MARKS
 
 _COUNTS = ("rows", "missing", "blank", "distinct", "unique", "min_length", "max_length")
 _COLUMNS = (
@@ -16,7 +17,6 @@ _COLUMNS = (
     *(Column(name, INTEGER) for name in ("numbers", "not_numbers")),
     *(Column(name, NUMBER) for name in ("sum", "mean", "median", "std_dev")),
 )
-_MARKS = {"automatic": None, "point": ".", "comma": ","}
 
 
 class StatisticsSettings(Settings):
@@ -49,4 +49,4 @@ class BasicStatistics(Node[StatisticsSettings]):
 
         table = context.input()
         chosen = table.pick(self.settings.columns) or table.columns
-        return {"out": statistics(context.steps, table, chosen, _MARKS[self.settings.decimal_mark])}
+        return {"out": statistics(context.steps, table, chosen, DECIMAL_MARKS.get(self.settings.decimal_mark))}
