@@ -7,13 +7,21 @@ from dfarchitect.engine.sql import says_something, trimmed
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.profiling.frequencies import name_at_position, value_counts
-from dfarchitect.profiling.numbers import number_from, tidied_number
+from dfarchitect.profiling.numbers import number_from, tidied_number, undecided_mark
 
 
 def statistics(steps: Steps, table: Table, columns: Columns, decimal_mark: str | None = None) -> Table:
-    """A row for each column. Without a decimal mark, each gets the one that fits more of its values."""
+    """A row for each column. Without a decimal mark, each must fit one of the two better."""
     counts = value_counts(steps, table, columns)
     found = steps.step(_summary(columns, decimal_mark), t=ByKey(counts, ["position"]))
+    if decimal_mark is None:
+        undecided = steps.collect(
+            "SELECT position, doubtful FROM t WHERE doubtful NOT NULL AND numbers >= coalesce(not_numbers, 0)",
+            t=Anyhow(found),
+        )
+        if undecided.num_rows:
+            first = undecided.sort_by("position").to_pylist()[0]
+            raise undecided_mark(columns[first["position"]].name, first["doubtful"])
     every_column = steps.load((), [pa.table({"row": range(len(columns))})])
     return steps.step(
         f"""SELECT {ROW}, {name_at_position(columns)} AS "column", CAST({table.rows} AS BIGINT) AS rows,
@@ -67,7 +75,10 @@ def _summary(columns: Columns, decimal_mark: str | None) -> str:
                    bool_or(x IS NULL AND {says_something(Column("value"))}) AS has_words,
                    min(value) FILTER (text <> '') AS first, max(value) FILTER (text <> '') AS last
             FROM numbers GROUP BY position
+        ), doubts AS (
+            SELECT position, min(text) FILTER (with_point <> with_comma) AS doubtful
+            FROM readings WHERE NOT {typed} GROUP BY position HAVING sum(n * vote) = 0
         )
         SELECT *, coalesce(CASE WHEN NOT has_words THEN least END, first) AS min,
                coalesce(CASE WHEN NOT has_words THEN greatest END, last) AS max
-        FROM counts LEFT JOIN spreads USING (position)"""
+        FROM counts LEFT JOIN spreads USING (position) LEFT JOIN doubts USING (position)"""

@@ -23,7 +23,7 @@ class StatisticsSettings(Settings):
     columns: list[InputColumn] = Field(default_factory=list)
     """The columns to describe. If none are chosen, all are."""
     decimal_mark: Literal["automatic", "point", "comma"] = "automatic"
-    """Automatic takes a comma for a column in which that fits more values, and otherwise a point."""
+    """Automatic takes the mark that fits more of a column's values, and stops rather than guess."""
 
 
 class BasicStatistics(Node[StatisticsSettings]):

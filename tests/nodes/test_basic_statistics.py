@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dfarchitect.errors import RunError
+
 
 def described(bench, values, **options):
     table = bench.apply("basic_statistics", [["id", "v"], *(["x", v] for v in values)], columns=["v"], **options)
@@ -39,6 +41,12 @@ def test_numbers_compare_as_numbers_and_a_placeholder_does_not_spoil_that(bench)
 )
 def test_numbers_as_people_write_them(bench, values):
     assert described(bench, values)["sum"] == "1231.5"
+
+
+def test_numbers_that_fit_both_marks_need_the_setting(bench):
+    with pytest.raises(RunError, match=r"'v' fits both marks equally, so the mark in 1\.200"):
+        described(bench, ["1.200", "500"])
+    assert described(bench, ["1.200", "pear", "apple"])["sum"] is None
 
 
 def test_the_decimal_mark_can_be_set(bench):
