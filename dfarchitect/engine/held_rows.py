@@ -39,3 +39,25 @@ class HeldRows:
 
     def __del__(self) -> None:
         self._file.close()
+
+
+class HeldTables:
+    """Tables of any types that wait their turn, such as the rejects of a file that is still being read."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115 - it lives as long as these tables
+        self._sizes: list[int] = []
+
+    def append(self, table: pa.Table) -> None:
+        content = pa.BufferOutputStream()
+        with pa.ipc.new_stream(content, table.schema) as writer:
+            writer.write_table(table)
+        self._sizes.append(self._file.write(content.getvalue()))
+
+    def __iter__(self) -> Iterator[pa.Table]:
+        self._file.seek(0)
+        for size in self._sizes:
+            yield pa.ipc.open_stream(self._file.read(size)).read_all()
+
+    def __del__(self) -> None:
+        self._file.close()

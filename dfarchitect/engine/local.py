@@ -18,12 +18,13 @@ import duckdb
 import psutil
 import pyarrow as pa
 
-from dfarchitect.columns import INTEGER, TEXT, Column, Columns
+from dfarchitect.columns import INTEGER, TEXT, Column, Columns, names
 from dfarchitect.engine.control import Cancellation
 from dfarchitect.engine.held_rows import HeldRows
+from dfarchitect.engine.lookups import Lookup, joined_at_once, joined_in_turn, keys_of, named_keys
 from dfarchitect.engine.pool import parallel_map
-from dfarchitect.engine.smaller_parts import in_parts_that_fit, in_slices_that_fit
-from dfarchitect.engine.sql import cast, identifier, literal, select_extended, select_text
+from dfarchitect.engine.smaller_parts import in_parts_that_fit, in_slices_that_fit, unless_out_of_memory
+from dfarchitect.engine.sql import cast, identifier, literal, select_text
 from dfarchitect.engine.steps import Anyhow, ByKey, Input, Paired, R, Steps, T, ValueMap, Whole
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.engine.value_batches import apply
@@ -34,8 +35,11 @@ if TYPE_CHECKING:
     from dfarchitect.engine.steps import Kernel
 
 _STREAM_ROWS = 65_536
+_STREAM_BYTES = 12_000_000
 _INSERT_BYTES = 32_000_000
 _PYTHON_BATCH_ROWS = 8_192
+_PYTHON_BATCH_BYTES = 2_000_000
+_MEASURED_ROWS = 1_024
 _HARMED_BY_PARQUET = re.compile(r"\b(?:U?HUGEINT|INTERVAL|TIME WITH TIME ZONE|BIT|UNION)\b")
 
 
@@ -56,7 +60,7 @@ class LocalSteps(Steps):
         self._inserting = threading.Lock()
         self._scratches: dict[Path, Path] = {}
         self._making_scratch = threading.Lock()
-        self._cursors: set[duckdb.DuckDBPyConnection] = set()
+        self._cursors: dict[duckdb.DuckDBPyConnection, Cancellation] = {}
         with ExitStack() as stack:
             spill = stack.enter_context(Scratch())
             self._database = stack.enter_context(connect(str(spill), self.memory_limit))
@@ -70,6 +74,10 @@ class LocalSteps(Steps):
     def __exit__(self, *_: object) -> None:
         self._held.clear()
         self._cleanup.close()
+
+    def stop(self) -> None:
+        super().stop()
+        self._interrupt()
 
     def step(self, kernel: Kernel, /, **inputs: Input) -> Table:
         parts = self._in_parts(partial(self._step_at_once, kernel), inputs)
@@ -89,10 +97,8 @@ class LocalSteps(Steps):
         place = f"{ROW}_before"
         kept = f"COLUMNS(lambda name: name NOT IN ('{ROW}', '{place}'))"
         numbers = f"row_number() OVER (ORDER BY {order}) AS {ROW}"
-        try:
+        with unless_out_of_memory():
             return self._step_at_once(f"SELECT {numbers}, {kept} FROM t", {"t": Whole(table)})
-        except duckdb.OutOfMemoryException:
-            pass
         # Sorts the keys alone, and brings the rest of each row to its number afterwards.
         placed = self._step_at_once(f"SELECT row_number() OVER () AS {place}, * FROM t", {"t": Whole(table)})
         ids = self._step_at_once(f"SELECT {numbers}, {place} FROM t", {"t": Whole(placed)})
@@ -124,19 +130,10 @@ class LocalSteps(Steps):
             self.on_progress(done / table.rows)
 
     def map_distinct(self, table: Table, maps: Sequence[ValueMap], then: str = "FROM t") -> Table:
-        lookups: dict[str, Input] = {}
-        added: dict[Column, str] = {}
-        joins, types = [], dict(table.columns)
-        for index, value_map in enumerate(maps):
-            alias = f"lookup_{index}"
-            keys = [cast(f"t.{identifier(name)}", types.get(name, ""), kind) for name, kind in value_map.inputs]
-            lookup = self._look_up(table, keys, value_map, share=(index / len(maps), 1 / len(maps)))
-            lookups[alias] = Whole(lookup)
-            added |= {column: f"{alias}.out_{n}" for n, column in enumerate(value_map.outputs)}
-            equal = (f"{key} IS NOT DISTINCT FROM {alias}.key_{n}" for n, key in enumerate(keys))
-            joins.append(f"LEFT JOIN {alias} ON {' AND '.join(equal)}")
-        query = f"SELECT {select_extended('t', table.columns, added)} FROM given AS t {' '.join(joins)}"
-        return self.step(f"WITH t AS NOT MATERIALIZED ({query}) {then}", given=Anyhow(table), **lookups)
+        lookups = [self._look_up(table, one, share=(n / len(maps), 1 / len(maps))) for n, one in enumerate(maps)]
+        with unless_out_of_memory():
+            return self._step_at_once(*joined_at_once(table, lookups, then))
+        return joined_in_turn(self, table, lookups, then)
 
     def scratch_in(self, parent: Path) -> Path:
         """A private folder that lasts as long as the tables do."""
@@ -176,7 +173,10 @@ class LocalSteps(Steps):
     def _step_at_once(self, kernel: Kernel, inputs: Mapping[str, Input]) -> Table:
         name = next(self._names)
         with self._cursor(inputs) as cursor:
-            (cursor.sql(kernel) if isinstance(kernel, str) else kernel(cursor)).create(name)
+            if isinstance(kernel, str):  # As a relation it would be bound twice, which is slow for a long query.
+                cursor.execute(f"CREATE TABLE {name} AS {kernel}")
+            else:
+                kernel(cursor).create(name)
             return self._own(cursor, name)
 
     def _collect_at_once(self, kernel: Kernel, inputs: Mapping[str, Input]) -> pa.Table:
@@ -185,17 +185,22 @@ class LocalSteps(Steps):
 
     def _in_order(self, table: Table, select: str, condition: str) -> Iterator[pa.RecordBatch]:
         query = f"SELECT {select} FROM (FROM t WHERE {condition}) AS t ORDER BY t.{ROW}"
-        return self._batches(query, table, _STREAM_ROWS)
+        return self._batches(query, table, self._batch_rows(table, _STREAM_ROWS, _STREAM_BYTES))
 
-    def _look_up(self, table: Table, keys: Sequence[str], value_map: ValueMap, share: tuple[float, float]) -> Table:
-        """The distinct keys as key_0, key_1 …, beside the function's results as out_0, out_1 …"""
-        select = ", ".join(f"{key} AS key_{n}" for n, key in enumerate(keys))
-        distinct = self.step(f"SELECT DISTINCT {select} FROM t", t=Whole(table))
+    def _distinct(self, table: Table, keys: Sequence[str]) -> Table:
+        with unless_out_of_memory():
+            return self._step_at_once(f"SELECT DISTINCT {named_keys(keys)} FROM t", {"t": Whole(table)})
+        keyed = self.step(f"SELECT {named_keys(keys)} FROM t", t=Anyhow(table))
+        return self.step("SELECT DISTINCT * FROM t", t=ByKey(keyed, names(keyed.columns)))
+
+    def _look_up(self, table: Table, value_map: ValueMap, share: tuple[float, float]) -> Lookup:
+        keys = keys_of(table, value_map)
+        distinct = self._distinct(table, keys)
         outputs = tuple(Column(f"out_{n}", column.type) for n, column in enumerate(value_map.outputs))
         nulls = ", ".join(f"CAST(NULL AS {kind}) AS {name}" for name, kind in outputs)
         work = partial(apply, value_map.function, self.collect(f"SELECT {nulls}").schema)
-        batches = self._batches("FROM t", distinct, _PYTHON_BATCH_ROWS)
-        results = parallel_map(work, batches, -(-distinct.rows // _PYTHON_BATCH_ROWS))
+        rows = self._batch_rows(distinct, _PYTHON_BATCH_ROWS, _PYTHON_BATCH_BYTES)
+        results = parallel_map(work, self._batches("FROM t", distinct, rows), -(-distinct.rows // rows))
 
         def reported() -> Iterator[pa.Table]:
             done = 0
@@ -204,7 +209,14 @@ class LocalSteps(Steps):
                 self.on_progress(share[0] + share[1] * done / distinct.rows)
                 yield result
 
-        return self._fill(distinct.columns + outputs, reported())
+        return Lookup(self._fill(distinct.columns + outputs, reported()), keys, value_map.outputs)
+
+    def _batch_rows(self, table: Table, most_rows: int, most_bytes: int) -> int:
+        """Batches lie outside the memory limit, so wide rows come in fewer at a time."""
+        if table.rows <= _MEASURED_ROWS:
+            return most_rows
+        size = self._collect_at_once(f"FROM t LIMIT {_MEASURED_ROWS}", {"t": Whole(table)}).nbytes
+        return max(1, min(most_rows, most_bytes * _MEASURED_ROWS // max(size, 1)))
 
     def _fill(self, columns: Columns, batches: Iterable[pa.Table]) -> Table:
         name = next(self._names)
@@ -253,7 +265,7 @@ class LocalSteps(Steps):
         """A connection of its own, so that views do not clash and a stream does not block other steps."""
         self._cancellation.check()
         with self._database.cursor() as cursor:
-            self._cursors.add(cursor)
+            self._cursors[cursor] = self._cancellation
             try:
                 with suppress(IndexError):  # Another thread may take the last one.
                     while self._unused:
@@ -269,7 +281,7 @@ class LocalSteps(Steps):
                         cursor.register(name, part.table)
                 yield cursor
             finally:
-                self._cursors.discard(cursor)
+                del self._cursors[cursor]
 
     def _own(self, cursor: duckdb.DuckDBPyConnection, name: str) -> Table:
         """A handle whose table is dropped once nothing refers to it."""
@@ -278,9 +290,10 @@ class LocalSteps(Steps):
         return table
 
     def _interrupt(self) -> None:
-        for cursor in list(self._cursors):
+        for cursor, cancellation in self._cursors.copy().items():
             try:
-                cursor.interrupt()
+                if cancellation.asked:
+                    cursor.interrupt()
             except duckdb.ConnectionException:  # It closed in the meantime.
                 continue
 

@@ -5,6 +5,7 @@ never spilled. A step says how its inputs may be split, so it can be run again o
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
@@ -28,6 +29,16 @@ def is_out_of_memory(error: BaseException) -> bool:
     return isinstance(error, duckdb.OutOfMemoryException) or (
         isinstance(error, duckdb.Error | OSError | pa.ArrowException) and "Out of Memory Error" in str(error)
     )
+
+
+@contextmanager
+def unless_out_of_memory() -> Iterator[None]:
+    """Gives up a block that does not fit, so that the thriftier way after it is taken."""
+    try:
+        yield
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
 
 
 def in_parts_that_fit(run: Callable[[Mapping[str, Input]], R], inputs: Mapping[str, Input]) -> list[R]:

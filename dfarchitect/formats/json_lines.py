@@ -21,6 +21,7 @@ from dfarchitect.formats.compression import open_bytes, share_read
 from dfarchitect.formats.header import column_names
 from dfarchitect.formats.table_file import MAX_COLUMNS, Batch, Reject, TableFile, batch_of, version_of
 from dfarchitect.formats.text_records import open_text, read_line
+from dfarchitect.formats.text_writer import LineWriter
 
 SCAN_CHARACTERS = 8_000_000
 _BATCH_CELLS = 200_000
@@ -223,8 +224,9 @@ def write_json_lines(steps: Steps, table: Table, file: BinaryIO) -> None:
         f"{literal(json.dumps(column.name, ensure_ascii=False) + ':')} || coalesce({_as_json(column)}, 'null')"
         for column in table.columns
     )
-    for batch in steps.stream(table, f"'{{' || concat_ws(',', {', '.join(members)}) || '}}' || chr(10)"):
-        file.write("".join(batch[0].to_pylist()).encode())
+    writer = LineWriter(file, "utf-8")
+    for batch in filter(len, steps.stream(table, f"'{{' || concat_ws(',', {', '.join(members)}) || '}}' || chr(10)")):
+        writer.write(batch[0])
 
 
 def _as_json(column: Column) -> str:

@@ -59,8 +59,10 @@ class FileInput(Node[S]):
     def run(self, context: Context) -> Tables:
         import pyarrow.compute as pc
 
+        from dfarchitect.engine.held_rows import HeldTables
+
         file = self._opened(whole=context.head is None)
-        rejected: list[pa.Table] = []
+        rejected = HeldTables()
 
         def rows() -> Iterator["pa.Table"]:
             room = context.head
