@@ -1,24 +1,26 @@
-"""What running a job's branches at once could gain: two branches in one job, against one job each in two threads."""
+"""What running branches at once gains: one job of two branches, with one node at a time and with one for each core."""
 
 import argparse
 import json
 import statistics
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import dfarchitect
 from benchmarks.people import people
+from dfarchitect.engine.executor import Options
+from dfarchitect.engine.report import sha256
+from dfarchitect.engine.run import run_plan
+from dfarchitect.job.file import load
+from dfarchitect.job.plan import make_plan
 
-Nodes = list[dict[str, object]]
 _WORK = {
     "parse": {"column": "street", "definition": "address"},
     "sort": {"keys": [{"column": "last_name"}, {"column": "first_name"}]},
 }
 
 
-def _branch(node_type: str, source: Path) -> Nodes:
+def _branch(node_type: str, source: Path) -> list[dict[str, object]]:
     read, work, write = (f"{part}_{node_type}" for part in ("read", "work", "write"))
     return [
         {"id": read, "type": "text_input", "settings": {"path": str(source)}},
@@ -27,14 +29,15 @@ def _branch(node_type: str, source: Path) -> Nodes:
     ]
 
 
-def _seconds(jobs: list[Nodes]) -> float:
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as threads:
-        paths = [Path(folder) / f"{n}.dfjob" for n in range(len(jobs))]
-        for path, nodes in zip(paths, jobs, strict=True):
-            path.write_text(json.dumps({"format": 1, "nodes": nodes}))
-        started = time.perf_counter()
-        list(threads.map(dfarchitect.run, paths))
-        return time.perf_counter() - started
+def _run(source: Path, threads: int | None) -> tuple[float, float, tuple[str, ...]]:
+    """The seconds on the clock and of this process's CPU, and the outputs' checksums."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "branches.dfjob"
+        path.write_text(json.dumps({"format": 1, "nodes": [one for work in _WORK for one in _branch(work, source)]}))
+        started, used = time.perf_counter(), time.process_time()
+        report = run_plan(make_plan(load(path), path), Options(threads=threads), delivers=False)
+        seconds, cpu = time.perf_counter() - started, time.process_time() - used
+        return seconds, cpu, tuple(sha256(Path(output.path)) for output in report.outputs)
 
 
 def main() -> None:
@@ -42,11 +45,17 @@ def main() -> None:
     parser.add_argument("rows", type=int, nargs="?", default=1_000_000)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-    one, other = (_branch(node_type, people(arguments.rows) / "records.csv") for node_type in _WORK)
-    _seconds([one + other])  # Loads the knowledge base, and starts the pool.
-    rounds = [(_seconds([one + other]), _seconds([one, other])) for _ in range(arguments.rounds)]
-    in_turn, at_once = map(statistics.median, zip(*rounds, strict=True))
-    print(f"In turn {in_turn:.2f} s, at once {at_once:.2f} s: {at_once / in_turn:.2f} of the time.")
+    source = people(arguments.rows) / "records.csv"
+    *_, expected = _run(source, 1)  # Loads the knowledge base, and starts the pool.
+    rounds = [(_run(source, 1), _run(source, None)) for _ in range(arguments.rounds)]
+    medians = []
+    for label, runs in zip(("In turn", "At once"), zip(*rounds, strict=True), strict=True):
+        seconds, cpu, checksums = zip(*runs, strict=True)
+        if set(checksums) != {expected}:
+            raise SystemExit(f"{label}, the outputs differ from those of the first run.")
+        medians.append(statistics.median(seconds))
+        print(f"{label}: {medians[-1]:.2f} s, with {statistics.median(cpu):.2f} s of CPU in the main process.")
+    print(f"At once takes {medians[1] / medians[0]:.2f} of the time, and gives the same bytes.")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ and `<part>` stands for a named part. The first rule that matches the whole patt
 """
 
 import re
+import threading
 import warnings
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
@@ -27,6 +28,8 @@ UNHANDLED = "unhandled"
 MOST_WORDS = 32
 # Of a user's rule with its parts written out. It bounds the time that the rule can take.
 _LONGEST_RULE = 10_000
+# Warning filters are the whole process's, so two threads would restore each other's.
+_CATCHING_WARNINGS = threading.Lock()
 _PART = re.compile(r"<(\w+)>")
 _TOKEN = re.compile(r"\{(\w+):")
 
@@ -97,7 +100,7 @@ def _own_rule(rule: Any, parts: dict[str, str], tokens: Sequence[str]) -> Rule:
         raise KnowledgeError("The reason is a text in quotation marks.")
     text = _expression(rule["match"], parts, tokens, _LONGEST_RULE)
     try:
-        with warnings.catch_warnings(action="error"):
+        with _CATCHING_WARNINGS, warnings.catch_warnings(action="error"):
             expression = BoundedExpression(re.compile(text))
     except (re.error, Warning) as error:
         hint = " The class of an unknown word is written [?]." if "repeat" in str(error) else ""

@@ -25,7 +25,7 @@ def progress_bar(*, wanted: bool = True) -> Iterator[Listener | None]:
 
         def show(progress: Progress) -> None:
             bar.n = progress.overall
-            bar.set_description_str(inert(progress.node))
+            bar.set_description_str(inert(", ".join(progress.running) or progress.node))
 
         yield show
 

@@ -65,7 +65,7 @@ class Runner(QObject):
                 self._checker.adopt(self.job, message)
                 self.edited_since = edited
             case Progress():
-                self._statuses.set_running(None if message.report else message.node)
+                self._statuses.set_running(*message.running)
                 if message.report:
                     self.finished[message.report.id] = message.report
                 if message.report and message.node not in self.edited_since:
@@ -76,7 +76,7 @@ class Runner(QObject):
                 self.finished = {node.id: node for node in message.nodes}
             case Ended():
                 self._ticket = None
-                self._statuses.set_running(None)
+                self._statuses.set_running()
                 self._statuses.record_failure(p for p in message.problems if p.node not in self.edited_since)
                 self._checker.check()
                 self.ended.emit(message)

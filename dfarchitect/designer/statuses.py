@@ -27,12 +27,12 @@ class Statuses(QObject):
         super().__init__(checker)
         self._checker = checker
         self._results: dict[str, Status] = {}
-        self._running: str | None = None
+        self._running: tuple[str, ...] = ()
         checker.outdated.connect(self._forget)
         checker.checked.connect(self.changed)
 
     def of(self, node_id: str) -> Status:
-        if node_id == self._running:
+        if node_id in self._running:
             return Status("running", "Running…")
         outline = self._checker.outlines.get(node_id)
         if outline and outline.problems and node_id not in self._checker.unchecked:
@@ -42,20 +42,27 @@ class Statuses(QObject):
             return Status("invalid", text, "\n".join(map(explained, outline.problems)))
         return self._results.get(node_id, Status("ready", "Not run yet"))
 
-    def set_running(self, node_id: str | None) -> None:
-        if node_id != self._running:
-            self._running = node_id
+    def set_running(self, *ids: str) -> None:
+        if ids != self._running:
+            self._running = ids
             self.changed.emit()
 
     def record(self, reports: Iterable[NodeReport], *, whole: bool) -> None:
         for report in reports:
-            rows = counted(report.rows_out, "row")
+            rows = self._row_count(report)
             rejected = f", {report.rows_rejected:,} rejected" if report.rows_rejected else ""
             if whole:
                 self._results[report.id] = Status("done", rows + rejected, "\n".join(report.notes))
             elif self.of(report.id).state != "done":
                 self._results[report.id] = Status("partial", f"Previewed {rows}{rejected}")
         self.changed.emit()
+
+    def _row_count(self, report: NodeReport) -> str:
+        """The rows that leave a profiling node are only its findings, so it shows those that it read."""
+        outline = self._checker.outlines.get(report.id)
+        if outline and outline.outputs and outline.outputs[0].is_profile and not outline.outputs[0].counted:
+            return f"{counted(report.rows_in, 'row')} in"
+        return counted(report.rows_out, "row")
 
     def record_failure(self, problems: Iterable[Problem]) -> None:
         for problem in problems:

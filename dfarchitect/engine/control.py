@@ -1,7 +1,7 @@
 """How a caller watches a run and stops it."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
@@ -17,9 +17,46 @@ class Progress:
     """The share of the whole run that is done, from 0 to 1."""
     report: NodeReport | None = None
     """Set when the node is done."""
+    beside: tuple[str, ...] = ()
+    """The other nodes that are running."""
+
+    @property
+    def running(self) -> list[str]:
+        return sorted((self.node, *self.beside) if self.state == "running" else self.beside)
 
 
 Listener = Callable[[Progress], None]
+
+
+class Tally:
+    """Adds up the progress of nodes that may run at once. The sum never falls."""
+
+    def __init__(self, listener: Listener | None, nodes: Sequence[str]) -> None:
+        self._listener = listener
+        self._shares = dict.fromkeys(nodes, 0.0)
+        self._running: list[str] = []
+
+    def share(self, node: str) -> float:
+        return self._shares[node]
+
+    def advance(self, node: str, share: float) -> None:
+        if node not in self._running:
+            self._running.append(node)
+        self._tell(node, share, None)
+
+    def finish(self, node: str, report: NodeReport) -> None:
+        self._running.remove(node)
+        self._tell(node, 1, report)
+
+    def give_up(self, node: str) -> None:
+        self._running.remove(node)
+
+    def _tell(self, node: str, share: float, report: NodeReport | None) -> None:
+        self._shares[node] = max(self._shares[node], share)
+        if self._listener:
+            overall = sum(self._shares.values()) / len(self._shares)
+            beside = tuple(other for other in self._running if other != node)
+            self._listener(Progress(node, "done" if report else "running", overall, report, beside))
 
 
 class CancelledError(Exception):
@@ -43,6 +80,10 @@ class Cancellation:
         if self.asked:
             raise CancelledError
 
+    def child(self) -> "Cancellation":
+        """One that is asked when this is, and can also be cancelled by itself."""
+        return _Child(self)
+
     @contextmanager
     def interrupting(self, interrupt: Callable[[], None]) -> Iterator[None]:
         """Once cancelled, keep calling `interrupt`: a single call could fall between two queries."""
@@ -60,3 +101,13 @@ class Cancellation:
         finally:
             over.set()
             watcher.join()
+
+
+class _Child(Cancellation):
+    def __init__(self, parent: Cancellation) -> None:
+        super().__init__()
+        self._parent = parent
+
+    @property
+    def asked(self) -> bool:
+        return super().asked or self._parent.asked

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from dfarchitect.engine.context import Context
+from dfarchitect.engine.control import CancelledError
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import Problem, RunError, UserError
 from dfarchitect.job.plan import PlannedNode
@@ -39,17 +41,19 @@ class InnerRun:
         needed = {node_id for exit_id in ports for node_id in inner.plan.job.upstream(exit_id)}
         tables = {}
         try:
-            for node, result in executor.compute(needed if outer.previewing else inner.plan.nodes):
-                context.truncated |= result.truncated
-                context.report.notes += [f"{node.id}: {note}" for note in result.report.notes]
-                if node.id in ports:
-                    tables[ports[node.id]] = result.tables[TRIAL]
-                if not self.rejects and (problem := executor.unwired_rejects(node, result)):
-                    self.rejects = Problem(inner.located(problem), self.planned.id)
-                    if not outer.previewing:
-                        raise executor.failure(problem)
+            with closing(executor.compute(needed if outer.previewing else inner.plan.nodes, keep=ports)) as results:
+                for node, result in results:
+                    context.truncated |= result.truncated
+                    context.report.notes += [f"{node.id}: {note}" for note in result.report.notes]
+                    if node.id in ports:
+                        tables[ports[node.id]] = result.tables[TRIAL]
+                    if not self.rejects and (problem := executor.unwired_rejects(node, result)):
+                        self.rejects = Problem(inner.located(problem), self.planned.id)
+                        if not outer.previewing:
+                            raise executor.failure(problem)
         except RunError as error:
-            outer.report.status = error.report.status
+            if error.report.status == "cancelled":
+                raise CancelledError from error
             raise UserError(inner.located(error.problem)) from error
         context.report.inner = executor.report.nodes
         return tables

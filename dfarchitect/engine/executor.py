@@ -1,9 +1,8 @@
-"""Computes a plan's nodes in order. Publishing their effects is left to the caller."""
+"""Computes a plan's nodes. Publishing their effects is left to the caller."""
 
 import time
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,12 +12,13 @@ import duckdb
 from dfarchitect import __version__
 from dfarchitect.engine.cache import Cache
 from dfarchitect.engine.context import Context, Origin
-from dfarchitect.engine.control import Cancellation, Listener, Progress
+from dfarchitect.engine.control import Cancellation, CancelledError, Listener
 from dfarchitect.engine.embedded import InnerRun
 from dfarchitect.engine.fingerprint import cache_key
 from dfarchitect.engine.local import LocalSteps
 from dfarchitect.engine.rejected_rows import first_rejection
 from dfarchitect.engine.report import NodeReport, RunReport
+from dfarchitect.engine.schedule import Schedule
 from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import JobError, Problem, RunError, SettingError, UserError
@@ -41,6 +41,8 @@ class Options:
     """The address of a Dask scheduler, or `local` to start one. Only whole runs use it."""
     on_publish: Callable[[], None] | None = None
     """Told once it is too late to stop the run."""
+    threads: int | None = field(default=None, kw_only=True)
+    """How many nodes may run at once. By default, one for each core."""
 
 
 @dataclass
@@ -74,29 +76,28 @@ class Executor:
     def __post_init__(self) -> None:
         self.report = RunReport(version=__version__, started=datetime.now(UTC), variables=self.plan.variables)
 
-    def compute(self, ids: Collection[str]) -> Iterator[tuple[PlannedNode, Result]]:
-        """Each node's result as it is made. One that the caller does not keep is freed after its last use."""
+    def compute(
+        self, ids: Collection[str], keep: Collection[str] | None = None
+    ) -> Generator[tuple[PlannedNode, Result], None, None]:
+        """Each node's result, in the plan's order. Later nodes may be running meanwhile; closing it stops them.
+
+        With `keep`, only those nodes' results have tables. The others' need not wait for their turn to be freed.
+        """
         nodes = [node for node in self.plan.nodes.values() if node.id in ids]
-        uses = Counter(source.node for node in nodes for source in _sources(node))
-        results: dict[str, Result] = {}
-        for index, node in enumerate(nodes):
+        with closing(Schedule(self, nodes, ids if keep is None else keep)) as schedule:
+            for node in nodes:
+                with self.failing(node.id):
+                    result = schedule.result(node)
+                self.report.nodes.append(result.report)
+                yield node, result
 
-            def progress(share: float, node: PlannedNode = node, index: int = index) -> None:
-                self._tell(Progress(node.id, "running", (index + share) / len(nodes)))
-
-            self.steps.on_progress = progress
-            progress(0)
-            started = time.perf_counter()
-            with self.failing(node.id):
-                result = self._result(node, results)
-                result.own_rejects = self._name_rejects(node, result, results)
-            result.report.seconds = round(time.perf_counter() - started, 3)
-            self.report.nodes.append(result.report)
-            self._tell(Progress(node.id, "done", (index + 1) / len(nodes), result.report))
-            yield node, result
-            results[node.id] = result
-            uses.subtract(source.node for source in _sources(node))
-            results = {name: kept for name, kept in results.items() if uses[name]}
+    def run_node(self, node: PlannedNode, results: Mapping[str, Result]) -> Result:
+        """From the results of those that feed it. It leaves the run's report alone, so any thread may call it."""
+        started = time.perf_counter()
+        result = self._result(node, results)
+        result.own_rejects = self._name_rejects(node, result, results)
+        result.report.seconds = round(time.perf_counter() - started, 3)
+        return result
 
     def unwired_rejects(self, node: PlannedNode, result: Result) -> Problem | None:
         """Names the first row that the node rejected, if nothing takes its rejects."""
@@ -127,7 +128,7 @@ class Executor:
         except (Exception, KeyboardInterrupt) as error:
             # DuckDB turns Ctrl-C into a plain RuntimeError.
             asked = self.options.cancellation and self.options.cancellation.asked
-            if asked or isinstance(error, KeyboardInterrupt) or "Query interrupted" in str(error):
+            if asked or isinstance(error, KeyboardInterrupt | CancelledError) or "Query interrupted" in str(error):
                 self.report.status = "cancelled"
             raise self.failure(self._explain(error, node_id)) from error
 
@@ -206,7 +207,7 @@ class Executor:
         assert feeder.node is not None
         port = next(port for port in feeder.outputs if port.name == source.port)
         beside = {name: result.tables[name] for name in port.beside}
-        return Origin(feeder.id, feeder.node.title, port, beside, result.report.notes)
+        return Origin(feeder.id, feeder.node.title, port, beside, result.report.notes, result.report.details)
 
     def _run(self, planned: PlannedNode, results: Mapping[str, Result]) -> Result:
         context, node = self.context(planned, results), planned.node
@@ -228,10 +229,6 @@ class Executor:
             raise RuntimeError(f"{report.rows_in} rows went in, but {report.rows_out + report.rows_rejected} came out")
         truncated = context.truncated or any(results[source.node].truncated for source in _sources(planned))
         return Result(tables, report, truncated, inner_rejects=inner.rejects)
-
-    def _tell(self, progress: Progress) -> None:
-        if self.options.listener:
-            self.options.listener(progress)
 
 
 def _sources(node: PlannedNode) -> list[Source]:

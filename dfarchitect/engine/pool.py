@@ -21,13 +21,16 @@ _ITEMS_PER_WORKER = 3
 _RESULTS_PER_WORKER = 10
 _SWITCH_SECONDS = 0.0002
 
+_working_here = threading.RLock()
+"""Threads take turns at batches. At once they would be no faster, load tables twice and undo each other's settings."""
+
 
 def parallel_map(function: Callable[[T], R], items: Iterable[T], count: int) -> Generator[R, None, None]:
     """The results in order, with few of the `count` items in memory at once. Closing it stops the work."""
     items = iter(items)
     for done, item in enumerate(items, 1):
         started = time.thread_time()
-        result = function(item)
+        result = _in_turn(function, item)
         seconds = time.thread_time() - started
         yield result
         # The first item also pays for loading tables, so it says little about the rest.
@@ -42,7 +45,7 @@ def _in_pool(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     # This process works too, which saves starting one more and loading its tables.
     workers = loky.cpu_count() - 1
     if not workers:
-        yield from map(function, items)
+        yield from (_in_turn(function, item) for item in items)
         return
     pool = loky.get_reusable_executor(
         workers,
@@ -66,18 +69,24 @@ def _in_pool(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
             result.cancel()
 
 
+def _in_turn(function: Callable[[T], R], item: T) -> R:
+    with _working_here:
+        return function(item)
+
+
 def _run_here(function: Callable[[T], R], item: T) -> Future[R]:
     """An error waits for its turn too, so that the first item that fails is the one reported."""
     result: Future[R] = Future()
-    # The thread that reads the pool's results waits for the interpreter's lock after each piece of one.
-    usual_interval = sys.getswitchinterval()
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    try:
-        result.set_result(function(item))
-    except Exception as error:
-        result.set_exception(error)
-    finally:
-        sys.setswitchinterval(usual_interval)
+    with _working_here:
+        # The thread that reads the pool's results waits for the interpreter's lock after each piece of one.
+        usual_interval = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        try:
+            result.set_result(function(item))
+        except Exception as error:
+            result.set_exception(error)
+        finally:
+            sys.setswitchinterval(usual_interval)
     return result
 
 

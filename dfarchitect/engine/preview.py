@@ -98,7 +98,7 @@ def drill_down(plan: Plan, node_id: str, cell: Cell, options: Options) -> Previe
         raise JobError(Problem(f"The output '{cell.port}' has no rows behind it.", node_id))
     feeders = {source.node for wires in planned.sources.values() for source in wires}
     with previewing(plan, node_id, options, None) as executor:
-        results = {node.id: result for node, result in executor.compute(needed - {node_id}) if node.id in feeders}
+        results = {node.id: result for node, result in executor.compute(needed - {node_id}, keep=feeders)}
         context = executor.context(planned, results)
         assert planned.node is not None
         table = planned.node.drill(context, replace(cell, column=column))
@@ -128,7 +128,7 @@ def previewing(plan: Plan, node_id: str, options: Options, head: int | None) -> 
 def _compute(plan: Plan, source: Source, options: Options, group_clusters: bool, head: int | None) -> Preview:
     warnings = []
     with previewing(plan, source.node, options, head) as executor:
-        for node, result in executor.compute(plan.job.upstream(source.node)):
+        for node, result in executor.compute(plan.job.upstream(source.node), keep=[source.node]):
             warnings.append(executor.unwired_rejects(node, result))
             warnings += [Problem(text, node.id) for text in result.report.warnings]
         table, port = result.tables[source.port], _port(node, source.port)

@@ -35,7 +35,7 @@ def review_match(plan: Plan, node_id: str, options: Options, parent: Path) -> Re
 
     try:
         with previewing(plan, node_id, options, None) as executor:
-            results = {one.id: result for one, result in executor.compute(needed - {node_id}) if one.id in feeders}
+            results = {one.id: result for one, result in executor.compute(needed - {node_id}, keep=feeders)}
             executor.steps.on_progress = tell
             tell(0)
             context = executor.context(planned, results)

@@ -1,6 +1,7 @@
 """Runs a whole job, and publishes its outputs if every node succeeds."""
 
 import time
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -55,9 +56,10 @@ def _run(plan: Plan, options: Options, checksums: bool, report_to: Path | None, 
         with executor.failing():
             report.job = described(plan.path, None, plan.path) if plan.path else None
             report.inputs = [described(path, node.full_id, path) for node in nodes for path in node.reads.values()]
-            for node, result in executor.compute(plan.nodes):
-                if problem := executor.unwired_rejects(node, result):
-                    raise executor.failure(problem)
+            with closing(executor.compute(plan.nodes, keep=())) as results:
+                for node, result in results:
+                    if problem := executor.unwired_rejects(node, result):
+                        raise executor.failure(problem)
             end_by_breach(executor)
             _do_postponed(executor)
             staging.prepare()

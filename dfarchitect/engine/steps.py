@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from dfarchitect.columns import Columns, names
 from dfarchitect.engine.table import ROW, Table
@@ -17,6 +18,8 @@ from dfarchitect.engine.table import ROW, Table
 if TYPE_CHECKING:
     import pyarrow as pa
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+    from dfarchitect.engine.control import Cancellation
 
     Kernel = str | Callable[[DuckDBPyConnection], DuckDBPyRelation]
 
@@ -76,6 +79,20 @@ class Steps(ABC):
     memory_limit: str
     on_progress: Callable[[float], None]
     """Told the share of a long step that is done."""
+    _cancellation: Cancellation
+
+    def branch(self) -> Self:
+        """The same back end and tables for another thread, with its own progress, and stopped by itself."""
+        branch = copy(self)
+        branch._cancellation = self._cancellation.child()
+        return branch
+
+    def stop(self) -> None:
+        """Makes a branch's steps fail, and those of its own branches. Call it until they have."""
+        self._cancellation.cancel()
+
+    def check_not_stopped(self) -> None:
+        self._cancellation.check()
 
     @abstractmethod
     def step(self, kernel: Kernel, /, **inputs: Input) -> Table:

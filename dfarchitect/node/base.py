@@ -62,6 +62,8 @@ class Node(ABC, Generic[S]):
     """False for a node that reads something without a version, such as a database."""
     commits: bool = False
     """Whether it stages a transaction. A run then never takes its result from the cache, though a preview may."""
+    runs_alone: ClassVar[bool] = True
+    """Whether it runs on the caller's thread, with no other node at work. Not inherited; false for built-in nodes."""
     source_unit: ClassVar[str] = "Line"
     """For a source: what the column `line` of its rejects counts."""
     keeps_rows: bool = True
@@ -77,6 +79,7 @@ class Node(ABC, Generic[S]):
     """Inside an embedded job, the names under which the nodes that embed it are remembered, as `outer/`."""
 
     def __init_subclass__(cls) -> None:
+        cls.runs_alone = vars(cls).get("runs_alone", not cls.__module__.startswith("nodes."))
         for base in cls.__dict__.get("__orig_bases__", ()):
             for argument in get_args(base):
                 if isinstance(argument, type) and issubclass(argument, Settings):
@@ -105,6 +108,10 @@ class Node(ABC, Generic[S]):
 
     def keeps_row_ids(self) -> bool:
         """Whether each row that comes out has the id that it came in with."""
+        return self.row_local
+
+    def judges_rows_alone(self) -> bool:
+        """Whether each row's result depends only on that row and on whole references, so requests may share a pass."""
         return self.row_local
 
     def on_lists(self, columns: Columns) -> ListStep | None:

@@ -43,6 +43,7 @@ class DatabaseInput(Node[DatabaseInputSettings]):
     category = Category.DATA_INPUTS
     inputs = ()
     cacheable = False
+    runs_alone = True  # Ctrl-C ends a wait for the server only on the main thread.
     row_local = True
 
     def check(self) -> None:

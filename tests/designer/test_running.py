@@ -10,6 +10,8 @@ from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.computing import ClearCache
 from dfarchitect.designer.worker.protocol import Ended, frame
 from dfarchitect.engine.cache import Cache
+from dfarchitect.engine.control import Progress
+from dfarchitect.engine.report import NodeReport
 from tests.designer.slow_requests import StageAndHang
 from tests.designer.studio import PEOPLE, matching_job, wait_until
 from tests.workbench import node
@@ -105,3 +107,15 @@ def test_the_run_log_tells_of_changed_columns_also_when_they_stop_the_run(studio
         studio.settle()
         assert told in studio.window.run_log.toPlainText()
     assert "The run failed" in studio.window.run_log.toPlainText()
+
+
+def test_every_node_that_is_running_says_so(studio):
+    studio.open(matching_job())
+    one, other, *_ = studio.job.ids
+
+    def running_after(progress):
+        studio.window.runner._receive(progress)
+        return {name for name in studio.job.ids if studio.status(name).state == "running"}
+
+    assert running_after(Progress(one, "running", 0, beside=(other,))) == {one, other}
+    assert running_after(Progress(one, "done", 0.5, NodeReport(id=one, type="any"), (other,))) == {other}

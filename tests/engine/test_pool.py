@@ -1,6 +1,8 @@
 import os
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import loky
 import pytest
@@ -38,3 +40,18 @@ def test_the_first_item_that_fails_is_reported_whichever_process_had_it(eager_po
 
     with pytest.raises(ValueError, match="item 3"):
         list(pool.parallel_map(work, range(40), 40))
+
+
+def test_threads_take_turns_at_batches_and_share_the_pool(eager_pool):
+    def work(item):
+        started = time.monotonic()
+        time.sleep(0.002)
+        return item, os.getpid(), started, time.monotonic()
+
+    interval = sys.getswitchinterval()
+    with ThreadPoolExecutor(3) as threads:
+        results = list(threads.map(lambda _: list(pool.parallel_map(work, range(40), 40)), range(3)))
+    assert [[item for item, *_ in one] for one in results] == [list(range(40))] * 3
+    here = sorted((start, end) for one in results for _, process, start, end in one if process == os.getpid())
+    assert all(end <= start for (_, end), (start, _) in pairwise(here))
+    assert sys.getswitchinterval() == interval

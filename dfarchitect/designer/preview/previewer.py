@@ -101,7 +101,7 @@ class Previewer(QObject):
 
     def _abandon(self) -> None:
         if self._work.abandon():
-            self._statuses.set_running(None)
+            self._statuses.set_running()
 
     def _on_outdated(self, ids: Collection[str]) -> None:
         target, job = self.target, self._document.job
@@ -147,14 +147,14 @@ class Previewer(QObject):
                 self.adopt(request.job, message)
                 self._adopting = False
             case Progress():
-                self._statuses.set_running(None if message.report else message.node)
+                self._statuses.set_running(*message.running)
                 self.progressed.emit(message)
             case Rows():
                 if message.extent != "sample":
                     self._statuses.record(message.report.nodes, whole=message.extent == "whole")
                 self.arrived.emit(message)
             case Ended():
-                self._statuses.set_running(None)
+                self._statuses.set_running()
                 self._statuses.record_failure(message.problems)
                 self.ended.emit(message)
 

@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, Self
@@ -70,6 +71,12 @@ class DaskSteps(Steps):
         with self._cleanup, suppress(OSError):
             self._tables.clear()
             self._shipper.close()
+
+    def branch(self) -> Self:
+        branch = super().branch()
+        branch._dispatch = self._dispatch.stopped_by(branch._cancellation)
+        branch._stages = replace(self._stages, dispatch=branch._dispatch)
+        return branch
 
     def step(self, kernel: Kernel, /, **inputs: Input) -> Table:
         return self._own(self._run(kernel, inputs))
