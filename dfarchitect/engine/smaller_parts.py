@@ -13,7 +13,7 @@ import duckdb
 import pyarrow as pa
 
 from dfarchitect.engine.sql import identifiers
-from dfarchitect.engine.steps import ByKey, Input, Steps, Whole
+from dfarchitect.engine.steps import ByKey, Input, Paired, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
 
 R = TypeVar("R")
@@ -74,7 +74,12 @@ def _part(given: Input, parts: int, nth: int) -> Input:
     key = (identifiers(given.key) or "0") if isinstance(given, ByKey) else "*COLUMNS(*)"
     # Hashed twice, or all of a part's keys would fall into the same few slots of DuckDB's own hash tables.
     location = f"(FROM {given.table.location} WHERE hash(hash({key})) % {parts} = {nth})"
-    return replace(given, table=replace(given.table, location=location))
+    part = replace(given, table=replace(given.table, location=location))
+    if isinstance(part, Paired):
+        # Or each part would still need room for all the records, twice.
+        named = f"(FROM {part.records.location} WHERE {ROW} IN (SELECT unnest([one, other]) FROM {location}))"
+        return replace(part, records=replace(part.records, location=named))
+    return part
 
 
 def in_slices_that_fit(

@@ -2,7 +2,7 @@ import duckdb
 import pytest
 
 from dfarchitect.engine.local import LocalSteps
-from dfarchitect.engine.smaller_parts import in_slices_that_fit
+from dfarchitect.engine.smaller_parts import in_parts_that_fit, in_slices_that_fit
 from dfarchitect.engine.steps import Anyhow, ByKey, Paired, Whole
 from dfarchitect.engine.table import ROW
 
@@ -70,3 +70,15 @@ def test_wide_rows_of_twice_the_limit_are_numbered_and_streamed_in_order():
         assert numbered.columns == table.columns
         found = [(row[ROW], row["n"]) for batch in steps.stream(numbered) for row in batch.to_pylist()]
     assert found == [(place + 1, 199_999 - place) for place in range(200_000)]
+
+
+def test_a_part_of_the_pairs_comes_with_only_the_records_that_it_names(steps, numbers):
+    pairs = steps.step(f"SELECT {ROW} AS one, {ROW} + 3 AS other FROM t WHERE {ROW} % 6 = 0", t=Anyhow(numbers))
+
+    def records_of(inputs):
+        [count] = steps.collect("SELECT count(*) FROM t", t=Whole(inputs["p"].records))[0].to_pylist()
+        if count > ROWS // 3:
+            raise NO_MEMORY
+        return count
+
+    assert sum(in_parts_that_fit(records_of, {"p": Paired(pairs, numbers)})) == ROWS
