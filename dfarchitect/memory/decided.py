@@ -9,8 +9,8 @@ from dfarchitect.engine.table import Table
 from dfarchitect.matching.constrained_groups import Groups
 from dfarchitect.memory.decisions import Decision
 from dfarchitect.memory.identities import Naming
-from dfarchitect.memory.locating import Located, locate
-from dfarchitect.memory.successors import look_alikes, successor
+from dfarchitect.memory.locating import Located, by_content, locate
+from dfarchitect.memory.successors import id_bearers, look_alikes, successor
 from dfarchitect.memory.verdicts import CHOSEN, DIFFERENT, SAME, records_of
 from dfarchitect.phrases import counted
 
@@ -70,7 +70,11 @@ def resolve(steps: Steps, rows: Table, naming: Naming, decisions: Sequence[Decis
     decided = Decided(outcomes={name: [] for name in ("applied", "reopened", "waiting", "in_conflict")})
     decided.lacks_key = not naming.key and any(side.has_key for side in places)
     rejected = {side for one in decisions if one.verdict == DIFFERENT for side in records_of(one)}
-    alike = look_alikes(steps, rows, naming, [side for side in rejected if not (side.has_key or places[side].rows)])
+    gone = [side for side in rejected if not (side.has_key or places[side].rows)]
+    alike, bearers = look_alikes(steps, rows, naming, gone), id_bearers(steps, rows, naming, gone)
+    # An export may have given out its keys anew. What the reviewer saw is then under other keys.
+    astray = [side for side in rejected if side.has_key and (places[side].has_changed or not places[side].rows)]
+    rekeyed = {side: place.rows for side, place in by_content(steps, rows, naming, astray) if place.rows}
     # A record may have gone by several names. What was said last of its rows holds.
     latest: dict[frozenset[tuple[int, ...]], tuple[Decision, list[Located]]] = {}
     for one in reversed(decisions):
@@ -78,9 +82,12 @@ def resolve(steps: Steps, rows: Table, naming: Naming, decisions: Sequence[Decis
         if one.verdict == DIFFERENT:
             taken = [row for side in sides for row in side.rows]
             sides = [
-                successor(record, alike[record], taken) if record in alike and not side.rows else side
+                side if side.rows or record.has_key else successor(record, alike[record], bearers[record], taken)
                 for record, side in zip(records_of(one), sides, strict=True)
             ]
+            if any(record in rekeyed for record in records_of(one)):
+                seen = (rekeyed.get(record, side.rows) for record, side in zip(records_of(one), sides, strict=True))
+                decided.unconfirmed.update(_across(*seen))
         if not all(side.rows for side in sides):
             decided.outcomes["waiting"].append(one)
             if one.verdict == DIFFERENT:

@@ -23,7 +23,7 @@ class Located(NamedTuple):
     elsewhere: tuple[int, ...] = ()
     """Where the record is unchanged in one other source, as it is once two wires have been swapped."""
     bearers: tuple[int, ...] = ()
-    """Where its key is repeated and it cannot be picked out: all the rows with that key."""
+    """Where it cannot be picked out: the rows that bear its key or its id, and so may be it."""
 
 
 class Candidate(NamedTuple):
@@ -37,13 +37,14 @@ def locate(steps: Steps, rows: Table, naming: Naming, wanted: Collection[Identit
     keyed = {one.record for one in wanted if one.has_key}
     by_key = candidates_by(steps, rows, naming, naming.key_text(), keyed) if keyed and naming.key else {}
     found = {one: _placed(one, by_key.get(one.record, ())) for one in wanted if one.has_key}
-    found |= dict(_by_content(steps, rows, naming, [one for one in wanted if not one.has_key]))
+    found |= dict(by_content(steps, rows, naming, [one for one in wanted if not one.has_key]))
     return {one: found.get(one, Located()) for one in wanted}
 
 
-def _by_content(
+def by_content(
     steps: Steps, rows: Table, naming: Naming, wanted: Sequence[Identity]
 ) -> Iterator[tuple[Identity, Located]]:
+    """Goes by the fingerprints alone, whatever key a record had."""
     columns = {tag(column): column for column in rows.columns}
     by_basis: dict[tuple[str, ...], dict[Identity, Cells]] = defaultdict(dict)
     for one in wanted:

@@ -1,6 +1,6 @@
 """Builds the ordinary job that finds the duplicates in some files."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,7 @@ class Wish:
     reading: Reading = field(default_factory=Reading)
     memory: Path | None = None
     key: str | None = None
+    """None to use an evident record id, and empty for no key."""
     batches: str | None = None
     """As the node's setting."""
 
@@ -43,6 +44,9 @@ def set_up(wish: Wish, folder: Path) -> tuple[Job, Proposal]:
         proposal = Proposal(used, {}, wish.locale or kept["locale"], ({},))
     else:
         proposal = propose([sample_of_file(path, wish.reading) for path in wish.files], locale=wish.locale)
+    # In a batch a key replaces the kept record, which is too much to stake on a guess.
+    if wish.key is not None or wish.batches:
+        proposal = replace(proposal, key=_key_column(wish.key, proposal) if wish.key else None)
     builder, inputs = JobBuilder(folder), []
     for row, (path, renames) in enumerate(zip(wish.files, proposal.renames, strict=True)):
         fields = [{"column": old, "name": new} for old, new in renames.items()]
@@ -50,8 +54,8 @@ def set_up(wish: Wish, folder: Path) -> tuple[Job, Proposal]:
     middle = (len(inputs) - 1) / 2
     sources = [{"name": name, "within": "distinct"} for name in inputs if wish.one_to_one]
     settings: dict[str, Any] = {**proposal.settings(), **kept, "locale": proposal.locale, "sources": sources}
-    if wish.key:
-        settings["key_column"] = _key_column(wish.key, proposal)
+    if proposal.key:
+        settings["key_column"] = proposal.key
     # An input file called match.csv takes the node's usual name, which must not hide what is remembered.
     if wish.memory:
         is_taken = MATCH in map(name_key, inputs)

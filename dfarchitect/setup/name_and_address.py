@@ -80,7 +80,8 @@ def set_up(wish: Wish, folder: Path) -> Template:
     taken = added | set(map(name_key, own))
     if renames := {name: numbered(name, taken) for name in own if name_key(name) in added}:
         fields = tuple(one._replace(column=renames.get(one.column, one.column)) for one in proposal.fields)
-        job = _Draft(wish, folder, replace(proposal, fields=fields), columns.renamed(renames)).build(own, renames)
+        renamed = replace(proposal, fields=fields, key=proposal.key and renames.get(proposal.key, proposal.key))
+        job = _Draft(wish, folder, renamed, columns.renamed(renames)).build(own, renames)
     return Template(job, proposal, columns, list(_notes(wish, columns, renames)))
 
 
@@ -197,7 +198,8 @@ class _Draft:
         if self._lanes and self._wish.directory and not self._columns.house_number:
             # Of two columns that hold the same part, the first that has a value counts.
             fields = (*(ProposedField(f"verified_{part}", part) for part in _VERIFIED_PARTS), *fields)
-        self._then("match", "probabilistic_match", **replace(self._proposal, fields=fields).settings())
+        settings = replace(self._proposal, fields=fields).settings()
+        self._then("match", "probabilistic_match", **settings, key_column=self._proposal.key)
 
     def _verify_phones(self) -> None:
         columns = self._columns

@@ -12,6 +12,7 @@ from dfarchitect.setup.alignment import aligned_columns
 from dfarchitect.setup.column import SampleColumn
 from dfarchitect.setup.findings import Findings, Use
 from dfarchitect.setup.locales import choose_locale
+from dfarchitect.setup.record_key import record_key
 from dfarchitect.setup.relations import Relations
 from dfarchitect.setup.sample import Sample
 from qkb.countries import NEUTRAL
@@ -40,6 +41,8 @@ class Proposal:
     locale: str
     renames: tuple[dict[str, str], ...]
     """For each source, new names for the columns whose names another source uses for something else."""
+    key: str | None = None
+    """The column that names each record in the memory."""
 
     def settings(self) -> dict[str, Any]:
         """Those of Probabilistic Match."""
@@ -53,6 +56,8 @@ class Proposal:
             lines.append(f"Ignoring: {_listed(self.ignored)}.")
         if renamed := [f"{old} as {new}" for renames in self.renames for old, new in renames.items()]:
             lines.append(f"Keeping apart from another file's column of the same name: {', '.join(renamed)}.")
+        if self.key:
+            lines.append(f"Remembering records by: {self.key}.")
         return [*lines, f"Locale: {self.locale}."]
 
 
@@ -100,7 +105,9 @@ def propose(samples: Sequence[Sample], *, locale: str | None = None, may_rename:
             else:
                 ignored[name] = reasons[column]
     locale = locale or (locales.pop() if len(locales) == 1 else NEUTRAL)
-    return Proposal(tuple(fields.values())[:_MOST_FIELDS], ignored, locale, tuple(renames))
+    codes = [*ignored, *(field.column for field in fields.values() if field.holds == "identifier")]
+    key = record_key(samples, [name for name in codes if not any(name in renamed for renamed in renames)])
+    return Proposal(tuple(fields.values())[:_MOST_FIELDS], ignored, locale, tuple(renames), key)
 
 
 def _settle(found: Findings) -> None:

@@ -183,3 +183,24 @@ def test_no_different_pair_ever_shares_a_cluster(bench, kind, seed):
     chance.shuffle(rows)
     desk.load(rows)
     assert desk.clusters() == found
+
+
+@pytest.mark.parametrize("kind", ["weights", "conditions"])
+@pytest.mark.parametrize("changed", [["1", "Oren Vask", *PEOPLE[2][2:]], ["1", "Vask, Oren", *PEOPLE[2][2:]]])
+def test_without_a_key_a_rejection_follows_an_id_through_any_change(bench, kind, changed):
+    desk = Desk(bench, kind, key_column=None)
+    desk.decide(different=["12"])
+    desk.load([changed, *PEOPLE[1:]])
+    assert not together(desk.clusters(), "1", "2")
+
+
+@pytest.mark.parametrize("kind", ["weights", "conditions"])
+@pytest.mark.parametrize("key", ["id", None])
+def test_renumbered_rows_keep_their_rejection_and_inherit_no_acceptance(bench, kind, key):
+    desk = Desk(bench, kind, key_column=key)
+    desk.decide(same=["67"], different=["12"])
+    desk.load([[str(n), *row[1:]] for n, row in enumerate([*PEOPLE[3:], *PEOPLE[:2]], 1)])
+    found = desk.clusters()
+    assert not together(found, "5", "6")
+    desk.load([[str(n), *row[1:]] for n, row in enumerate(reversed(PEOPLE), 1)])
+    assert not together(desk.clusters(), "6", "7")

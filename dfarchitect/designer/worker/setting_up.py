@@ -37,7 +37,8 @@ class SetUp(Request):
         job, proposal = set_up(Wish(self.files, output, self.one_to_one), Path.cwd())
         make_plan(job).require_valid(job.ids)
         used = [(field.column, field.label) for field in proposal.fields]
-        note = f"Locale: {proposal.locale}. You can change any of this in the job's match node."
+        key = f"Review decisions remember records by {proposal.key}. " if proposal.key else ""
+        note = f"{key}Locale: {proposal.locale}. You can change any of this in the job's match node."
         task.tell(NewJob(job, output, used, list(proposal.ignored.items()), note))
 
 
