@@ -14,6 +14,8 @@ from qkb.words import WORD_CACHE_SIZE, WordTable
 _RARE_FAMILY_NAME = 2
 _COMMON = 10
 _VERY_COMMON = 500
+# The share of its bearers, in percent, from which a given name stands for a gender.
+_ONE_GENDER = 85
 # Classes of words/nicknames.csv: a nickname; another spelling, which is a formal name itself; and
 # a name that would otherwise meet a different one (Joann and Joan, Marie and Mary).
 _NICKNAME, _OTHER_SPELLING, _SPELLING_COUNTS = "F", "~", "="
@@ -67,6 +69,17 @@ class PersonalNames:
 
     def is_mostly_male(self, key: str) -> bool:
         return word_counts("given_names", 2, 3).get(key, 50) < 50
+
+    def usual_gender(self, key: str) -> str | None:
+        """`female` or `male`, or None for a name that both bear. Nicknames and misspellings go by their root."""
+        key = self.root(self.corrected_given(key))
+        percent = word_counts("given_names", 2, 3).get(key)
+        if self._given.get(key, 0) < _COMMON:
+            percent = word_counts("world_given_names", 2, 3).get(key, percent)
+        # A couple shares an unlisted name mostly where the wife is addressed by her husband's.
+        if percent is None or percent <= 100 - _ONE_GENDER:
+            return "male"
+        return "female" if percent >= _ONE_GENDER else None
 
     def given_frequency(self, key: str) -> float:
         """Per million people. Outside the US births, the number of lists that have it stands for a count."""

@@ -28,8 +28,8 @@ class GivenName(NamePart):
             return None
         marks = [key_of(word.standard) for word in found["suffix"] if word.kind in GENERATIONS]
         marks += filter(str.isdigit, pieces)
-        if self._are_initials(words):
-            marks += self._genders_of_titles(found)
+        genders = self._genders_of_titles(found)
+        marks += genders if self._are_initials(words) else self._telling_title(genders, names[0])
         return NameKey(names[0], " ".join(names[1:]), "", " ".join(marks))
 
     def _loosening_steps(self) -> Mapping[int, Callable[[NameKey], NameKey]]:

@@ -292,13 +292,20 @@ class Name(PatternDefinition[NameKey]):
             marks += self._genders_of_titles(found)
             marks += [word.standard for word in found["prefix"] if word.standard == "Mrs."]
             return NameKey("", "", names[0], " ".join(marks))
+        genders = self._genders_of_titles(found)
         titles = [word.standard for word in found["prefix"] if word.kind not in REMARKS]
         if self._are_initials(words[:-1]):
-            marks += self._genders_of_titles(found)
+            marks += genders
         elif titles == ["Mrs."] and self.names.is_mostly_male(names[0]):
             # Mrs. John Vask is not John Vask.
             marks += titles
+        else:
+            marks += self._telling_title(genders, names[0])
         return NameKey(names[0], " ".join(names[1:-1]), names[-1], " ".join(marks))
+
+    def _telling_title(self, genders: list[str], given: str) -> list[str]:
+        """A mark where the title says more than the given name: in Mr. Pat, but not in Mr. John."""
+        return [f"titled-{genders[0]}"] if len(genders) == 1 and genders[0] != self.names.usual_gender(given) else []
 
     @staticmethod
     def _are_initials(words: list[Word]) -> bool:

@@ -193,3 +193,19 @@ def test_names_that_look_like_placeholders_are_names(count_codes):
 @pytest.mark.parametrize("value", ["Mr.", "Mr. & Mrs.", "12345", "Current Resident"])
 def test_no_name_gives_no_code(kb, value):
     assert kb["name"].match_code(value) is None
+
+
+@pytest.mark.parametrize("given", ["Pat", "Chris", "Kim", "Terry", "John", "Mary", "Wei", "Zorvath"])
+@pytest.mark.parametrize("title", ["Mrs", "Ms.", "Miss"])
+def test_a_mans_and_a_womans_title_never_share_a_code(count_codes, given, title):
+    assert count_codes("name", [f"Mr {given} Smith", f"{title} {given} Smith"]) == 2
+    assert count_codes("given_name", [f"Mr {given}", f"{title} {given}"]) == 2
+
+
+def test_a_title_that_says_no_more_than_the_given_name_is_ignored(count_codes):
+    assert count_codes("name", ["Mr John Smith", "John Smith", "Mr. Jhon Smith", "Dr John Smith"]) == 1
+    assert count_codes("name", ["Mrs Kate Smith", "Katherine Smith", "Smith, Ms. Katherine"]) == 1
+    assert count_codes("name", ["Mrs Pat Smith", "Ms Pat Smith"]) == 1
+    assert count_codes("name", ["Mr Zorvath Smith", "Zorvath Smith"]) == 1
+    assert count_codes("name", ["Mr Pat Smith", "Mrs Pat Smith", "Pat Smith"]) == 3
+    assert count_codes("name", ["Mr Dean Smith", "Mrs Deann Smith", "Mr Julian Smith", "Ms Juliann Smith"]) == 4

@@ -103,7 +103,7 @@ def _names(kb: KnowledgeBase) -> PersonalNames:
 
 
 def _title(kb: KnowledgeBase, definition: str, value: str) -> int:
-    """Positive for a woman's and negative for a man's. Beside a given name, the marks of a match key leave it out."""
+    """Positive for a woman's and negative for a man's. Beside a given name, a match key may leave it out."""
     gender = cast("Name", kb[definition]).title_gender(value)
     return (gender == "female") - (gender == "male")
 
