@@ -74,7 +74,7 @@ def _rules(factors: Sequence[Factor]) -> list[Rule]:
         Rule(n, (code, code + len(factor.levels)), f"{factor.name}: {level.name}")
         for n, factor in enumerate(factors)
         for code, level in enumerate(factor.levels, 1)
-        if level.keeps_apart
+        if level.keeps_apart or level.in_doubt
     ]
 
 

@@ -43,6 +43,8 @@ class Level:
     """That value in a pair, if it is not simply the left record's."""
     keeps_apart: bool = False
     """Whether the pair cannot match unless an identifier agrees."""
+    in_doubt: str | None = None
+    """When a pair on this level has too little in common to match. Unlike one kept apart, a chain may join it."""
     unless_often: str | None = None
     """Another level. If duplicates turn out to be often on it, the field is too unreliable to keep apart."""
     identifies: bool = False

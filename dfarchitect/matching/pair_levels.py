@@ -90,8 +90,15 @@ def _levels(factors: Sequence[Factor], wanted: Callable[[Level], bool]) -> Itera
 def _kept_apart(factors: Sequence[Factor], *, waivable: bool) -> str:
     rules = _levels(factors, lambda level: level.keeps_apart and bool(level.unless_often) == waivable)
     apart = (f"CASE WHEN {f.is_on_it} THEN ({factors[f.factor].excuse}) IS NOT true ELSE false END" for f in rules)
+    doubts = () if waivable else _levels(factors, lambda level: bool(level.in_doubt))
+    doubted = (f"CASE WHEN {f.is_on_it} THEN ({f.level.in_doubt}) IS true ELSE false END" for f in doubts)
     identified = (found.is_on_it for found in _levels(factors, lambda level: level.identifies))
-    return f"({' OR '.join(['false', *apart])}) AND NOT ({' OR '.join(['false', *identified])})"
+    return f"({' OR '.join(['false', *apart, *doubted])}) AND NOT ({' OR '.join(['false', *identified])})"
+
+
+def has_difference(factors: Sequence[Factor]) -> str:
+    """Whether a compared pair is on a level that keeps apart, as one that is merely in doubt is not."""
+    return f"({' OR '.join(['false', *(f.is_on_it for f in _levels(factors, lambda level: level.keeps_apart))])})"
 
 
 def level_columns(factors: Sequence[Factor]) -> str:

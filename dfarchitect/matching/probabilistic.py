@@ -17,7 +17,7 @@ from dfarchitect.matching.calibration import FEWEST_ANSWERS, Lesson, Rule, learn
 from dfarchitect.matching.households import household_pairs, household_pass
 from dfarchitect.matching.linking import Edges, Marks, Verdict, link
 from dfarchitect.matching.model import Model, Overrides, Scorer
-from dfarchitect.matching.pair_levels import Comparer, comparer_of
+from dfarchitect.matching.pair_levels import Comparer, comparer_of, has_difference
 from dfarchitect.matching.pass_planning import plan_passes
 from dfarchitect.matching.records import CONTENT, Comparisons
 from dfarchitect.matching.sampling import random_pairs
@@ -151,7 +151,7 @@ def judge(
     marks: Callable[[NDArray[np.int64]], Mapping[int, Marks]],
     with_earlier: Callable[[pa.Table], pa.Table] = lambda likely: likely,
 ) -> Match:
-    """Trains, scores and links. `with_earlier` adds to the likely pairs those that an earlier run has settled."""
+    """Trains, scores and links. `with_earlier` puts before the likely pairs those that an earlier run has settled."""
     comparer, compared, decided = candidates.comparer, candidates.compared, options.decided
     model = options.model or train(steps, compared, comparisons, candidates.different, candidates.possible)
     lesson = Lesson(model, options.lifted)
@@ -185,7 +185,9 @@ def _weigh(
     kept_apart = lesson.still_apart(kept_apart, comparisons.factors)
     scorer = Scorer(lesson.model, comparisons.factors, options.overrides, candidates.different, candidates.possible)
     least = min(filter(None, [LEAST_PROBABILITY, options.match_cutoff, options.review_cutoff]))
-    likely = with_earlier(_likely_pairs(steps, compared, scorer, least, kept_apart))
+    likely = _likely_pairs(steps, compared, scorer, least, kept_apart, has_difference(comparisons.factors))
+    differs = likely["differs"].to_numpy()
+    likely = with_earlier(likely.drop_columns("differs"))
     one, other, weight, probability, apart, found_by = (
         likely[name].to_numpy() for name in ("one", "other", "weight", "probability", "kept_apart", "passes")
     )
@@ -193,7 +195,7 @@ def _weigh(
     admitted = _admitted(candidates.passes, found_by, one, other, (probability >= cutoff) & ~apart)
     # Copies follow the record that stands for them.
     is_copy = found_by == IDENTICAL
-    opposes = apart & _opposition_holds(comparisons, trained)
+    opposes = np.pad(differs, (len(likely) - len(differs), 0)) & _opposition_holds(comparisons, trained)
     if answers:
         rejected = answers.rejected(likely, is_copy)
         admitted, opposes = admitted & ~rejected, opposes | rejected
@@ -231,13 +233,15 @@ def marks_of(
     return dict(marks)
 
 
-def _likely_pairs(steps: Steps, compared: Table, scorer: Scorer, least: float, kept_apart: str) -> pa.Table:
+def _likely_pairs(
+    steps: Steps, compared: Table, scorer: Scorer, least: float, kept_apart: str, differs: str
+) -> pa.Table:
     apart = f"{kept_apart} AS kept_apart"
     scored = scorer.scored(f"(SELECT * REPLACE ({apart}) FROM t WHERE passes > 0 AND NOT vetoed)", least)
     # A pair with nothing in its favour is no match, however full of duplicates the file is.
     found = steps.collect(
-        f"""SELECT one, other, passes, kept_apart, weight, probability, {CONTENT} FROM {scored}
-            WHERE (probability >= {least} OR kept_apart) AND evidence > 0""",
+        f"""SELECT one, other, passes, kept_apart, weight, probability, kept_apart AND {differs} AS differs, {CONTENT}
+            FROM {scored} WHERE (probability >= {least} OR differs) AND evidence > 0""",
         t=Anyhow(compared),
     ).combine_chunks()
     order = [("weight", "descending"), *((name, "ascending") for name in (CONTENT, "one", "other"))]

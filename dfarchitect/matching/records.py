@@ -146,6 +146,7 @@ def _owned(factor: Factor, comparison: Comparison) -> Factor:
         replace(
             level,
             condition=own(level.condition),
+            in_doubt=level.in_doubt and own(level.in_doubt),
             counted=level.counted and own(f"@{level.counted}"),
             counted_as=level.counted and own(level.counted_as or f"l.@{level.counted}"),
         )

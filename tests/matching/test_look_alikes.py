@@ -94,3 +94,20 @@ def test_there_is_no_evidence_column_for_a_middle_name_that_no_column_holds(benc
     [pair] = matched(bench, "given_name | family_name\nOren | Vask\nOren | Vask", port="matched")
     assert [name for name in pair if name.endswith("_level")] == ["given_name_level", "family_name_level"]
     assert list(pair)[2:6] == ["probability", "weight", "given_name_1", "given_name_2"]
+
+
+PRIYA = "full_name | address | postal_code | phone\nPriya Ranganathan | 74 Observatory Way | 27601 | 919-555-0185"
+
+
+@pytest.mark.parametrize("name", ["P Ranganathan", "Ranganathan", "Priya R", "Priya"])
+@pytest.mark.parametrize("street", ["9 Ferry St", "74 Ferry St", "9 Observatory Way"])
+def test_part_of_a_name_at_another_address_is_no_match(bench, name, street):
+    others = f"Oren Vask | {HOME} |\nOren Vask | {HOME} |"
+    assert groups(matched(bench, f"{PRIYA}\n{name} | {street} | 27601 |\n{others}")) == [[3, 4]]
+
+
+def test_an_initial_at_another_address_joins_by_a_phone_or_through_a_record_there(bench):
+    initial = "P Ranganathan | 9 Ferry St | 27601 |"
+    assert groups(matched(bench, f"{PRIYA}\n{initial} 919-555-0185")) == [[1, 2]]
+    moved = "Priya Ranganathan | 9 Ferry St | 27601 | 919-555-0185"
+    assert groups(matched(bench, f"{PRIYA}\n{initial}\n{moved}")) == [[1, 2, 3]]

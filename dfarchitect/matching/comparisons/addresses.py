@@ -123,7 +123,7 @@ class AddressComparison(Comparison):
         person = self.other("name")
         organization = None if person else self.other("organization")
         # People move house. A firm's name at another address is more often another branch.
-        elsewhere = partial(Level, keeps_apart=bool(organization))
+        elsewhere = partial(Level, keeps_apart=bool(organization), in_doubt=self._may_be_a_relative())
         building, street = "@road > 0 AND @house AND @area > 0", "@road > 0 AND @area > 0"
         levels = [
             Level("another unit", f"{building} AND l.@unit <> r.@unit", 0.01, 2e-5, keeps_apart=bool(person)),
@@ -135,7 +135,13 @@ class AddressComparison(Comparison):
                 "same street, a mistyped number", f"{street} AND {one_edit('l.@number', 'r.@number', 2)}", 0.02, 1e-4
             ),
             elsewhere("same street, another number", street, 0.02, 1e-3),
-            Level("same number and area", "@house AND @area > 2", 0.02, 1e-4),
+            Level(
+                "same number and area",
+                "@house AND @area > 2",
+                0.02,
+                1e-4,
+                in_doubt=self._may_be_a_relative("@road = 0"),
+            ),
         ] * has_street
         has_postal = self.holds("postal_code", "city_state_postal", "address")
         has_city = self.holds("city", "city_state_postal", "address")
@@ -163,6 +169,16 @@ class AddressComparison(Comparison):
         elif person:
             excuse = f"{person.own('@alike AND @spelt_out')} OR {self.agreement_of('phone', 'email', 'date')}"
         return [Factor(self.name, present, levels, {HOUSEHOLD: 1, COLLEAGUES: 1, SAME_SITE: 1}, excuse=excuse)]
+
+    def _may_be_a_relative(self, elsewhere: str = "true") -> str | None:
+        """Whether only part of a name speaks for two people at different addresses, as in P Vask and Petra Vask."""
+        if not (person := self.other("name")) or not person.holds("full_name", "given_name"):
+            return None
+        in_full = person.own("@in_full" if person.holds("full_name", "family_name") else "@spelt_out")
+        shared = [self.agreement_of("phone", "email", "date")]
+        shared += [other.own("@same_place") for other in self.others if other.kind == self.kind and other is not self]
+        shared += [firm.own("@likeness >= 0.999")] if (firm := self.other("organization")) else []
+        return f"{elsewhere} AND NOT ({in_full}) AND ({' OR '.join(shared)}) IS NOT true"
 
     def identifies(self) -> bool:
         return self.holds("address", "address_line_2")

@@ -91,6 +91,7 @@ class NameComparison(Comparison):
             "nicknames": "CASE WHEN @g1 <> @g2 AND NOT @swapped THEN list_has_any(l.@formal, r.@formal) END",
             "alike": "coalesce((@g1 = @g2 OR @nicknames) AND @f1 = @f2, false)",
             "spelt_out": "coalesce(length(@g1) > 1 AND length(@g2) > 1, false)",
+            "in_full": "@spelt_out AND coalesce(length(@f1) > 1 AND length(@f2) > 1, false)",
         }
 
     def factors(self) -> list[Factor]:
