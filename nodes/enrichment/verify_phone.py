@@ -49,7 +49,7 @@ class VerifyPhoneSettings(Settings):
     country_column: InputColumn | None = None
     """The column with each row's country, by name or code."""
     postal_code: InputColumn | None = None
-    """Checks the area code. A ZIP code with only one completes seven digits."""
+    """Checks the area code. A ZIP code completes seven digits where it leaves no doubt."""
     state: InputColumn | None = None
     """Checks the area code against a US state or a Canadian province."""
     form: Form = "national"

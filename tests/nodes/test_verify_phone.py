@@ -91,6 +91,12 @@ def test_seven_digits_are_completed_only_from_a_zip_code_with_one_area_code(text
     assert verified(text, "national", "changes", postal_code=postal_code) == [number, change]
 
 
+def test_in_a_state_with_several_area_codes_the_exchange_must_be_the_towns_own():
+    assert verified("774-0142", "national", postal_code="86001") == ["(928) 774-0142"]
+    for text in ("782-0142", "555-0142"):  # Yuma's exchange, and no town's.
+        assert verified(text, "valid", "status", "std", postal_code="86001") == [False, "area code in doubt", text]
+
+
 def test_a_zip_code_completes_nothing_against_the_state_or_the_country():
     assert verified("555-0142", "status", postal_code="59601", state="OH") == ["no area code"]
     assert verified("555-0142", "valid", postal_code="59601", named="Germany") == [False]

@@ -10,6 +10,7 @@ import phonenumbers
 import qkb
 from dfarchitect.postal.phones.overlays import with_overlays
 from dfarchitect.postal.phones.places import place_of_prefix
+from dfarchitect.postal.street_keys import city_key
 from dfarchitect.postal.zip_codes import zip_code, zip_digits
 from qkb.countries import country_of, locale_for
 from qkb.layers import Layers
@@ -20,6 +21,10 @@ _TERRITORIES = frozenset({"PR", "GU", "VI", "AS", "MP"})
 _STATE_LOCALES = {"US": "en_US", "CA": "en_CA"}
 _MISNAMED = {"Washington State": "WA", "Washington D.C.": "DC", "British Colombia": "BC"}
 _MILITARY = frozenset({"AA", "AE", "AP"})
+_WHOLE_STATES = frozenset(
+    {"207", "302", "307", "401", "406", "603", "605", "701", "802", "808", "907", "340", "670", "671", "684"}
+)
+"""The area codes of the states and territories that have only one."""
 
 
 class Home(NamedTuple):
@@ -32,6 +37,8 @@ class Home(NamedTuple):
     states: frozenset[str] = frozenset()
     area_codes: frozenset[str] = frozenset()
     """Those of the ZIP code, with their overlays."""
+    towns: frozenset[str] = frozenset()
+    """The ZIP code's names, as `city_key` gives them."""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -50,7 +57,16 @@ def home_of(usual_country: str | None, country: str | None, postal_code: str | N
         return Home(dialling)
     # Where the ZIP code and the state disagree, either may be the mistake.
     codes = with_overlays(zipped.area_codes) if zipped and len(states) == 1 else frozenset()
-    return Home(dialling, shown or next(iter(stated), "US" if zipped else None), frozenset(states), codes)
+    towns = frozenset(map(city_key, (zipped.city, *zipped.other_cities))) if zipped else frozenset()
+    return Home(dialling, shown or next(iter(stated), "US" if zipped else None), frozenset(states), codes, towns)
+
+
+def is_local(home: Home, area_code: str, exchange: str) -> bool:
+    """Whether more than the ZIP code speaks for this area code, since many people have a neighbouring area's number."""
+    if area_code in _WHOLE_STATES:
+        return True
+    town, _, state = (place_of_prefix(f"1{area_code}{exchange}") or "").rpartition(", ")
+    return state in home.states and city_key(town) in home.towns
 
 
 def fit_of(home: Home, calling_code: int, country: str, area_code: str | None) -> str:

@@ -8,13 +8,14 @@ import phonenumbers
 from phonenumbers import PhoneNumber, ValidationResult
 
 import qkb
+from dfarchitect.postal.phones.fit import Home, is_local
 from qkb.countries import NEUTRAL
 
 VALID, MISSING, PLACEHOLDER = "valid", "missing", "placeholder"
 NOT_A_NUMBER, LETTERS, SEVERAL = "not a phone number", "letters among the digits", "several numbers"
 ROUNDED, NO_PLUS = "rounded by a spreadsheet", "may lack its plus"
 NO_COUNTRY, UNKNOWN_COUNTRY_CODE = "no country", "unknown country code"
-NO_AREA_CODE, UNKNOWN_AREA_CODE = "no area code", "unknown area code"
+NO_AREA_CODE, UNSURE_AREA_CODE, UNKNOWN_AREA_CODE = "no area code", "area code in doubt", "unknown area code"
 TOO_SHORT, TOO_LONG, WRONG_LENGTH = "too short", "too long", "wrong length"
 NOT_IN_PLAN, AMBIGUOUS, ODD_GROUPS = "not in the numbering plan", "ambiguous", "oddly grouped"
 
@@ -54,8 +55,8 @@ class Reading(NamedTuple):
     change: str | None = None
 
 
-def read(value: str | None, country: str | None, area_codes: frozenset[str] = frozenset()) -> Reading:
-    """`country` is where a number without a calling code is dialled, and `area_codes` are those of the ZIP code."""
+def read(value: str | None, country: str | None, home: Home | None = None) -> Reading:
+    """`country` is where a number without a calling code is dialled. `home` may complete seven digits."""
     text = " ".join(unicodedata.normalize("NFKC", value or "").split())
     if not text.isascii():
         # Numbers copied from a phone come wrapped in invisible marks of direction.
@@ -73,13 +74,13 @@ def read(value: str | None, country: str | None, area_codes: frozenset[str] = fr
         text, change = found[1], "decimals dropped"
     if _EXPANDED.fullmatch(text) and not text.startswith(("0", "1")):
         return Reading(ROUNDED)
-    reading = _read_text(text, country if country in phonenumbers.SUPPORTED_REGIONS else None, area_codes)
+    reading = _read_text(text, country if country in phonenumbers.SUPPORTED_REGIONS else None, home)
     if change and reading.number:
         return reading._replace(change="; ".join(filter(None, (change, reading.change))))
     return reading
 
 
-def _read_text(text: str, country: str | None, area_codes: frozenset[str]) -> Reading:
+def _read_text(text: str, country: str | None, home: Home | None) -> Reading:
     american = bool(country) and phonenumbers.country_code_for_region(country or "") == 1
     definition = qkb.load("en_US" if american else NEUTRAL)["phone"]
     analysis = definition.analyze(text)
@@ -98,8 +99,7 @@ def _read_text(text: str, country: str | None, area_codes: frozenset[str]) -> Re
         reading = _north_american(area, exchange + line)
     elif exchange:
         # Other words may stand for the area code, as in BOS-555-0142.
-        completes = len(area_codes) == 1 and _LABELS.fullmatch(note or "")
-        reading = _completed(exchange + line, min(area_codes) if completes else None)
+        reading = _completed(exchange + line, home if _LABELS.fullmatch(note or "") else None)
     elif code:
         reading = _dialled(f"+{re.sub(r'^(?:011|00)', '', _digits(code))} {line}", None)
     else:
@@ -155,11 +155,14 @@ def _island_codes() -> set[str]:
     return {code for plan in plans if plan for code in (plan.leading_digits or "").split("|")}
 
 
-def _completed(subscriber: str, area: str | None) -> Reading:
+def _completed(subscriber: str, home: Home | None) -> Reading:
     if subscriber in _FILLER_SUBSCRIBERS:
         return Reading(PLACEHOLDER)
-    if not area:
+    if not home or len(home.area_codes) != 1:
         return Reading(NO_AREA_CODE)
+    [area] = home.area_codes
+    if not is_local(home, area, subscriber[:3]):
+        return Reading(UNSURE_AREA_CODE)
     return _north_american(area, subscriber)._replace(change="area code from the ZIP code")
 
 

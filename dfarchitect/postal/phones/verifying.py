@@ -100,7 +100,7 @@ class ValidPhone:
 
 def verify(value: str | None, home: Home, form: str, fields: Sequence[str]) -> list[str | bool | None]:
     """The value of each field. `form` is the field that `std` stands for."""
-    reading = read(value, home.dialling_country, home.area_codes)
+    reading = read(value, home.dialling_country, home)
     known: dict[str, str | bool | None] = {"status": reading.status}
     if not reading.number:
         if reading.status != MISSING:
