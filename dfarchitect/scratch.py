@@ -8,7 +8,8 @@ from pathlib import Path
 
 from dfarchitect.errors import UserError
 from dfarchitect.interrupts import uninterrupted
-from qkb.claims import Claim, abandoned, clear_abandoned, marker
+from dfarchitect.undoing import undo, undo_and_clear
+from qkb.claims import Claim, abandoned, marker
 
 _TRAIL = "trail"
 
@@ -54,6 +55,9 @@ def leave_trail(folder: Path) -> Claim | None:
 
 def clear_leftovers(parent: Path) -> None:
     for claim in abandoned(parent):
+        is_clear = True
         with suppress(OSError, ValueError, TypeError):
-            clear_abandoned(Path(json.loads(marker(parent, claim.token, _TRAIL).read_bytes())))
-        claim.clear()
+            is_clear = undo_and_clear(Path(json.loads(marker(parent, claim.token, _TRAIL).read_bytes())))
+        # A run may also have had its outputs in this very folder.
+        if is_clear and undo(claim):
+            claim.clear()

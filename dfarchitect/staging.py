@@ -18,7 +18,8 @@ from typing import TYPE_CHECKING, Protocol, Self, TypeVar, cast
 from dfarchitect.errors import UserError
 from dfarchitect.interrupts import uninterrupted
 from dfarchitect.scratch import leave_trail
-from qkb.claims import Claim, clear_abandoned
+from dfarchitect.undoing import end_undoing, note_renames, undo_and_clear
+from qkb.claims import Claim
 from qkb.durable import sync_file, sync_folder
 
 if TYPE_CHECKING:
@@ -116,6 +117,11 @@ class Staging:
         """The file that holds what `target` will, once committed."""
         return self._staged.get(target.resolve(), target)
 
+    def publish_last(self, target: Path) -> None:
+        """Moves a staged file behind all those staged so far."""
+        target = target.resolve()
+        self._staged[target] = self._staged.pop(target)
+
     def transaction(self, database: Hashable, begin: Callable[[], T]) -> T:
         """The one transaction on a database: two would wait for each other's locks."""
         if database not in self._transactions:
@@ -131,20 +137,24 @@ class Staging:
         """If a part fails, the files are put back. `on_publish` is told once it is too late to stop."""
         self.prepare()
         backups = self._make_ready()
+        undo_list = self._note_renames(backups)
         if on_publish:
             on_publish()
         with uninterrupted():
-            self._publish(backups)
+            self._publish(backups, undo_list)
             self._new_folders.clear()
+
+    @property
+    def _may_undo(self) -> bool:
+        return len(self._staged) + len(self._transactions) > 1
 
     def _make_ready(self) -> dict[Path, Path]:
         """Does all that needs room or time. Gives the backups of the files that may have to be put back."""
-        may_undo = len(self._staged) > 1 or bool(self._transactions)
         backups = {}
         for target, temporary in self._staged.items():
             try:
                 sync_file(temporary)
-                if target.exists() and may_undo:
+                if target.exists() and self._may_undo:
                     if os.name == "nt":  # Fails now, not halfway through, if the file is open in Excel.
                         target.open("ab").close()
                     backups[target] = self._beside(target, "old")
@@ -153,7 +163,16 @@ class Staging:
                 raise _cannot_replace(target, error) from error
         return backups
 
-    def _publish(self, backups: dict[Path, Path]) -> None:
+    def _note_renames(self, backups: dict[Path, Path]) -> Path | None:
+        if not (self._staged and self._may_undo):
+            return None
+        try:
+            return note_renames(self._claims, self._staged, backups)
+        except OSError as error:
+            folders = " or ".join(map(str, self._claims))
+            raise UserError(f"Cannot write in {folders}: {error.strerror}.") from error
+
+    def _publish(self, backups: dict[Path, Path], undo_list: Path | None) -> None:
         committed: list[str] = []
         published: list[Path] = []
 
@@ -174,6 +193,8 @@ class Staging:
             for folder in self._claims:
                 sync_folder(folder)
             commit(first=False)
+            if undo_list:
+                end_undoing(undo_list)
         except Exception as error:
             committed += [target.name for target in published if not _put_back(target, backups.get(target))]
             if not isinstance(error, UserError | OSError):
@@ -188,7 +209,7 @@ class Staging:
             self._on_create(missing)
             missing.mkdir(exist_ok=True)
             self._new_folders.append(missing)
-        clear_abandoned(folder)
+        undo_and_clear(folder)
         if trail := leave_trail(folder):
             self._trails.append(trail)
         self._claims[folder] = Claim.new(folder, on_create=self._on_create)

@@ -107,11 +107,6 @@ def abandoned(folder: Path, kind: str = "lock") -> Iterator[Claim]:
             claim.abandon()
 
 
-def clear_abandoned(folder: Path) -> None:
-    for claim in abandoned(folder):
-        claim.clear()
-
-
 def _may_take(file: Path, token: str) -> bool:
     status = file.lstat()
     if file.is_symlink() or (hasattr(os, "geteuid") and status.st_uid != os.geteuid()):

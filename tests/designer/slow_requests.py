@@ -22,3 +22,20 @@ class StageAndHang(Request):
                 time.sleep(0.01)
                 if self.obliging:
                     task.cancellation.check()
+
+
+@dataclass
+class HangAmongRenames(Request):
+    outputs: list[Path]
+
+    def perform(self, task):
+        def rename_and_hang(file, target):
+            file.rename(target)
+            task.tell(target)
+            time.sleep(600)
+
+        with Staging(lambda path: task.tell(Staged(path))) as staging:
+            for output in self.outputs:
+                staging.stage(output).write_text("new")
+            Path.replace = rename_and_hang
+            staging.commit()

@@ -12,7 +12,7 @@ from dfarchitect.designer.worker.protocol import Ended, frame
 from dfarchitect.engine.cache import Cache
 from dfarchitect.engine.control import Progress
 from dfarchitect.engine.report import NodeReport
-from tests.designer.slow_requests import StageAndHang
+from tests.designer.slow_requests import HangAmongRenames, StageAndHang
 from tests.designer.studio import PEOPLE, matching_job, wait_until
 from tests.workbench import node
 
@@ -92,6 +92,18 @@ def test_a_dead_worker_is_reported_and_replaced(worker, tmp_path):
     assert not list(tmp_path.iterdir())
     worker.submit(ClearCache(), messages.append)
     wait_until(lambda: messages[-1] == Ended())
+
+
+def test_a_worker_that_is_killed_among_its_renames_changes_no_output(worker, tmp_path):
+    messages, outputs = [], [tmp_path / "a.csv", tmp_path / "b.csv"]
+    for output in outputs:
+        output.write_text("old")
+    ticket = worker.submit(HangAmongRenames(outputs), messages.append)
+    wait_until(lambda: messages)
+    assert [output.read_text() for output in outputs] == ["new", "old"]
+    worker.cancel(ticket, 50)
+    wait_until(lambda: worker.idle)
+    assert {file: file.read_text() for file in tmp_path.iterdir()} == dict.fromkeys(outputs, "old")
 
 
 def test_the_run_log_tells_of_changed_columns_also_when_they_stop_the_run(studio):

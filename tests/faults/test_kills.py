@@ -48,9 +48,12 @@ def memory(root):
     return held
 
 
+def leftovers_in_work(root):
+    return set(contents(root / "work")) - {*OUTPUTS, "in.csv", "job.dfjob", "job.memory.sqlite"}
+
+
 def leftovers(root):
-    in_work = set(contents(root / "work")) - {*OUTPUTS, "in.csv", "job.dfjob", "job.memory.sqlite"}
-    return [*in_work, *(root / "temp").iterdir(), *(root / "cache/node-results/in-use").iterdir()]
+    return [*leftovers_in_work(root), *(root / "temp").iterdir(), *(root / "cache/node-results/in-use").iterdir()]
 
 
 class Night:
@@ -131,9 +134,66 @@ def test_files_staged_in_a_folder_are_cleared_by_a_run_that_writes_elsewhere(mor
     night.restore()
     first_rename = next(n for n, moment in enumerate(night.moments) if moment.startswith("os.rename .out."))
     mortal.command(night.root, *RUN, at=first_rename)
-    assert {path.suffix for path in (night.root / "work/far").glob(".*")} == {".lock", ".new", ".old"}
+    assert {path.suffix for path in (night.root / "work/far").glob(".*")} == {".lock", ".new", ".old", ".undo"}
     Workbench(night.root / "work").job(*JOB[:3])
     assert (mortal.command(night.root, *RUN).status, leftovers(night.root)) == (0, [])
+
+
+def kill_among_renames(mortal, night, done):
+    night.restore()
+    renames = [n for n, moment in enumerate(night.moments) if moment.startswith("os.rename .out.")]
+    assert mortal.command(night.root, *RUN, at=[*renames, renames[-1] + 1][done]).status == -signal.SIGKILL
+    renamed = [name for name, content in outputs(night.root).items() if content == night.new[name]]
+    assert len(renamed) == done
+    return renamed
+
+
+CLEAR_BY_TRAIL = "from dfarchitect.scratch import Scratch\nScratch().close()"
+CLEAR_FOLDER = "from dfarchitect.undoing import undo_and_clear\nundo_and_clear(Path({!r}).resolve())".format
+
+
+@pytest.mark.parametrize("clearing", [CLEAR_BY_TRAIL, CLEAR_FOLDER("."), CLEAR_FOLDER("far")])
+@pytest.mark.parametrize("done", [1, 3, 4])
+def test_whoever_clears_any_folder_of_a_run_killed_among_its_renames_undoes_them_all(mortal, night, done, clearing):
+    kill_among_renames(mortal, night, done)
+    assert mortal.code(night.root, clearing).status == 0
+    assert outputs(night.root) == night.old
+
+
+def test_a_run_killed_after_it_has_published_is_not_undone(mortal, night):
+    published = next(n for n, one in enumerate(night.moments) if one.startswith("os.remove") and one.endswith(".undo"))
+    for at in range(published + 1, published + 6):
+        night.restore()
+        assert mortal.command(night.root, *RUN, at=at).status == -signal.SIGKILL
+        mortal.code(night.root, CLEAR_BY_TRAIL)
+        assert (outputs(night.root), leftovers_in_work(night.root)) == (night.new, set())
+
+
+def test_undoing_keeps_what_was_edited_or_deleted_since(mortal, night):
+    *_, edited, deleted = kill_among_renames(mortal, night, 4)
+    for name in (edited, OUTPUTS[1]):
+        (night.root / "work" / name).write_bytes(b"mine")
+    (night.root / "work" / deleted).unlink()
+    mortal.code(night.root, CLEAR_BY_TRAIL)
+    assert outputs(night.root) == night.old | {edited: b"mine", OUTPUTS[1]: b"mine", deleted: None}
+    assert leftovers_in_work(night.root) == set()
+
+
+def test_undoing_that_is_killed_or_refused_is_taken_up_again(mortal, night):
+    for fault in ("os.kill(os.getpid(), 9)", "raise PermissionError"):
+        kill_among_renames(mortal, night, 4)
+        code = f"""
+import os
+def replace(old, target):
+    if target.suffix == ".xlsx":
+        {fault}
+    os.replace(old, target)
+Path.replace = replace
+"""
+        mortal.code(night.root, code + CLEAR_BY_TRAIL)
+        assert outputs(night.root) == night.old | {name: night.new[name] for name in OUTPUTS[2:]}
+        mortal.code(night.root, CLEAR_BY_TRAIL)
+        assert (outputs(night.root), leftovers_in_work(night.root)) == (night.old, set())
 
 
 def test_a_killed_run_leaves_no_worker(mortal, root):

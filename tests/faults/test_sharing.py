@@ -12,6 +12,7 @@ from dfarchitect.engine.executor import Options
 from dfarchitect.engine.run import run_plan
 from dfarchitect.scratch import Scratch
 from dfarchitect.staging import Staging, write_whole
+from dfarchitect.undoing import undo_and_clear
 from qkb import claims
 from tests.workbench import READ, node
 
@@ -50,17 +51,17 @@ def test_clearing_spares_what_is_live_and_what_only_looks_like_ours(tmp_path, mo
 def test_another_users_leftovers_stay(tmp_path, monkeypatch):
     left, stranger = left_by_a_dead_run(tmp_path), os.geteuid() + 1
     monkeypatch.setattr(os, "geteuid", lambda: stranger)
-    claims.clear_abandoned(tmp_path)
+    undo_and_clear(tmp_path)
     assert left.exists()
 
 
 def test_another_machines_leftovers_stay_until_they_are_old(tmp_path, monkeypatch):
     left = left_by_a_dead_run(tmp_path)
     monkeypatch.setattr(claims, "_MACHINE", "elsewhere")
-    claims.clear_abandoned(tmp_path)
+    undo_and_clear(tmp_path)
     assert left.exists()
     os.utime(next(tmp_path.glob("*.lock")), (0, 0))
-    claims.clear_abandoned(tmp_path)
+    undo_and_clear(tmp_path)
     assert not list(tmp_path.iterdir())
 
 

@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signa
 from dfarchitect.designer.worker.protocol import CANCEL, Ended, Request, Staged, frame, take_message
 from dfarchitect.errors import Problem
 from dfarchitect.scratch import Scratch
+from dfarchitect.undoing import undo_and_clear
 
 GRACE_MS = 1_500
 """How long a cancelled request may take to end before its process is killed."""
@@ -151,6 +152,8 @@ class Worker(QObject):
 
     def _remove_leftovers(self) -> None:
         shutil.rmtree(self._spill, ignore_errors=True)
+        if not all(map(undo_and_clear, {path.parent for path in self._staged})):
+            self._staged.clear()  # The old outputs are among them, and a later run puts them back.
         while self._staged:
             path = self._staged.pop()
             with suppress(OSError):
