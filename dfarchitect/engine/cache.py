@@ -15,6 +15,7 @@ import duckdb
 import platformdirs
 from pydantic import BaseModel
 
+from dfarchitect.checksums import checksum
 from dfarchitect.engine.local import LocalSteps
 from dfarchitect.engine.report import NodeReport
 from dfarchitect.engine.table import Table
@@ -52,7 +53,7 @@ class Cache:
                 files = {port: own / f"{n}.parquet" for n, port in enumerate(manifest.checksums)}
                 for file in files.values():
                     link_or_copy(entry / file.name, file)
-                if all(_checksum(files[port]) == checksum for port, checksum in manifest.checksums.items()):
+                if all(checksum(files[port]) == noted for port, noted in manifest.checksums.items()):
                     tables = {port: steps.open(file) for port, file in files.items()}
                     with suppress(OSError):
                         os.utime(entry)
@@ -72,7 +73,7 @@ class Cache:
                 checksums = {}
                 for n, (port, table) in enumerate(tables.items()):
                     steps.save(table, unfinished / f"{n}.parquet")
-                    checksums[port] = _checksum(unfinished / f"{n}.parquet")
+                    checksums[port] = checksum(unfinished / f"{n}.parquet")
                 content = _Manifest(report=report, truncated=truncated, checksums=checksums).model_dump_json().encode()
                 (unfinished / _MANIFEST).write_bytes(_seal(key, content) + b"\n" + content)
                 if self._leaves_room():
@@ -120,11 +121,3 @@ class Cache:
 
 def _seal(key: str, manifest: bytes) -> bytes:
     return b"%08x" % zlib.crc32(key.encode() + manifest)
-
-
-def _checksum(path: Path) -> int:
-    checksum = 0
-    with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
-            checksum = zlib.crc32(chunk, checksum)
-    return checksum

@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from dfarchitect.checksums import stamp_of
 from dfarchitect.errors import SettingError, UserError, suggest
 from dfarchitect.postal.directory.contents import Source, source_of
 from dfarchitect.postal.directory.entries import COUNTRY_CODES, Defaults, state_named
-from dfarchitect.postal.directory.opening import release, stamp_of
+from dfarchitect.postal.directory.opening import release
 from dfarchitect.postal.directory.source_files import sources_in
 from dfarchitect.postal.directory.storage import FORMAT, INDEXES
 from dfarchitect.postal.directory.writing import SourceWriter, earlier_editions, remove_source

@@ -8,11 +8,14 @@ import zlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
+from dfarchitect.checksums import stamp_of
 from dfarchitect.errors import UserError
 from dfarchitect.full_disk import is_full
+from dfarchitect.postal.directory.index_checks import is_intact, seal
 from dfarchitect.postal.directory.lookup import Directory
 from dfarchitect.postal.directory.storage import FORMAT, SUFFIX
 from dfarchitect.scratch import Scratch
@@ -21,7 +24,14 @@ MAX_CACHE_BYTES = 4 * 10**9
 _IN_USE_SECONDS = 24 * 3600
 _KEPT_OPEN = 8
 
-_open: dict[Path, tuple[object, Directory]] = {}
+
+class _Opened(NamedTuple):
+    directory: Directory
+    stamp: object
+    index_stamp: object
+
+
+_open: dict[Path, _Opened] = {}
 _opening = threading.RLock()
 
 
@@ -30,33 +40,28 @@ def open_directory(path: Path) -> Directory:
     path = path.resolve()
     with _opening:
         stamp = stamp_of(path)
-        if path not in _open or _open[path][0] != stamp:
+        known = _open.get(path)
+        # An index that has been deleted can still be read, but one that has been written to may be damaged.
+        if not known or known.stamp != stamp or stamp_of(known.directory.path) not in (known.index_stamp, None):
             if not path.is_file():
                 raise UserError(f"{path} is not an ordinary file." if stamp else f"{path} does not exist.")
-            _open[path] = stamp, Directory(path) if FORMAT.is_marked(path) else _indexed_anywhere(path)
+            directory = Directory(path) if FORMAT.is_marked(path) else _indexed_anywhere(path)
+            _open[path] = _Opened(directory, stamp, stamp_of(directory.path))
             if len(_open) > _KEPT_OPEN:
                 del _open[next(iter(_open))]
-        return _open[path][1]
+        return _open[path].directory
 
 
 def index_of(path: Path) -> Path:
     """The file that look-ups in an open directory read. For any other file, that file."""
     with _opening:
-        stamp, directory = _open.get(path.resolve(), (None, None))
-        return directory.path if directory and stamp == stamp_of(path) else path
+        known = _open.get(path.resolve())
+        return known.directory.path if known and known.stamp == stamp_of(path) else path
 
 
 def release(path: Path) -> None:
     """Lets go of a directory that is about to be replaced, which Windows refuses while it is open."""
     _open.pop(path.resolve(), None)
-
-
-def stamp_of(path: Path) -> tuple[int, ...] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
 def cache_folder() -> Path:
@@ -98,30 +103,25 @@ def _indexed(source: Path, folder: Path) -> Directory:
         raise UserError(f"{source} is damaged, or is not a directory of DF Architect. Import its files again.")
     try:
         of_path = _hashed(str(source))
-        index = folder / f"{of_path}-{_hashed(_version_of(source))}{SUFFIX}"
+        name, note = f"{of_path}-{_hashed(_version_of(source))}", folder / f"{of_path}-checked"
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Whoever comes second waits, and then finds the index made. The lock ends with its process.
         with FileLock(folder / f"{of_path}.lock"):
-            if not _is_whole(index):
+            index = next((one for one in folder.glob(f"{name}-*{SUFFIX}") if is_intact(one, note)), None)
+            if not index:
                 from dfarchitect.postal.directory.importing import import_files
 
                 for outdated in (*folder.glob(f"{of_path}-*"), *folder.glob(f".{of_path}-*")):
                     with suppress(OSError):
                         outdated.unlink()
-                import_files(index, [source], afresh=True)
+                import_files(unsealed := folder / f"{name}{SUFFIX}", [source], afresh=True)
+                release(unsealed)
+                index = seal(unsealed)
                 _trim(folder)
-            os.utime(index)
             return Directory(index)
     except OSError as error:
         message = f"Cannot index {source}: {error.strerror} ({error.filename})."
         raise UserError(f"{message} Import it into a directory, and name that.") from error
-
-
-def _is_whole(index: Path) -> bool:
-    try:
-        return FORMAT.is_marked(index) and bool(Directory(index).rows("SELECT 1 FROM sources"))
-    except UserError:
-        return False
 
 
 def _version_of(source: Path) -> object:

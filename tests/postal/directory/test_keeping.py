@@ -1,15 +1,19 @@
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
+from dfarchitect.checksums import checksum
 from dfarchitect.errors import UserError
+from dfarchitect.postal.directory import index_checks
 from dfarchitect.postal.directory.house_numbers import HouseNumber
 from dfarchitect.postal.directory.importing import import_files, remove_files
 from dfarchitect.postal.directory.lookup import Directory
-from dfarchitect.postal.directory.opening import cache_folder, forget_indexes, open_directory
+from dfarchitect.postal.directory.opening import cache_folder, forget_indexes, open_directory, release
 from tests.postal.directory.sources import FORGE, HEADER, KILN, POINTS, imported, streets, written
 
 
@@ -112,6 +116,34 @@ directory = open_directory(pathlib.Path(sys.argv[1]))
 print(directory.contents().sources[0].ranges, directory.path.stat().st_ino)"""
     runs = [subprocess.Popen([sys.executable, "-c", script, source], stdout=subprocess.PIPE) for _ in range(3)]
     assert {run.communicate(timeout=100)[0].strip() for run in runs} == {b"5000 %d" % index.stat().st_ino}
+
+
+@pytest.mark.parametrize("always_read", [0, 10**9])
+@pytest.mark.parametrize("still_open", [False, True])
+def test_an_index_with_one_wrong_letter_is_made_again(tmp_path, monkeypatch, always_read, still_open):
+    monkeypatch.setattr(index_checks, "_ALWAYS_READ_BYTES", always_read)
+    source = written(tmp_path, "a.csv", HEADER + KILN)
+    for _ in range(2):
+        release(source)
+        index = open_directory(source).path
+    time.sleep(0.02)  # A file's times are only as fine as the kernel's tick.
+    index.write_bytes(index.read_bytes().replace(b"Kiln St", b"Kilt St"))
+    assert names(Directory(index)) == ["Kilt St"]
+    if not still_open:
+        release(source)
+    assert names(open_directory(source)) == ["Kiln St"]
+
+
+def test_a_large_untouched_index_is_read_through_once_a_week(tmp_path, monkeypatch):
+    source, read, start = written(tmp_path, "a.csv", HEADER + KILN), [], time.time()
+    open_directory(source)
+    monkeypatch.setattr(index_checks, "_ALWAYS_READ_BYTES", 0)
+    monkeypatch.setattr(index_checks, "checksum", lambda path: read.append(day) or checksum(path))
+    for day in (0, 0.5, 1, 6, 8, 9):
+        monkeypatch.setattr(index_checks, "time", SimpleNamespace(time=lambda day=day: start + day * 86_400))
+        release(source)
+        assert names(open_directory(source)) == ["Kiln St"]
+    assert read == [0, 8]
 
 
 def test_look_ups_do_no_more_work_in_a_directory_a_hundred_times_larger(tmp_path):
