@@ -16,7 +16,7 @@ from dfarchitect.service.prepared import PreparedJob
 from dfarchitect.service.served_part import served_part
 
 _HOLDS = ("given_name", "family_name", "date", "address", "city", "state", "postal_code", "phone", "email")
-_ASKED, _ASKED_ALONE = 1_000, 10
+_ASKED, _ASKED_ALONE, _WAITING = 1_000, 10, 8
 
 
 def job_text() -> str:
@@ -46,12 +46,15 @@ def main(rows: int) -> None:
             batched = time.process_time()
             alone = [job.answer([row]).records[0] for row in asked[:_ASKED_ALONE]]
             each = (time.process_time() - batched) / _ASKED_ALONE
-    if alone != together[:_ASKED_ALONE]:
+            sharing = time.process_time()
+            shared = [one.records[0] for one in job.answer_together([[row] for row in asked[:_WAITING]])]
+            sharing = time.process_time() - sharing
+    if alone != together[:_ASKED_ALONE] or shared != together[:_WAITING]:
         raise SystemExit("A record got another verdict alone than in the batch.")
     print(
         f"{len(on_file):,} on file. CPU seconds: {prepared - began:.1f} to start, {each:.2f} for one record, ", end=""
     )
-    print(f"{batched - prepared:.2f} for {_ASKED:,}.")
+    print(f"{sharing:.2f} for {_WAITING} waiting requests, {batched - prepared:.2f} for {_ASKED:,}.")
     counts: Counter[tuple[str, str]] = Counter()
     for one in together:
         own, found = entity[one["id"]], entity.get(one["on_file_key"])

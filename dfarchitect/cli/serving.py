@@ -47,8 +47,9 @@ def serve(arguments: argparse.Namespace) -> None:
 
     access = Access(arguments.host, read_token(arguments.token_file), arguments.allow_host, arguments.allow_origin)
 
-    from dfarchitect.service.app import PAGE, log, make_app
+    from dfarchitect.service.app import PAGE, make_app
     from dfarchitect.service.description import RECORDS
+    from dfarchitect.service.lane import log
     from dfarchitect.service.prepared import PreparedJob
     from dfarchitect.service.served_part import served_part
     from dfarchitect.service.server import listen, server_for, url_of

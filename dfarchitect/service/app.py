@@ -1,16 +1,12 @@
 """The HTTP face of a prepared job."""
 
-import asyncio
 import json
-import logging
-import time
 import traceback
-from collections.abc import AsyncIterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from collections.abc import Mapping
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Request, Response
+from fastapi.responses import RedirectResponse
 from fastapi_offline import FastAPIOffline
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -20,22 +16,19 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from dfarchitect.errors import RunError, UserError
 from dfarchitect.service.access import Access
 from dfarchitect.service.description import HEALTH, RECORDS, describe
+from dfarchitect.service.lane import Lane, log
 from dfarchitect.service.limits import RefusalError
-from dfarchitect.service.prepared import Answer, PreparedJob, Rows
+from dfarchitect.service.prepared import PreparedJob
 from dfarchitect.service.reading import RecordReader, read_body
 
 PAGE = "/docs"
 _BYTES_ANSWERED_AT_ONCE = 2_000
 """Handing so small a request to a thread would take longer than answering it."""
-_BUSY = "The service is busy. Try again shortly."
-_RETRY = {"retry-after": "1"}
 _ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False)
-
-log = logging.getLogger("dfarchitect.service")
 
 
 def make_app(job: PreparedJob, access: Access, title: str) -> ASGIApp:
-    lane, reader = _Lane(job), RecordReader(job.fields, job.limits)
+    lane, reader = Lane(job), RecordReader(job.fields, job.limits)
     app = FastAPIOffline(
         docs_url=PAGE,
         redoc_url=None,
@@ -46,62 +39,38 @@ def make_app(job: PreparedJob, access: Access, title: str) -> ASGIApp:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers={HTTPException: _no_such_route},
     )
-    described = describe(job, title, needs_token=access.needs_token)
-    app.openapi = lambda: described  # type: ignore[method-assign]
+    app.openapi = lambda: describe(lane.job, title, needs_token=access.needs_token)  # type: ignore[method-assign]
 
     async def records(request: Request) -> Response:
         try:
             access.check_token(request.headers)
             body = await read_body(request, job.limits)
             rows = reader.rows(body)
-            is_small = job.is_fused and len(rows) <= 1 and len(body) <= _BYTES_ANSWERED_AT_ONCE
-            answer = job.answer_fused(rows) if is_small else await lane.answer(rows)
+            today = await lane.todays_job()
+            is_small = today.is_fused and len(rows) <= 1 and len(body) <= _BYTES_ANSWERED_AT_ONCE
+            answer = today.answer_fused(rows) if is_small else await lane.answer(rows)
             return _json(200, {"records": answer.records, "rejected": answer.rejected})
         except Exception as error:
             # Left to the server, it would be logged with its message.
             return _refusal(error if isinstance(error, RefusalError) else _failure(error))
 
     async def health(_: Request) -> Response:
+        try:
+            await lane.todays_job()
+        except RefusalError as refusal:
+            return _refusal(refusal)
         return _json(200, {"status": "ok"})
 
+    async def home(_: Request) -> Response:
+        return RedirectResponse(PAGE)
+
+    app.add_route("/", home, methods=["GET"])
     app.add_route(RECORDS, records, methods=["POST"])
     app.add_route(HEALTH, health, methods=["GET"])
     app.router.routes.reverse()  # They are tried in turn, and the page's came first.
     if not access.origins:
         return _guarded(app, access)
     return _guarded(CORSMiddleware(app, access.origins, ["POST"], ["authorization", "content-type"]), access)
-
-
-class _Lane:
-    """Gives the engine one request at a time, on a thread of its own."""
-
-    def __init__(self, job: PreparedJob) -> None:
-        self._job, self._waiting = job, 0
-        self._thread = ThreadPoolExecutor(1, "engine")
-
-    @asynccontextmanager
-    async def running(self, _: FastAPI) -> AsyncIterator[None]:
-        with self._thread:
-            yield
-
-    async def answer(self, rows: Rows) -> Answer:
-        limits = self._job.limits
-        if self._waiting >= limits.waiting:
-            raise RefusalError(429, _BUSY, _RETRY)
-        deadline, was_alone = time.monotonic() + limits.seconds, not self._waiting
-        self._waiting += 1
-        try:
-            async with asyncio.timeout(limits.seconds):
-                return await asyncio.wrap_future(self._thread.submit(self._job.answer, rows, deadline))
-        except Exception as error:
-            if not isinstance(error, TimeoutError) and time.monotonic() < deadline:
-                raise
-            late = f"The request was not answered within {limits.seconds:g} seconds."
-            if was_alone:
-                raise RefusalError(413, f"{late} Send fewer records at a time.") from None
-            raise RefusalError(429, f"{late} {_BUSY}", _RETRY) from None
-        finally:
-            self._waiting -= 1
 
 
 def _guarded(app: ASGIApp, access: Access) -> ASGIApp:

@@ -28,6 +28,7 @@ def describe(job: PreparedJob, title: str, *, needs_token: bool) -> dict[str, An
     # The description is open to all, so a service with a token keeps the job's samples out of it.
     examples = _examples(job, [] if needs_token else job.samples[:_SAMPLES_SHOWN])
     refusals = {status: text for status, text in _REFUSALS.items() if needs_token or status != "401"}
+    unready = {"description": "The job is not ready for today's date.", **_json(_named("Refusal"))}
     operation = {
         "operationId": "records",
         "summary": "Send one record or a batch through the job",
@@ -38,6 +39,7 @@ def describe(job: PreparedJob, title: str, *, needs_token: bool) -> dict[str, An
                 "description": "\n".join(f"- {status}: {text}" for status, text in refusals.items()),
                 **_json(_named("Refusal")),
             },
+            **({"503": unready} if job.part.follows_the_date else {}),
         },
         "security": [{"token": []}] if needs_token else [],
     }

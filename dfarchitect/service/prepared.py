@@ -14,18 +14,18 @@ from dfarchitect.columns import NUMBER, Column, Columns, extended, names
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.control import Cancellation
 from dfarchitect.engine.executor import Executor, Options, Result
-from dfarchitect.engine.local import LocalSteps
 from dfarchitect.engine.on_lists import Lists, ListStep
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.job.model import Source
 from dfarchitect.job.plan import Plan, PlannedNode
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.embedding import TRIAL
-from dfarchitect.node.ports import OutputPort
+from dfarchitect.node.ports import REJECTS, OutputPort
 from dfarchitect.node.service_ends import BLANKS, REASON, ServiceEntry
 from dfarchitect.node.settings import Settings
 from dfarchitect.service.json_values import Record, finite, json_rows
 from dfarchitect.service.limits import Limits, RefusalError
+from dfarchitect.service.request_steps import RequestSteps
 from dfarchitect.service.served_part import ServedPart
 from dfarchitect.staging import Staging
 
@@ -38,6 +38,8 @@ class Answer:
     records: list[Record] = field(default_factory=list)
     rejected: list[Record] = field(default_factory=list)
     """Each has `index`, `reason` and `record`."""
+    places: list[int] = field(default_factory=list, compare=False)
+    """Where the engine gave the records, the row id of each less one."""
 
 
 class _Deadline(Cancellation):
@@ -67,28 +69,30 @@ class _Computed(Node[Settings]):
 
 
 class PreparedJob:
-    """`answer` takes one request at a time. Where the job `is_fused`, `answer_fused` may be called beside it."""
+    """`answer` takes one call at a time. Where the job `is_fused`, `answer_fused` may be called beside it."""
 
     def __init__(self, part: ServedPart, limits: Limits, memory_limit: str | None = None, *, fuse: bool = True) -> None:
         entry = part.entry.node
         assert isinstance(entry, ServiceEntry)
-        self.part, self.limits = part, limits
+        self.part, self.limits, self._memory_limit = part, limits, memory_limit
         self.fields, self.required, self.samples = entry.fields, entry.required, entry.samples
         self.notes: list[str] = []
         self._required = [(names(self.fields).index(name), why) for name, why in self.required.items()]
         self._rejects_columns = names(extended(self.fields, [Column(REASON)]))[:-1]
         self._wired = {wire.source for wire in part.plan.job.wires()}
-        self._numbered = _keeping_row_ids(part)
+        self._numbered = part.keeping_row_ids()
+        self._fuses = fuse and Source(part.entry.id, REJECTS.name) not in self._wired
         self._deadline = _Deadline()
         self._chain: list[tuple[PlannedNode, ListStep]] = []
         with ExitStack() as stack:
-            self._steps = stack.enter_context(LocalSteps(memory_limit, self._deadline))
+            self._steps = stack.enter_context(RequestSteps(memory_limit, self._deadline))
             self._steps.collect(_never_spill)
             self._fixed = self._compute_fixed()
             self.columns = self._try_out()
             self._chain = list(self._fusable()) if fuse else []
             self._cleanup = stack.pop_all()
         self.is_fused = bool(self._chain) and self._chain[-1][0] is part.records
+        self.judges_rows_alone = not self.is_fused and part.judges_rows_alone()
         self._names = names(self.columns)
         self._numbers = [n for n, column in enumerate(self.columns) if column.type == NUMBER]
 
@@ -96,7 +100,28 @@ class PreparedJob:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._cleanup.close()
+
+    def renewed(self) -> "PreparedJob":
+        """The job prepared for today. This one is closed, unless that fails."""
+        job = PreparedJob(self.part.renewed(), self.limits, self._memory_limit)
+        self.close()
+        return job
+
+    def answer_together(self, requests: Sequence[Rows], deadline: float = math.inf) -> list[Answer]:
+        """What `answer` gives for each, from one pass. Only where the job `judges_rows_alone`."""
+        whole = self.answer([row for rows in requests for row in rows], deadline)
+        answers = [Answer() for _ in requests]
+        owners = [(one, index) for one, rows in zip(answers, requests, strict=True) for index in range(len(rows))]
+        for place, record in zip(whole.places, whole.records, strict=True):
+            owners[place][0].records.append(record)
+        for rejected in whole.rejected:
+            owner, index = owners[rejected["index"]]
+            owner.rejected.append(rejected | {"index": index})
+        return answers
 
     def answer(self, rows: Rows, deadline: float = math.inf) -> Answer:
         """Raises RunError or CancelledError. `deadline` is by `time.monotonic`."""
@@ -145,9 +170,9 @@ class PreparedJob:
 
     def _answer_by_engine(self, rows: Rows) -> Answer:
         answer, plan = Answer(), self._fixed
-        if self._chain:
+        if self._fuses:
             plan = self._plan_after_chain(rows, answer.rejected)
-        given = None if self._chain else self._steps.table_of(self.fields, rows)
+        given = None if self._fuses else self._steps.table_of(self.fields, rows)
         for planned, result in self._compute(plan, plan.nodes, given):
             if planned.id in self.part.per_request:
                 self._gather(planned, result, answer)
@@ -155,7 +180,7 @@ class PreparedJob:
         return answer
 
     def _plan_after_chain(self, rows: Rows, rejected: list[Record]) -> Plan:
-        last, batches = self._chain[-1][0], []
+        last, batches = self._chain[-1][0] if self._chain else self.part.entry, []
         columns = last.output_columns[last.outputs[0].name] or ()
         for start in range(0, len(rows), _ROWS_BETWEEN_CHECKS):
             self._deadline.check()
@@ -173,7 +198,9 @@ class PreparedJob:
         if result.inner_rejects:
             raise RefusalError(422, str(result.inner_rejects))
         if planned.id == self.part.records.id:
-            answer.records = [record for _, record in self._rows(result.tables[TRIAL])]
+            for row_id, record in self._rows(result.tables[TRIAL]):
+                answer.records.append(record)
+                answer.places.append(row_id - 1)
         unwired = (port.name for port in planned.outputs if self._is_unwired_rejects(planned, port))
         is_rejecting = any(planned.id == end.id for end in self.part.rejecting)
         for port in [TRIAL] if is_rejecting else unwired:
@@ -193,7 +220,7 @@ class PreparedJob:
         given = {self.part.entry.id: {TRIAL: [request]}} if request else {}
         # As in a preview, nothing that is staged is ever committed.
         with Staging() as staging:
-            options = Options(cancellation=self._deadline)
+            options = Options(cancellation=self._deadline, threads=1)
             executor = Executor(plan, self._steps, staging, options, only_wired=True, previewing=True, given=given)
             for planned, result in executor.compute(ids):
                 if planned.id not in self.part.per_request and (problem := executor.unwired_rejects(planned, result)):
@@ -235,16 +262,6 @@ def _computed(planned: PlannedNode, tables: Mapping[str, Table]) -> PlannedNode:
     # The rejects among them are wired, or the job would not have started.
     outputs = tuple(port for port in planned.outputs if port.name in tables)
     return replace(planned, node=_Computed(tables), sources={}, inputs=(), outputs=outputs, inner=None)
-
-
-def _keeping_row_ids(part: ServedPart) -> set[str]:
-    """The nodes at which a row's id still tells its place in the request."""
-    found = {part.entry.id}
-    for planned in part.plan.nodes.values():
-        feeders = [s.node for port in planned.inputs if not port.reference for s in planned.sources.get(port.name, ())]
-        if len(feeders) == 1 and feeders[0] in found and planned.node and planned.node.keeps_row_ids():
-            found.add(planned.id)
-    return found
 
 
 def _never_spill(connection: DuckDBPyConnection) -> DuckDBPyRelation:

@@ -9,6 +9,7 @@ from dfarchitect.errors import JobError, Problem
 from dfarchitect.job import edits
 from dfarchitect.job.model import Job
 from dfarchitect.job.plan import Plan, PlannedNode, make_plan
+from dfarchitect.job.variables import RUN_DATE, references, with_built_ins
 from dfarchitect.node.base import Category
 from dfarchitect.node.batch_node import BatchNode
 from dfarchitect.node.registry import NodeTypesOnDemand
@@ -25,6 +26,37 @@ class ServedPart:
     per_request: set[str]
     """The nodes that depend on the request."""
     left_out: list[str]
+    job: Job
+    given: Mapping[str, str]
+    """The variables that were set."""
+    follows_the_date: bool
+    """Whether it uses `run_date`, and that is not set to one day."""
+
+    def keeping_row_ids(self) -> set[str]:
+        """The nodes at which a row's id still tells its place in the request."""
+        found = {self.entry.id}
+        for planned in self.plan.nodes.values():
+            feeders = _feeders(planned, reference=False)
+            if len(feeders) == 1 and feeders[0] in found and planned.node and planned.node.keeps_row_ids():
+                found.add(planned.id)
+        return found
+
+    def judges_rows_alone(self) -> bool:
+        """Whether no record of a request can change the answer for another, and each can be told in the answer."""
+        return self.per_request <= self.keeping_row_ids() and all(
+            planned.node
+            and not planned.inner
+            and planned.node.judges_rows_alone()
+            and self.per_request.isdisjoint(_feeders(planned, reference=True))
+            for planned in map(self.plan.nodes.__getitem__, self.per_request)
+        )
+
+    def is_outdated(self) -> bool:
+        return self.follows_the_date and with_built_ins({})[RUN_DATE] != self.plan.variables[RUN_DATE]
+
+    def renewed(self) -> "ServedPart":
+        assert self.plan.path is not None
+        return served_part(self.job, self.plan.path, self.given)
 
 
 def served_part(job: Job, path: Path, variables: Mapping[str, str]) -> ServedPart:
@@ -52,7 +84,18 @@ def served_part(job: Job, path: Path, variables: Mapping[str, str]) -> ServedPar
     if problems := [*problems, *_unservable(plan, per_request)]:
         raise JobError(*problems)
     [records] = [end for end in ends if end not in rejecting]
-    return ServedPart(plan, plan.nodes[entries[0]], records, rejecting, per_request, left_out)
+    follows = RUN_DATE not in {**job.variables, **variables} and _uses_the_date(plan)
+    return ServedPart(plan, plan.nodes[entries[0]], records, rejecting, per_request, left_out, job, variables, follows)
+
+
+def _feeders(planned: PlannedNode, *, reference: bool) -> list[str]:
+    ports = (port for port in planned.inputs if port.reference == reference)
+    return [source.node for port in ports for source in planned.sources.get(port.name, ())]
+
+
+def _uses_the_date(plan: Plan) -> bool:
+    jobs = [plan.job, *(one.inner.plan.job for one in plan.every_node() if one.inner)]
+    return any(RUN_DATE in references(node.settings) for job in jobs for node in job.nodes)
 
 
 def _unservable(plan: Plan, per_request: set[str]) -> Iterator[Problem]:

@@ -62,6 +62,9 @@ class FindOnFile(KnowledgeNode[FindOnFileSettings], ColumnAdder[FindOnFileSettin
         if all(field.holds == "veto" for field in s.fields):
             raise SettingError(("fields",), "Add a field to match on. A veto only keeps records apart.")
 
+    def judges_rows_alone(self) -> bool:
+        return True
+
     def added_columns(self) -> Columns:
         return _VERDICT, _KEY, _PROBABILITY, _MATCHES
 

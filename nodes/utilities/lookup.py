@@ -77,6 +77,9 @@ class Lookup(Node[LookupSettings]):
     def keeps_row_ids(self) -> bool:
         return True
 
+    def judges_rows_alone(self) -> bool:
+        return True
+
     def run(self, context: Context) -> Tables:
         s, steps, table, reference = self.settings, context.steps, context.input(), context.input("reference")
         pairs = [(key.column, key.reference) for key in s.keys]

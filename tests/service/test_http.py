@@ -108,6 +108,11 @@ def test_the_page_needs_no_other_site_and_shows_the_columns(port):
     assert list(schemas["Result"]["properties"]) == ["Name", "Town", "Name_std"]
 
 
+def test_the_bare_address_leads_to_the_page(port):
+    status, _, headers = call(port, path="/", method="GET")
+    assert (status, headers["location"]) == (307, "/docs")
+
+
 def test_a_token_and_allowed_names(path):
     access = Access(token=TOKEN, hosts=["quality.example"], origins=["https://forms.example"])
     with prepared(path) as job, serving(job, access) as port:

@@ -60,7 +60,8 @@ def test_lists_give_the_same_answers_as_the_engine(tmp_path, name):
         @settings(max_examples=12)
         @given(ROWS)
         def check(rows):
-            assert json.dumps(vars(quick.answer(rows))) == json.dumps(vars(general.answer(rows)))
+            one, other = (json.dumps([x.records, x.rejected]) for x in (quick.answer(rows), general.answer(rows)))
+            assert one == other
 
         check()
         check.hypothesis.inner_test([[values[n % len(values)] for values in KNOWN] for n in range(120)] + [[None] * 6])
