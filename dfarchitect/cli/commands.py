@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dfarchitect.cli.terminal import progress_bar, say, summarize, tell_deliveries, warn
@@ -13,6 +14,7 @@ from dfarchitect.examples import copy_examples, example_names
 from dfarchitect.interrupts import ignore_stops
 from dfarchitect.job.file import SUFFIX, load
 from dfarchitect.job.plan import Plan, PlannedNode, make_plan
+from dfarchitect.job.variables import RUN_DATE
 from dfarchitect.node.ports import Cell
 from dfarchitect.staging import write_whole
 
@@ -40,7 +42,8 @@ def run(arguments: Namespace) -> None:
 def run_and_report(plan: Plan, arguments: Namespace) -> RunReport:
     from dfarchitect.engine.run import run_plan
 
-    report_path = arguments.report
+    day = plan.variables[RUN_DATE]
+    report_path = arguments.report and Path(str(arguments.report).replace(f"${{{RUN_DATE}}}", day))
     if report_path and (fault := plan.why_not_output(report_path, plan.every_node())):
         raise JobError(f"--report: {fault}")
     try:

@@ -36,6 +36,13 @@ def test_the_run_date_is_one_day_for_a_job_and_those_that_it_embeds(bench, monke
     ]
 
 
+def test_the_report_can_be_named_by_the_run_date(bench):
+    bench.table(ROWS)
+    job, report = str(bench.job(READ)), str(bench.folder / "report_${run_date}.json")
+    assert main(["run", job, "--set", "run_date=2024-02-29", "--report", report]) == 0
+    assert [path.name for path in bench.folder.glob("report*")] == ["report_2024-02-29.json"]
+
+
 def test_the_run_date_can_be_set_to_a_date_only(bench, capsys):
     bench.table(ROWS)
     job = str(bench.job(READ, node("write", "text_output", "read", path="${run_date}/out.csv")))
