@@ -46,6 +46,8 @@ class RunLog(QPlainTextEdit):
                 self._write(located(problem))
             if report:
                 self._tell_findings(report, told=report.error or "")
+            if place := self._place():
+                self._write(f"It was set to run{place}. Job ▸ Where to Run… changes that.", theme.MUTED)
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def _describe(self, report: RunReport) -> None:

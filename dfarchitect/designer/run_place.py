@@ -22,12 +22,12 @@ class RunPlaceDialog(QDialog):
         self._preferences = preferences
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Where to Run")
-        self.setMinimumWidth(460)
         self.here = QRadioButton("On &this computer")
         self.local = QRadioButton("On Dask &workers started on this computer")
         self.remote = QRadioButton("On the Dask &cluster whose scheduler is at:")
         self.address = line_edit("Scheduler")
         self.address.setPlaceholderText("tcp://HOST:8786")
+        self.address.setMinimumWidth(440)
         self.address.setEnabled(False)
         self.remote.toggled.connect(self.address.setEnabled)
         self.remote.clicked.connect(lambda: self.address.setFocus())
@@ -41,7 +41,7 @@ class RunPlaceDialog(QDialog):
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
         layout.setSpacing(10)
-        layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMinimumSize)
+        layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
         for widget in (self.here, self.local, self.remote, self.address, self.error, note, buttons):
             layout.addWidget(widget)
         self.error.hide()
@@ -53,10 +53,13 @@ class RunPlaceDialog(QDialog):
         scheduler = LOCAL if self.local.isChecked() else ""
         try:
             if self.remote.isChecked():
+                if not self.address.text().strip():
+                    raise JobError("Type the scheduler's address, such as tcp://HOST:8786.")
                 scheduler = checked_scheduler(self.address.text().strip())
         except JobError as error:
             self.error.setText(str(error))
             self.error.show()
+            self.address.setFocus()
         else:
             self._preferences.setValue(_PREFERENCE, scheduler)
             super().accept()

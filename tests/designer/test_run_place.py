@@ -1,5 +1,7 @@
 import pytest
 
+from dfarchitect.designer.worker.protocol import Ended
+from dfarchitect.errors import Problem
 from tests.designer.studio import matching_job, wait_until
 
 
@@ -10,6 +12,8 @@ def test_runs_go_where_the_user_chose(studio):
     dialog = window.choose_run_place()
     assert dialog.here.isChecked() and not dialog.address.isEnabled()
     dialog.remote.click()
+    dialog.accept()
+    assert dialog.isVisible() and "Type the scheduler's address" in dialog.error.text()
     dialog.address.setText("nowhere")
     dialog.accept()
     assert dialog.isVisible() and "'nowhere' is not a scheduler" in dialog.error.text()
@@ -29,3 +33,11 @@ def test_runs_go_where_the_user_chose(studio):
     window.run()
     studio.settle()
     assert "Dask" not in window.run_log.toPlainText() and output.read_bytes() == on_dask
+
+
+def test_a_failure_on_a_cluster_says_where_that_was_chosen(studio):
+    studio.open(matching_job())
+    window = studio.window
+    window.runner.scheduler = "tcp://127.0.0.1:8786"
+    window.runner.ended.emit(Ended((Problem("Cannot reach it."),)))
+    assert "on Dask (tcp://127.0.0.1:8786). Job ▸ Where to Run…" in window.run_log.toPlainText()
