@@ -1,10 +1,5 @@
-"""The example jobs give the same bytes on a cluster as locally.
+"""The example jobs give the same bytes on a cluster as locally."""
 
-Their tables are small, so each is one partition, unless a worker is killed. DFARCHITECT_ALL_ON_CLUSTER=1 splits
-them all, which takes several times as long.
-"""
-
-import os
 import shutil
 from functools import partial
 
@@ -14,11 +9,14 @@ import dfarchitect
 from dfarchitect.engine.cluster import steps
 from dfarchitect.engine.cluster.spread import Sizes
 from dfarchitect.examples import copy_examples, example_names
-from tests.cluster.workers import SPLIT, address, kill_the_fullest_worker
+from tests.cluster.workers import SHUFFLED, SPLIT, address, kill_the_fullest_worker, out_of_sight
+
+# A shuffle takes long to set up, so small tables go through one only in these.
+SHUFFLING = {"tidy_contacts"}
 
 
 def outcome(folder, name, **options):
-    """Both runs use one folder, since a report may name its inputs."""
+    """All runs use one folder, since a report may name its inputs."""
     shutil.rmtree(folder, ignore_errors=True)
     copy_examples(folder)
     report = dfarchitect.run(folder / f"{name}.dfjob", **options)
@@ -29,25 +27,29 @@ def outcome(folder, name, **options):
     return files, [(node.id, node.ports, node.details, node.notes) for node in report.nodes]
 
 
-@pytest.fixture
-def split_as(monkeypatch):
-    return lambda sizes: monkeypatch.setattr(steps, "Sizes", partial(Sizes, **vars(sizes)))
+@pytest.fixture(scope="module", params=example_names())
+def example(request, tmp_path_factory):
+    """The name, a way to run it, and what a local run gives."""
+    run = partial(outcome, tmp_path_factory.mktemp(request.param) / "examples", request.param)
+    return request.param, run, run()
 
 
-@pytest.mark.parametrize("name", example_names())
-def test_the_same_bytes(name, tmp_path, split_as):
-    if os.environ.get("DFARCHITECT_ALL_ON_CLUSTER"):
-        split_as(SPLIT)
-    assert outcome(tmp_path, name, scheduler=address()) == outcome(tmp_path, name)
+def test_the_same_bytes_from_workers_that_cannot_see_the_files(example):
+    _, run, expected = example
+    with out_of_sight(run.args[0]) as scheduler:
+        assert run(scheduler=scheduler) == expected
 
 
-def test_the_same_bytes_when_a_worker_is_killed(tmp_path, split_as):
-    name, killed = "tidy_contacts", []
+def test_the_same_bytes_when_a_worker_is_killed(example, monkeypatch):
+    name, run, expected = example
+    lost, finished_later = [], []
 
     def kill_once(progress):
-        if progress.overall > 0.3 and not killed:
-            killed.append(kill_the_fullest_worker())
+        if progress.state == "done" and any(lost):
+            finished_later.append(progress.node)
+        elif progress.state == "done" and progress.overall >= 0.3:
+            lost.append(kill_the_fullest_worker())
 
-    split_as(SPLIT)
-    assert outcome(tmp_path, name, scheduler=address(), progress=kill_once) == outcome(tmp_path, name)
-    assert killed
+    monkeypatch.setattr(steps, "Sizes", partial(Sizes, **vars(SHUFFLED if name in SHUFFLING else SPLIT)))
+    assert run(scheduler=address(), progress=kill_once) == expected
+    assert any(lost) and finished_later

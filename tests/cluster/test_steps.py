@@ -9,6 +9,7 @@ import pytest
 import qkb
 from dfarchitect.columns import INTEGER, Column
 from dfarchitect.engine.cluster import tasks
+from dfarchitect.engine.cluster.dispatch import Dispatch
 from dfarchitect.engine.cluster.spread import Sizes
 from dfarchitect.engine.control import Cancellation, CancelledError
 from dfarchitect.engine.local import LocalSteps
@@ -69,11 +70,50 @@ def test_equal_keys_of_different_types_meet():
     assert alike(work) == 12
 
 
+@pytest.mark.parametrize("sizes", [SPLIT, SHUFFLED], ids=["copied", "shuffled"])
+def test_each_key_reaches_exactly_one_part(sizes):
+    with on_cluster(sizes) as steps:
+        keyed = ByKey(steps.step("SELECT n % 20 AS k FROM t", t=Anyhow(numbers(steps, 100))), ["k"])
+        assert 0 < max(steps.collect("SELECT count(*) FROM t", t=keyed)[0].to_pylist()) < 100
+        assert steps.collect("SELECT count(*) FROM t GROUP BY k", t=keyed)[0].to_pylist() == [5] * 20
+
+
+@pytest.mark.parametrize(
+    ("other", "how", "shuffles"),
+    [
+        (f"SELECT range AS {ROW}, range AS m FROM range(-3, 40, 2)", Whole, 0),
+        (f"SELECT 31 - {ROW} AS {ROW}, n AS m FROM t WHERE n % 4 > 0", Anyhow, 0),
+        (f"SELECT {ROW}, n AS m FROM t LIMIT 0", Anyhow, 0),
+        (f"SELECT n * 7 % 30 AS {ROW}, n AS m FROM t", Anyhow, 1),
+        (f"SELECT nullif({ROW}, 5) AS {ROW}, n AS m FROM t", Anyhow, 1),
+    ],
+    ids=["one partition", "reversed", "empty", "overlapping", "an id missing"],
+)
+def test_rows_that_lie_in_ranges_are_joined_and_sorted_without_a_shuffle(other, how, shuffles, monkeypatch):
+    def work(steps):
+        table = numbers(steps, 30)
+        sides = {"t": ByKey(table, [ROW]), "o": ByKey(steps.step(other, t=how(table)), [ROW])}
+        everything = steps.collect(f"SELECT n, m FROM t FULL JOIN o USING ({ROW})", **sides).to_pylist()
+        return sorted(map(str, everything)), rows(steps, table)
+
+    shuffle, made = Dispatch.shuffle, []
+    monkeypatch.setattr(Dispatch, "shuffle", lambda *arguments: made.append(1) or shuffle(*arguments))
+    assert len(alike(work)[0]) >= 30
+    assert len(made) == shuffles
+
+
 def test_numbering_follows_any_order():
     def work(steps):
         return rows(steps, steps.number(numbers(steps, 1000), "word DESC, CASE WHEN n % 7 > 0 THEN n % 5 END, -t.n"))
 
     assert [row[ROW] for row in alike(work)] == list(range(1, 1001))
+
+
+def test_overlapping_partitions_are_streamed_in_order():
+    def work(steps):
+        return rows(steps, steps.step("FROM t", t=ByKey(numbers(steps, 50), ["n"])))
+
+    assert [row["n"] for row in alike(work)] == list(range(50))
 
 
 def test_a_table_in_several_partitions_that_is_too_small_for_a_shuffle_is_still_sorted_as_one():

@@ -1,15 +1,23 @@
 """One real scheduler with two worker processes on loopback, shared by all the tests that need one."""
 
 import os
-from contextlib import ExitStack
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from pathlib import Path
 
 import psutil
+import pytest
 from distributed import Client
 
+from dfarchitect.engine import schedule
 from dfarchitect.engine.cluster.connecting import local_cluster
+from dfarchitect.engine.cluster.dispatch import Dispatch
 from dfarchitect.engine.cluster.spread import Sizes
 from dfarchitect.engine.cluster.steps import DaskSteps
+from dfarchitect.engine.steps import Steps
+from dfarchitect.postal.directory.opening import cache_folder, forget_indexes
 
 SPLIT = Sizes(forced=2)
 SHUFFLED = Sizes(forced=3, whole_bytes=0)
@@ -47,7 +55,40 @@ def ask_workers(function, *arguments):
 
 
 def kill_the_fullest_worker():
-    """Its nanny starts another, which has none of its partitions and files."""
-    _, pid = max(ask_workers(lambda dask_worker: (len(dask_worker.data), os.getpid())))
-    psutil.Process(pid).kill()
-    return pid
+    """Gives how many partitions were lost. Its nanny starts another, which has none of its partitions and files."""
+    partitions, pid = max(ask_workers(lambda dask_worker: (len(dask_worker.data), os.getpid())))
+    process = psutil.Process(pid)
+    process.kill()
+    deadline = time.monotonic() + 60
+    with suppress(psutil.NoSuchProcess):
+        while process.status() != psutil.STATUS_ZOMBIE:  # Waiting for it would take its status from its nanny.
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+    return partitions
+
+
+@contextmanager
+def out_of_sight(*folders):
+    """Gives the scheduler for a run whose workers find neither these folders nor the client's indexes of directories.
+
+    The client and the workers take turns, and the folders have other names during the workers' turn.
+    """
+    submit = Dispatch.submit_each
+
+    def submit_unseen(dispatch, function, calls):
+        with ExitStack() as moved:
+            for folder in (*folders, *filter(Path.exists, [cache_folder()])):
+                moved.callback(folder.rename(folder.with_name(f"{folder.name} away")).rename, folder)
+            futures = submit(dispatch, function, calls)
+            for future in futures:
+                future.exception()
+        return futures
+
+    with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory() as own_cache:
+        scheduler = address()
+        patch.setenv("DFARCHITECT_CACHE", own_cache)
+        patch.setattr(Dispatch, "submit_each", submit_unseen)
+        patch.setattr(DaskSteps, "side_by_side", Steps.side_by_side)
+        patch.setattr(schedule, "_cores", lambda: 1)
+        forget_indexes()  # Closes those that an earlier run opened in another cache.
+        yield scheduler

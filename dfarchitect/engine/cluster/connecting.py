@@ -1,5 +1,6 @@
 """Reaches a scheduler, or starts one with workers on loopback, and checks what its workers have installed."""
 
+import gc
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -16,6 +17,7 @@ from dfarchitect.errors import JobError
 from dfarchitect.scratch import Scratch
 
 _CONNECT_SECONDS = 10
+_OBJECTS_PER_COLLECTION = 100_000
 _LOOPBACK = "127.0.0.1"
 _LOCAL_SETTINGS: dict[str, Any] = {
     # Unlike spawn, it does not run the main script again, so that needs no __main__ guard.
@@ -30,12 +32,14 @@ _LOCAL_SETTINGS: dict[str, Any] = {
     "distributed.admin.system-monitor.interval": "5s",
     "distributed.admin.system-monitor.gil.enabled": False,
     "distributed.worker.memory.monitor-interval": "500ms",
+    # It would drop a worker's copy of a table every two seconds, only for the next step to fetch it again.
+    "distributed.scheduler.active-memory-manager.start": False,
     # Dask's own value makes the allocator hand back, and fetch again, each vector that DuckDB uses.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
 }
 # Ctrl-C reaches every process of the terminal, and is for the client alone. Failures are told there too.
-_QUIET_WORKER = """import gc, logging, signal
-gc.set_threshold(100_000)  # Each full collection walks all of pandas and the knowledge base.
+_QUIET_WORKER = f"""import gc, logging, signal
+gc.set_threshold({_OBJECTS_PER_COLLECTION})  # Each full collection walks all of pandas and the knowledge base.
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 logging.disable()
 """
@@ -51,6 +55,8 @@ def local_cluster(workers: int | None = None, *, private: bool = True) -> Iterat
     # Dask kills a worker that is slow to close, and loky's processes lack the means.
     loky.backend.process.LokyProcess.kill = lambda process: psutil.Process(process.pid).kill()
     with ExitStack() as stack:
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)  # The scheduler is a thread of this process.
         folder = stack.enter_context(Scratch())
         stack.enter_context(dask.config.set({**_LOCAL_SETTINGS, "temporary-directory": str(folder)}))
         yield stack.enter_context(
@@ -75,7 +81,9 @@ def connected(scheduler: str | LocalCluster) -> Iterator[Client]:
         if scheduler == LOCAL:
             scheduler = stack.enter_context(local_cluster())
         try:
-            client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+            # Elsewhere the client may reach only the scheduler, which then passes all rows on.
+            direct = True if isinstance(scheduler, LocalCluster) else None
+            client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False, direct_to_workers=direct)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise JobError(f"Cannot reach a Dask scheduler at {scheduler}: {error}") from error
         stack.callback(client.close)

@@ -1,9 +1,11 @@
 """Hands tasks to Dask and waits for them. Placing, shuffling and trying again are Dask's work."""
 
+import asyncio
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, wait
+from copy import copy
 from typing import Any
 
 from distributed import Client, Future, KilledWorker
@@ -28,12 +30,20 @@ class Dispatch:
         self._last_seen = time.monotonic()
         self._count_threads()
 
+    def stopped_by(self, cancellation: Cancellation) -> "Dispatch":
+        other = copy(self)
+        other._cancellation = cancellation
+        return other
+
     def submit(self, function: Callable[..., object], *arguments: object) -> Future[Any]:
+        return self.submit_each(function, [arguments])[0]
+
+    def submit_each(self, function: Callable[..., object], calls: Sequence[Sequence[object]]) -> list[Future[Any]]:
+        """As one graph, since the scheduler spends more on a graph than on a task."""
         self._cancellation.check()
         if self._client.status != "running":
             raise _lost()
-        future: Future[Any] = self._client.submit(function, *arguments, pure=False)
-        return future
+        return list(self._client.map(function, *zip(*calls, strict=True), pure=False)) if calls else []
 
     def shuffle(self, packed: Sequence[Future[Any]], count: int) -> list[Future[Any]]:
         """For each of `count` destinations, a frame of what `tasks.cut` packed for it."""
@@ -47,29 +57,31 @@ class Dispatch:
         return list(self._client.get(graph, keys, sync=False))
 
     def spread(self, partitions: Sequence[Future[Any]]) -> Spread:
-        found = self.results([self.submit(tasks.describe, partition) for partition in partitions])
-        size = sum(one.size for one in found)
-        return Spread(partitions, [one.rows for one in found], size, found[0].types, found[0].empty)
+        found = self.results(self.submit_each(tasks.describe, [[partition] for partition in partitions]))
+        counts, spans, sizes, types, empties = zip(*found, strict=True)
+        totals = dict(zip(types[0], map(sum, zip(*sizes, strict=True)), strict=True))
+        return Spread(partitions, counts, spans, totals, types[0], empties[0])
 
     def results(self, futures: Sequence[Future[Any]]) -> list[Any]:
         """Raises what a task raised, as soon as one fails."""
-        news = threading.Event()
-        for future in futures:
-            future.add_done_callback(lambda _: news.set())
+        if self._client.status != "running":
+            raise _lost()
+        gathering = asyncio.run_coroutine_threadsafe(self._gather(futures), self._client.loop.asyncio_loop)
         try:
-            while not all(future.done() for future in futures):
+            while not wait([gathering], _POLL_SECONDS).done:
                 self._cancellation.check()
-                if failed := [future for future in futures if future.status == "error"]:
-                    failed[0].result()
                 self._watch_workers()
-                if news.wait(_POLL_SECONDS):
-                    news.clear()
-            return list(self._client.gather(list(futures)))
+            return gathering.result()
         except KilledWorker as error:
             advice = "perhaps for lack of memory. Give the workers more, or lower the memory limit"
             raise UserError(f"Several workers died on the same part of the work, {advice}.") from error
         except CancelledError as error:
             raise _lost() from error
+        finally:
+            gathering.cancel()
+
+    async def _gather(self, futures: Sequence[Future[Any]]) -> list[Any]:
+        return list(await self._client.gather(list(futures), asynchronous=True))
 
     def _watch_workers(self) -> None:
         if self._client.status != "running":

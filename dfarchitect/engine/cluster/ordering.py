@@ -1,6 +1,6 @@
 """Sorts across partitions: a sample gives the bounds, and a shuffle gives each partition one range."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
@@ -10,6 +10,7 @@ from distributed import Future
 from dfarchitect.columns import HIDDEN_PREFIX
 from dfarchitect.engine.cluster import tasks
 from dfarchitect.engine.cluster.partitions import View
+from dfarchitect.engine.cluster.row_ranges import bisection, in_ranges
 from dfarchitect.engine.cluster.spread import Spread
 from dfarchitect.engine.cluster.stages import Feed, Stages
 from dfarchitect.engine.table import ROW
@@ -46,9 +47,11 @@ def in_order(stages: Stages, table: Spread, select: str) -> Iterator[pa.Table]:
 
 
 def _by_row(stages: Stages, table: Spread, count: int) -> Spread:
+    if (ranges := in_ranges(table)) and 2 * len(ranges.partitions) > count:
+        return ranges
     sampled = stages.run(f"SELECT {ROW} FROM t WHERE {_in_sample(table, count)}", [Feed("t", table)], collects=True)
     ids = sorted(pa.concat_tables(stages.dispatch.results(sampled))[0].to_pylist()) or [0]
-    return _ranges(stages, table, _bisection([ids[len(ids) * n // count] for n in range(1, count)]), count)
+    return _ranges(stages, table, bisection([ids[len(ids) * n // count] for n in range(1, count)]), count)
 
 
 def _by_order(stages: Stages, table: Spread, order: str, count: int) -> Spread:
@@ -80,12 +83,3 @@ def _on(stages: Stages, query: str, table: Spread, partition: Future[Any], *, co
 def _in_sample(table: Spread, count: int) -> str:
     """By content, so that a task run again picks the same rows."""
     return f"hash(*COLUMNS(*)) % {table.rows // (count * _SAMPLES_PER_RANGE) + 1} = 0"
-
-
-def _bisection(bounds: Sequence[int], first: int = 0) -> str:
-    """SQL for how many of the sorted bounds a row id reaches."""
-    if not bounds:
-        return str(first)
-    middle = len(bounds) // 2
-    below, above = _bisection(bounds[:middle], first), _bisection(bounds[middle + 1 :], first + middle + 1)
-    return f"CASE WHEN {ROW} < {bounds[middle]} THEN {below} ELSE {above} END"

@@ -3,17 +3,27 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from dfarchitect.engine.sql import identifier
+from dfarchitect.engine.table import ROW
 
 Types = Mapping[str, str]
 """Every column's type, in order, with the row id if there is one."""
 
 # Arrow counts an interval in nanoseconds, which overflow.
 _CARRIED_AS_TEXT = re.compile(r"\bINTERVAL\b")
+
+
+class Span(NamedTuple):
+    """The lowest and the highest row id."""
+
+    first: int
+    last: int
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,20 @@ class Partition:
         )
         return cls(relation.project(", ".join(f"{c} AS c{n}" for n, c in enumerate(cells))).to_arrow_table(), types)
 
+    def span(self) -> Span | None:
+        """None unless there are rows, and each has an id."""
+        if self.types.get(ROW) != "BIGINT" or not self.rows.num_rows or self._ids().null_count:
+            return None
+        ends = pc.min_max(self._ids())
+        return Span(ends["min"].as_py(), ends["max"].as_py())
+
+    def within(self, span: Span) -> "Partition":
+        ids = self._ids().to_numpy()
+        return Partition(self.rows.filter((ids >= span.first) & (ids <= span.last)), self.types)
+
+    def _ids(self) -> pa.ChunkedArray:
+        return self.rows.column(list(self.types).index(ROW))
+
     def __sizeof__(self) -> int:
         """Dask spills and places partitions by it."""
         return int(self.rows.nbytes)
@@ -47,8 +71,10 @@ class View:
     """None for a caller's own Arrow table, which is shown as it is."""
     hidden: Collection[str] = field(default=())
     """Columns that were left behind, since the kernel does not read them."""
+    place: str | None = None
+    """If every part is given all rows: SQL for the part that a row belongs to."""
 
-    def show(self, connection: DuckDBPyConnection, pieces: Sequence[pa.Table], alias: str) -> None:
+    def show(self, connection: DuckDBPyConnection, pieces: Sequence[pa.Table], alias: str, part: int = 0) -> None:
         rows = pa.concat_tables(pieces)
         if self.types is None:
             connection.register(self.name, rows)
@@ -58,7 +84,10 @@ class View:
             f"CAST({'NULL' if name in self.hidden else f'{alias}_c{n}'} AS {kind}) AS {identifier(name)}"
             for n, (name, kind) in enumerate(self.types.items())
         )
-        connection.execute(f"CREATE TEMP VIEW {identifier(self.name)} AS SELECT {', '.join(cells)} FROM {alias}")
+        query = f"SELECT {', '.join(cells)} FROM {alias}"
+        if self.place:
+            query = f"FROM ({query}) WHERE {self.place} = {part}"
+        connection.execute(f"CREATE TEMP VIEW {identifier(self.name)} AS {query}")
 
     def kept(self) -> list[str]:
         """The Arrow columns that are not hidden."""

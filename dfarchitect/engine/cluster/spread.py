@@ -1,13 +1,13 @@
 """A table as partitions on the workers, and how many of them it should have."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
 from distributed import Future
 
-from dfarchitect.engine.cluster.partitions import Types
+from dfarchitect.engine.cluster.partitions import Span, Types
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,8 @@ class Spread:
     partitions: Sequence[Future[Any]]
     """At least one. Any may be empty."""
     counts: Sequence[int]
-    size: int
+    spans: Sequence[Span | None]
+    column_sizes: Mapping[str, int]
     """In bytes."""
     types: Types
     empty: pa.Table
@@ -23,6 +24,10 @@ class Spread:
     @property
     def rows(self) -> int:
         return sum(self.counts)
+
+    @property
+    def size(self) -> int:
+        return sum(self.column_sizes.values())
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,14 @@ from typing import Any
 from uuid import uuid4
 
 from distributed import Client, Reschedule, get_worker
+from distributed.protocol import to_serialize
 
 from dfarchitect.engine.control import Cancellation
 
 PARCEL_BYTES = 32_000_000
 _ASK_AGAIN_SECONDS = 60
 _SENDERS = 4
+_DELIVER = "dfarchitect_deliver"
 
 _inboxes: dict[str, SimpleQueue[bytes]] = {}
 
@@ -52,6 +54,7 @@ class Parcel:
         """Call it in a task."""
         worker, cancellation, name = get_worker(), TaskCancellation(), uuid4().hex
         inbox = _inboxes[name] = SimpleQueue()
+        worker.handlers[_DELIVER] = _deliver
         try:
             while True:
                 worker.log_event(self.topic, [worker.address, name, self.start, self.size])
@@ -89,7 +92,15 @@ class Supply:
         with self._lock:
             self._spool.seek(start)
             content = self._spool.read(size)
-        self._client.run(_deliver, inbox, content, workers=[worker], on_error="ignore")
+        with suppress(OSError):  # The worker has died, and another will ask.
+            self._client.sync(self._hand_over, worker, {"name": inbox, "content": to_serialize(content)})
+
+    async def _hand_over(self, worker: str, parcel: dict[str, object]) -> None:
+        """As a message of its own, since `Client.run` would copy the bytes several times over."""
+        if self._client.direct_to_workers:
+            await getattr(self._client.rpc(worker), _DELIVER)(**parcel)
+        else:
+            await self._client.scheduler.proxy(msg={"op": _DELIVER, **parcel}, worker=worker)
 
 
 def _deliver(name: str, content: bytes) -> None:

@@ -20,7 +20,7 @@ from distributed import Reschedule, get_worker
 import qkb
 from dfarchitect import __version__
 from dfarchitect.columns import Columns
-from dfarchitect.engine.cluster.partitions import Partition, Types, View, alias_of, from_bytes, to_bytes
+from dfarchitect.engine.cluster.partitions import Partition, Span, Types, View, alias_of, from_bytes, to_bytes
 from dfarchitect.engine.cluster.supply import Parcel, TaskCancellation
 from dfarchitect.engine.local import connect, default_megabytes
 from dfarchitect.engine.sql import identifier
@@ -79,16 +79,25 @@ class Call:
 
 class Description(NamedTuple):
     rows: int
-    size: int
+    span: Span | None
+    column_sizes: Sequence[int]
     types: Types
     empty: pa.Table
 
 
 def describe(partition: Partition) -> Description:
-    return Description(partition.rows.num_rows, partition.rows.nbytes, partition.types, _emptied(partition.rows))
+    rows = partition.rows
+    sizes = [column.nbytes for column in rows.columns]
+    return Description(rows.num_rows, partition.span(), sizes, partition.types, _emptied(rows))
 
 
-def run_kernel(call: Call, inputs: Sequence[Sequence[Piece]], shuffled: pd.DataFrame | None = None) -> Piece:
+def rows_within(partition: Partition, first: int, last: int) -> Partition:
+    return partition.within(Span(first, last))
+
+
+def run_kernel(
+    call: Call, inputs: Sequence[Sequence[Piece]], shuffled: pd.DataFrame | None = None, part: int = 0
+) -> Piece:
     pieces = [[_rows(piece) for piece in given] for given in inputs]
     if shuffled is not None:
         for position, content in zip(shuffled["input"], pa.array(shuffled["rows"]), strict=True):
@@ -96,7 +105,7 @@ def run_kernel(call: Call, inputs: Sequence[Sequence[Piece]], shuffled: pd.DataF
     with _connection(call.setting, lossless=not call.collects) as connection:
         kernel: Kernel = pickle.loads(_content(call.kernel))
         for position, view in enumerate(call.views):
-            view.show(connection, pieces[position], alias_of(position))
+            view.show(connection, pieces[position], alias_of(position), part)
         for statement in call.derived:
             connection.execute(statement)
         relation = connection.sql(kernel) if isinstance(kernel, str) else kernel(connection)
