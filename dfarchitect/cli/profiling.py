@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dfarchitect.cli import file_jobs
-from dfarchitect.cli.terminal import inert, say
+from dfarchitect.cli.terminal import inert
 from dfarchitect.errors import UserError
 from dfarchitect.scratch import Scratch
 
@@ -54,9 +54,4 @@ def _write(arguments: argparse.Namespace, output: Path) -> RunReport:
     builder.add("report", "report", [profiled], (2, 0), path=output, title=arguments.file.name)
     if arguments.rejects:
         builder.write_rejects(read, arguments.rejects, (1, 1.5))
-    report = file_jobs.run(file_jobs.planned(builder.job(), arguments), arguments, "profile")
-    for node in () if arguments.quiet else report.nodes:
-        # They never reach the profile, whose counts of missing values and empty rows would otherwise mislead.
-        if blank_rows := node.details.get("blank_rows"):
-            say(f"{node.id}: blank rows passed over, and not counted in the profile: {blank_rows:,}.")
-    return report
+    return file_jobs.run(file_jobs.planned(builder.job(), arguments), arguments, "profile")

@@ -22,6 +22,12 @@ class Origin:
     beside: Mapping[str, Table]
     """The tables of the ports that are shown together with it."""
     notes: Sequence[str]
+    details: Mapping[str, int | str]
+
+    def passed_over(self) -> list[str]:
+        """What a profile of the wire's rows must say of the rows that their reader left out."""
+        blank_rows = self.details.get("blank_rows")
+        return [f"Blank rows passed over, and not counted in the profile: {blank_rows:,}."] if blank_rows else []
 
 
 @dataclass

@@ -56,16 +56,17 @@ class Report(FileOutput[ReportSettings]):
         from dfarchitect.reporting.content import Section
         from dfarchitect.reporting.listing import listing
 
-        kind, beside = origin.port.kind, dict(origin.beside)
+        kind, beside, notes = origin.port.kind, dict(origin.beside), list(origin.notes)
         if not origin.port.is_profile and self.settings.plain_rows == "profile":
             kind, beside = "column_profile", profile_table(context.steps, table)
             table = beside.pop("out")
+            notes += origin.passed_over()
         most_rows = None if kind in ("column_profile", "trend") else self.settings.most_rows
         return Section(
             name=name,
             title=origin.title,
             kind=kind,
-            notes=list(origin.notes),
+            notes=notes,
             table=listing(context.steps, table, most_rows, next(iter(origin.port.counts), None)),
             beside={port: listing(context.steps, one, most_rows) for port, one in beside.items()},
         )

@@ -80,6 +80,7 @@ class ColumnProfile(KnowledgeNode[ProfileSettings]):
     def run(self, context: Context) -> Tables:
         from dfarchitect.profiling.column_profile import profile_table
 
+        context.report.notes += [note for origin in context.origins.get("in", ()) for note in origin.passed_over()]
         return profile_table(context.steps, context.input(), self._options(context.input()), context.progress)
 
     def drill(self, context: Context, cell: Cell) -> Table:

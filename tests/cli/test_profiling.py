@@ -107,7 +107,10 @@ def test_an_output_that_lacks_a_script_gets_escapes(bench):
 
 def test_blank_rows_are_not_passed_over_in_silence(bench, cli):
     bench.file("in.csv", "name\nVask\n\n\nQuillon\n")
-    assert "blank rows passed over, and not counted in the profile: 2." in cli("profile", "in.csv")[2]
+    note = "Blank rows passed over, and not counted in the profile: 2."
+    assert cli("profile", "in.csv")[2].count(note) == 1
+    cli("profile", "in.csv", "-o", "profile.html")
+    assert note in (bench.folder / "profile.html").read_text(encoding="utf-8")
 
 
 def test_the_summary_shows_outer_spaces_and_lines_up_wide_letters(bench, cli):
