@@ -134,3 +134,17 @@ def test_the_entries_of_a_list_move_up_and_down(studio):
     dialog.form.move_buttons[("fields", 2), -1].click()
     dialog.accept()
     assert studio.job.node("pick").settings == {"fields": [fields[1], {"column": "Zip"}, fields[0]]}
+
+
+def test_a_keys_right_column_follows_the_left_until_another_is_picked(studio):
+    compare = node("compare", "compare_tables") | {"inputs": {"left": "read", "right": "read"}}
+    studio.open([matching_job()[0], compare])
+    dialog = studio.configure("compare")
+    left, right = (dialog.form.editors["keys", 0, side] for side in ("left", "right"))
+    for name in ("Name", "City"):
+        enter(left, name)
+        assert right.currentText() == name
+    enter(right, "Name")
+    left.setCurrentIndex(1)
+    dialog.accept()
+    assert studio.job.node("compare").settings == {"keys": [{"left": "City", "right": "Name"}]}

@@ -45,6 +45,12 @@ def test_each_region_of_the_venn_diagram_opens_its_rows(studio):
     assert studio.open_mark(viewer.strays["left"].chart, "Z") == [{"Order": "4", "Account": "Z"}]
 
 
+def test_the_card_counts_the_rows_that_were_analysed(studio):
+    open_shop(studio)
+    studio.preview("sold")
+    assert studio.status("sold").text == "8 rows in"
+
+
 def test_the_relationships_follow_the_job_and_a_link_opens_its_analysis(studio):
     open_shop(studio)
     window, page = studio.window, studio.window.relationships

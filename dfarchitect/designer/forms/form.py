@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from dfarchitect.columns import name_key
 from dfarchitect.designer import theme
 from dfarchitect.designer.forms.draft import Draft
 from dfarchitect.designer.forms.editors import (
@@ -31,6 +32,7 @@ from dfarchitect.designer.forms.editors import (
     TextEditor,
     as_text,
     can_show,
+    literal,
 )
 from dfarchitect.designer.forms.expression_editor import ExpressionEditor
 from dfarchitect.designer.forms.grid_editor import GridEditor, is_grid
@@ -315,8 +317,20 @@ class Form(QScrollArea):
         return error
 
     def _set(self, place: SettingPath, value: Any) -> None:
+        before = self._draft.get(place)
         self._draft.set(place, value)
+        if place[-1] == "left":
+            self._follow_left_column((*place[:-1], "right"), before, value)
         self.edited.emit()
+
+    def _follow_left_column(self, place: SettingPath, before: Any, name: Any) -> None:
+        """A key's right column is the one of the same name, until the user picks another."""
+        if not isinstance(editor := self.editors.get(place), ChoiceEditor):
+            return
+        spec, chosen = spec_at(self._draft.spec, place), as_text(self._draft.get(place))
+        if spec.column_of and spec.required and name_key(chosen) in ("", name_key(as_text(before))):
+            offered = self._columns.get(spec.column_of.port, ())
+            editor.setEditText(next((one for one in offered if name_key(literal(one)) == name_key(as_text(name))), ""))
 
 
 def _share_of_width(member: SettingSpec, row: SettingSpec, is_crowded: bool) -> int:
