@@ -1,5 +1,6 @@
 import pytest
 
+from dfarchitect.errors import RunError
 from tests.drilling import assert_counts_drill, drilled
 from tests.engine.parts import SplittingSteps
 from tests.workbench import READ, node
@@ -69,3 +70,17 @@ def test_a_mistake_names_its_rule(bench, rules, message):
     bench.table(SHIPMENTS)
     [problem] = bench.problems(READ, node("it", "business_rules", "read", rules=rules))
     assert message in problem
+
+
+@pytest.mark.parametrize("node_type", ["business_rules", "monitor"])
+@pytest.mark.parametrize(
+    ("value", "condition", "setting"),
+    [("03/04/2021", "YEAR([due]) > 2000", "date_order"), ("1,234", "[due] > 5", "decimal_mark")],
+)
+def test_an_ambiguous_column_is_named_with_the_setting_that_settles_it(bench, node_type, value, condition, setting):
+    bench.table([["id", "due"], [1, value]])
+    with pytest.raises(RunError) as caught:
+        bench.preview(READ, node("it", node_type, "read", rules=[{"condition": condition}]))
+    problem = caught.value.problem
+    assert problem.setting == (setting,)
+    assert all(part in problem.message for part in ("due", value, setting.replace("_", " ")))
