@@ -27,6 +27,7 @@ _planning = threading.Lock()
 class Dispatch:
     def __init__(self, client: Client, cancellation: Cancellation) -> None:
         self._client, self._cancellation = client, cancellation
+        self._loop: asyncio.AbstractEventLoop = client.sync(_running_loop)
         self._last_seen = time.monotonic()
         self._count_threads()
 
@@ -66,7 +67,7 @@ class Dispatch:
         """Raises what a task raised, as soon as one fails."""
         if self._client.status != "running":
             raise _lost()
-        gathering = asyncio.run_coroutine_threadsafe(self._gather(futures), self._client.loop.asyncio_loop)
+        gathering = asyncio.run_coroutine_threadsafe(self._gather(futures), self._loop)
         try:
             while not wait([gathering], _POLL_SECONDS).done:
                 self._cancellation.check()
@@ -96,6 +97,10 @@ class Dispatch:
         self.threads, self._counted = max(1, threads), time.monotonic()
         if threads:
             self._last_seen = self._counted
+
+
+async def _running_loop() -> asyncio.AbstractEventLoop:
+    return asyncio.get_running_loop()
 
 
 def _lost() -> UserError:

@@ -15,7 +15,7 @@ from typing import Any
 from uuid import uuid4
 
 from distributed import Client, Reschedule, get_worker
-from distributed.protocol import to_serialize
+from distributed.protocol.serialize import to_serialize
 
 from dfarchitect.engine.control import Cancellation
 
@@ -99,8 +99,8 @@ class Supply:
         """As a message of its own, since `Client.run` would copy the bytes several times over."""
         if self._client.direct_to_workers:
             await getattr(self._client.rpc(worker), _DELIVER)(**parcel)
-        else:
-            await self._client.scheduler.proxy(msg={"op": _DELIVER, **parcel}, worker=worker)
+        elif scheduler := self._client.scheduler:
+            await scheduler.proxy(msg={"op": _DELIVER, **parcel}, worker=worker)
 
 
 def _deliver(name: str, content: bytes) -> None:
