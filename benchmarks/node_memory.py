@@ -91,7 +91,7 @@ def write_input(type_name: str, size: Size, folder: Path) -> None:
         f"repeat(md5(range || '-{n}'), {size.remark_bytes // _FILE_COLUMNS // 32}) AS c{n}"
         for n in range(_FILE_COLUMNS)
     )
-    rows = duckdb.sql(f"SELECT {', '.join(cells)} FROM range({size.rows})")
+    rows = duckdb.connect().sql(f"SELECT {', '.join(cells)} FROM range({size.rows})")
     if not writer:
         import pyreadstat
 

@@ -45,7 +45,7 @@ def joined_in_turn(steps: Steps, table: Table, lookups: Sequence[Lookup], then: 
     # A step is split by columns, so a key that is cast becomes one.
     casts = dict.fromkeys(key for lookup in lookups for key in lookup.keys if key not in columns)
     hidden = {key: f"{_KEY}_{n}" for n, key in enumerate(casts)}
-    rows, added = table, {}
+    rows, added = table, dict[Column, str]()
     if hidden:
         rows = steps.step(f"SELECT *, {', '.join(f'{k} AS {n}' for k, n in hidden.items())} FROM t", t=Anyhow(rows))
     for n, lookup in enumerate(lookups):
