@@ -17,7 +17,7 @@ from dfarchitect.formats.column_checks import first_row_where, highest
 from dfarchitect.formats.compression import share_read
 from dfarchitect.formats.fixed_layout import Span, find_fixed_layout
 from dfarchitect.formats.table_ends import TableEnds
-from dfarchitect.formats.table_file import Batch, Reject, TableFile, batch_of
+from dfarchitect.formats.table_file import Batch, Reject, TableFile, batch_of, next_lines
 from dfarchitect.formats.text_layout import first_lines
 from dfarchitect.formats.text_records import UNDECODED, open_text, read_line
 from dfarchitect.formats.text_writer import LineWriter
@@ -46,7 +46,7 @@ class FixedWidthFile(TableFile):
         try:
             with open_text(self._path, self._encoding) as file:
                 lines = islice(enumerate(iter(partial(read_line, file), ""), 1), self.layout.first_data_line - 1, None)
-                while chunk := list(islice(lines, wanted or _BATCH_CELLS // len(spans))):
+                while chunk := next_lines(lines, wanted or _BATCH_CELLS // len(spans)):
                     good, rejects = {}, []
                     for number, line in chunk:
                         if not line.strip(" \f\x1a\r\n") or line.strip() == self._header:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache, partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
@@ -19,7 +18,7 @@ from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError
 from dfarchitect.formats.compression import open_bytes, share_read
 from dfarchitect.formats.header import column_names
-from dfarchitect.formats.table_file import MAX_COLUMNS, Batch, Reject, TableFile, batch_of, version_of
+from dfarchitect.formats.table_file import MAX_COLUMNS, Batch, Reject, TableFile, batch_of, next_lines, version_of
 from dfarchitect.formats.text_records import open_text, read_line
 from dfarchitect.formats.text_writer import LineWriter
 
@@ -90,7 +89,7 @@ class JsonLines(TableFile):
     def batches(self, wanted: int | None = None) -> Iterator[Batch]:
         with _open(self._path) as file:
             lines = _lines(file, self._path)
-            while chunk := list(islice(lines, wanted or _BATCH_CELLS // len(self._types))):
+            while chunk := next_lines(lines, wanted or _BATCH_CELLS // len(self._types)):
                 numbers, rows, rejects = [], [], []
                 for number, line in chunk:
                     try:

@@ -19,7 +19,14 @@ from dfarchitect.errors import SettingError
 from dfarchitect.formats.column_checks import highest
 from dfarchitect.formats.compression import MAX_UNPACKED_BYTES, UnpackedSize
 from dfarchitect.formats.header import column_names
-from dfarchitect.formats.table_file import Batch, TableFile, batch_of, require_few_columns, require_short_fields
+from dfarchitect.formats.table_file import (
+    BATCH_BYTES,
+    Batch,
+    TableFile,
+    batch_of,
+    require_few_columns,
+    require_short_fields,
+)
 
 _BATCH_ROWS = 65_536
 _MAX_DIGITS = 38
@@ -39,6 +46,7 @@ class ParquetFile(TableFile):
         unpacked = UnpackedSize(path)
         declared = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
         unpacked.require_room(max(declared, about.num_rows * len(schema.names)))
+        self._batch_rows = max(1, min(_BATCH_ROWS, BATCH_BYTES * about.num_rows // max(declared, 1)))
         # One long text in many rows is small on disk, and could fill the memory in a single batch. So a small
         # file's texts are measured while they are still a dictionary; for a large one that would cost too much.
         is_small = unpacked.limit == MAX_UNPACKED_BYTES
@@ -53,7 +61,7 @@ class ParquetFile(TableFile):
     def batches(self, wanted: int | None = None) -> Iterator[Batch]:
         done, unpacked = 0, UnpackedSize(self._path)
         with self._opened(self._measured) as file:
-            for rows in file.iter_batches(min(wanted or _BATCH_ROWS, _BATCH_ROWS)):
+            for rows in file.iter_batches(min(wanted or _BATCH_ROWS, self._batch_rows)):
                 unpacked.add(sum(map(_unpacked_bytes, rows.columns)))
                 cells = [column.cast(kind) for column, kind in zip(rows.columns, self._types, strict=True)]
                 require_short_fields(names(self.columns), cells, self._path.name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 MAX_COLUMNS = 5_000
+BATCH_BYTES = 12_000_000
 REJECT_COLUMNS = (Column("line", INTEGER), Column("text"), Column("reason"))
 
 
@@ -60,6 +62,17 @@ def batch_of(
     numbers, texts, reasons = zip(*rejects, strict=True)
     shown = [text.rstrip("\r\n").encode(errors="surrogateescape").decode(errors="backslashreplace") for text in texts]
     return Batch(rows, pa.table({"row": numbers, "line": numbers, "text": shown, "reason": reasons}))
+
+
+def next_lines(lines: Iterator[tuple[int, str]], most: int) -> list[tuple[int, str]]:
+    """The next `most` numbered lines, or fewer if they are long."""
+    taken, characters = [], 0
+    for numbered in islice(lines, most):
+        taken.append(numbered)
+        characters += len(numbered[1])
+        if characters > BATCH_BYTES:
+            break
+    return taken
 
 
 def require_few_columns(count: int, file: str) -> None:
