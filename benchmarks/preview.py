@@ -27,16 +27,16 @@ def wait_until(condition: Callable[[], bool]) -> None:
 
 def press_f5(window: MainWindow, node_id: str) -> tuple[float, list[str]]:
     """The seconds until the rows are on screen, and the nodes that were computed."""
-    wait_until(lambda: window.checker.idle)
+    wait_until(lambda: window.tab.checker.idle)
     arrived: list[Rows] = []
-    window.previewer.arrived.connect(arrived.append)
-    window.canvas.select([node_id])
+    window.tab.previewer.arrived.connect(arrived.append)
+    window.tab.canvas.select([node_id])
     started = time.perf_counter()
-    window.preview()
-    wait_until(lambda: not window.previewer.busy)
+    window.tab.previews.show()
+    wait_until(lambda: not window.tab.previewer.busy)
     window.repaint()
     seconds = time.perf_counter() - started
-    window.previewer.arrived.disconnect(arrived.append)
+    window.tab.previewer.arrived.disconnect(arrived.append)
     return seconds, [node.id for node in arrived[-1].report.nodes if not node.cached]
 
 
@@ -45,17 +45,17 @@ def measure(rows: int) -> tuple[float, list[str], list[str]]:
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"DFARCHITECT_CACHE": home, "XDG_CONFIG_HOME": home}
         window = MainWindow()
-        window.commands.auto_preview.setChecked(False)
+        window.menus.job.auto_preview.setChecked(False)
         window.show()
         job = edits.set_variables(file.load(JOB), {"input": str(people(rows) / "records.csv")})
-        window.document.replace(job, JOB)
+        window.tab.document.replace(job, JOB)
         # The worker answers this only once it has started, which is not part of F5.
         answers: list[object] = []
-        window.engine_worker.submit(ClearCache(), answers.append)
+        window.tab.engine_worker.submit(ClearCache(), answers.append)
         wait_until(lambda: bool(answers))
         seconds, first = press_f5(window, "standardize")
         settings = {"column": "city", "definition": "city"}
-        window.document.edit("Change", edits.set_settings(window.document.job, "parse", settings))
+        window.tab.document.edit("Change", edits.set_settings(window.tab.document.job, "parse", settings))
         _, second = press_f5(window, "standardize")
         window.shut_down()
         window.hide()

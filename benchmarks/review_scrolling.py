@@ -61,12 +61,12 @@ def measure(clusters: int) -> str:
         os.environ |= {"DFARCHITECT_CACHE": f"{home}/cache", "XDG_CONFIG_HOME": home}
         theme.apply(QApplication([]))
         window = MainWindow()
-        window.commands.auto_preview.setChecked(False)
+        window.menus.job.auto_preview.setChecked(False)
         window.show()
-        window.document.replace(write_job(Path(home), clusters), Path(home) / "job.dfjob")
-        wait_until(lambda: window.checker.idle and window.engine_worker.idle)
+        window.tab.document.replace(write_job(Path(home), clusters), Path(home) / "job.dfjob")
+        wait_until(lambda: window.tab.checker.idle and window.tab.engine_worker.idle)
         lines, started = [f"{clusters:,} clusters", f"before opening: {megabytes()}"], time.perf_counter()
-        screen = window.review.open()
+        screen = window.tab.review.open()
         assert screen is not None
         screen.resize(1366, 768)
         page = screen.page

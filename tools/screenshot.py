@@ -27,26 +27,26 @@ def main(folder: Path) -> None:
     window = MainWindow()
     window.resize(1366, 768)
     window.show()
-    window.files.open(folder / f"{FIRST_EXAMPLE}.dfjob")
-    window.canvas.select([next(node.id for node in window.document.job.nodes if node.type == "cluster")])
-    for command in (window.run, window.preview):
+    window.tabs.open(folder / f"{FIRST_EXAMPLE}.dfjob")
+    window.tab.canvas.select([next(node.id for node in window.tab.document.job.nodes if node.type == "cluster")])
+    for command in (window.tab.run, window.tab.previews.show):
         command()
         wait(window)
     take(window, "designer")
-    window.files.open(folder / "investigate.dfjob")
-    window.panels.enlarge.setChecked(True)
-    window.profile(Source("orders"))
+    window.tabs.open(folder / "investigate.dfjob")
+    window.tab.panels.enlarge.setChecked(True)
+    window.tab.previews.profile(Source("orders"))
     wait(window)
-    if isinstance(viewer := window.preview_panel.viewer, ColumnProfileViewer):
+    if isinstance(viewer := window.tab.preview_panel.viewer, ColumnProfileViewer):
         viewer.choose("Sales")
     take(window, "profile_viewer")
-    window.files.open(folder / "mailing.dfjob")
+    window.tabs.open(folder / "mailing.dfjob")
     take_review(window)
     window.close()
 
 
 def take_review(window: MainWindow) -> None:
-    screen = window.review.open()
+    screen = window.tab.review.open()
     assert screen is not None
     screen.resize(1366, 768)
     wait_until(lambda: screen.page is not None and not screen.page.busy)
@@ -56,13 +56,13 @@ def take_review(window: MainWindow) -> None:
     page.lists.view.go_to(1)
     page.buttons["A"].click()
     page.lists.view.go_to(0)
-    wait_until(lambda: window.engine_worker.idle)
+    wait_until(lambda: window.tab.engine_worker.idle)
     QApplication.processEvents()
     screen.grab().save(str(PICTURES / "review_screen.png"))
 
 
 def wait(window: MainWindow) -> None:
-    wait_until(lambda: not window.busy)
+    wait_until(lambda: not window.tab.busy)
 
 
 def wait_until(condition: Callable[[], bool]) -> None:
@@ -72,8 +72,8 @@ def wait_until(condition: Callable[[], bool]) -> None:
 
 def take(window: MainWindow, name: str) -> None:
     QApplication.processEvents()
-    if window.preview_panel.shown is None:
-        raise SystemExit(window.preview_panel.message.text())
+    if window.tab.preview_panel.shown is None:
+        raise SystemExit(window.tab.preview_panel.message.text())
     window.grab().save(str(PICTURES / f"{name}.png"))
 
 

@@ -1,69 +1,28 @@
-"""New, Open and Save, with their prompts and the list of recent jobs."""
+"""Saves one job, with the questions that this may raise."""
 
-from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from dfarchitect.designer.document import Document
 from dfarchitect.designer.plain_text import Button, ask
+from dfarchitect.designer.preferences import Preferences
 from dfarchitect.errors import UserError
-from dfarchitect.examples import example_job
 from dfarchitect.job import file, kept_files
 from dfarchitect.job.kept_files import Kept
-from dfarchitect.job.model import Job
 
-_FILTERS = f"DF Architect jobs (*{file.SUFFIX});;All files (*)"
-_MOST_RECENT = 8
+FILTERS = f"DF Architect jobs (*{file.SUFFIX});;All files (*)"
 
 
 class JobFiles:
-    """`may_interrupt` is asked before the job is closed, in case it is running."""
-
-    def __init__(
-        self, window: QWidget, document: Document, preferences: QSettings, may_interrupt: Callable[[], bool]
-    ) -> None:
-        self._window, self._document, self._preferences = window, document, preferences
-        self._may_interrupt = may_interrupt
-
-    def recent(self) -> list[Path]:
-        stored = self._preferences.value("recent", [], list)
-        return [Path(path) for path in stored] if isinstance(stored, list) else []
-
-    def remember(self, path: Path) -> None:
-        paths = dict.fromkeys([path.absolute(), *self.recent()])
-        self._preferences.setValue("recent", [str(known) for known in paths][:_MOST_RECENT])
-
-    def new(self) -> None:
-        if self.may_close():
-            self._document.replace(Job(), None)
-
-    def choose_and_open(self) -> None:
-        picked, _ = QFileDialog.getOpenFileName(self._window, "Open Job", str(self._document.folder), _FILTERS)
-        if picked:
-            self.open(Path(picked))
-
-    def open(self, path: Path) -> None:
-        try:
-            file.load(path)  # Before the prompt, so that a bad file costs nothing.
-            if self.may_close():
-                self._document.replace(file.load(path), path)  # The prompt may have saved over it.
-                self.remember(path)
-        except UserError as error:
-            ask(self._window, str(error))
-
-    def open_example(self, name: str) -> None:
-        try:
-            self.open(example_job(name))
-        except UserError as error:
-            ask(self._window, str(error))
+    def __init__(self, parent: QWidget, document: Document, preferences: Preferences) -> None:
+        self._window, self._document, self._preferences = parent, document, preferences
 
     def save(self) -> bool:
         return self._save_to(self._document.path) if self._document.path else self.save_as()
 
     def save_as(self) -> bool:
-        dialog = QFileDialog(self._window, "Save Job", str(self._document.folder), _FILTERS)
+        dialog = QFileDialog(self._window, "Save Job", str(self._document.folder), FILTERS)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(file.SUFFIX.lstrip("."))
         dialog.selectFile(self._document.name)
@@ -77,7 +36,7 @@ class JobFiles:
             answer = ask(self._window, question, Button.Save | Button.Discard | Button.Cancel)
             if answer != Button.Discard and not (answer == Button.Save and self.save()):
                 return False
-        return self._may_interrupt()
+        return True
 
     def _save_to(self, path: Path) -> bool:
         old = self._document.path
@@ -90,7 +49,7 @@ class JobFiles:
         except UserError as error:
             ask(self._window, str(error))
             return False
-        self.remember(path)
+        self._preferences.remember_job(path)
         return True
 
     def _choose_kept_files(self, old: Path | None, new: Path) -> tuple[list[Kept], list[Kept]] | None:

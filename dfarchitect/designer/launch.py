@@ -27,8 +27,7 @@ def launch(job_path: Path | None) -> int:
     try:
         window.show()
         if job and job_path:
-            window.document.replace(job, job_path)
-            window.files.remember(job_path)
+            window.tabs.show_job(job, job_path)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: application.exit(1))
         # Python handles a signal only when it next runs, and an idle event loop never calls it.

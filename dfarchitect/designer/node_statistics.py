@@ -18,13 +18,13 @@ from dfarchitect.job.model import Source
 from dfarchitect.phrases import spoken
 
 if TYPE_CHECKING:
-    from dfarchitect.designer.window import MainWindow
+    from dfarchitect.designer.job_tab import JobTab
 
 
 class StatisticsPage(QWidget):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, tab: "JobTab") -> None:
         super().__init__()
-        self._window = window
+        self._tab = tab
         self.title, self.time = ElidedLabel("title"), ElidedLabel("help")
         self.warning = label("This node or its input has changed since that run.", "warning")
         self.message = notice()
@@ -49,9 +49,9 @@ class StatisticsPage(QWidget):
         self._pages.addWidget(self._figures)
         self._bar = Bar(self.title, self.time, None)
         stack_up(self, self._bar, self.warning, self._pages)
-        for cue in (window.canvas.selection_changed, window.checker.outdated, window.runner.ended):
+        for cue in (tab.canvas.selection_changed, tab.checker.outdated, tab.runner.ended):
             cue.connect(self._refresh)
-        self.ports.chart.opened.connect(window.preview_port)
+        self.ports.chart.opened.connect(lambda source: tab.previews.show_port(source))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -59,7 +59,7 @@ class StatisticsPage(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        runner, selected = self._window.runner, self._window.canvas.selected_nodes()
+        runner, selected = self._tab.runner, self._tab.canvas.selected_nodes()
         report = runner.finished.get(selected[0]) if len(selected) == 1 else None
         self._bar.setVisible(report is not None)
         self.warning.setVisible(report is not None and report.id in runner.edited_since)
@@ -88,7 +88,7 @@ class StatisticsPage(QWidget):
         self._notes_part.setVisible(bool(report.notes))
 
     def _port_marks(self, report: NodeReport) -> Iterator[Mark]:
-        runner = self._window.runner
+        runner = self._tab.runner
         for wire in runner.job.node(report.id).wires():
             if feeder := runner.finished.get(wire.source.node):
                 rows = feeder.ports.get(wire.source.port, 0)

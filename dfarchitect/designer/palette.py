@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QMimeData, QObject, QSettings, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from dfarchitect.designer import theme
@@ -94,7 +94,7 @@ class Palette(QWidget):
                 entry.setData(0, _TYPE_NAME, type_name)
                 entry.setToolTip(0, tooltip(node_class.summary()))
         if not heading.childCount():
-            heading.setForeground(0, QColor(theme.FAINT))
+            heading.setForeground(0, theme.FAINT.now)
             heading.setToolTip(0, "No node of this category is installed.")
         return heading
 

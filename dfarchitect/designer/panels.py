@@ -1,20 +1,18 @@
 """The tabs under the canvas, which can take the whole window."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget, QToolButton, QWidget
 
 from dfarchitect.designer import theme
 
 
 class Panels(QTabWidget):
-    def __init__(self, *covered: QWidget) -> None:
-        """`covered` are the widgets that make way when it is enlarged."""
+    def __init__(self, canvas: QWidget) -> None:
         super().__init__()
-        self._covered = covered
+        self._canvas = canvas
         self.enlarge = QAction("&Enlarge the Panel", self)
         self.enlarge.setCheckable(True)
-        self.enlarge.setShortcut(QKeySequence("F11"))
         self.enlarge.toggled.connect(self._resize)
         self.button = QToolButton()
         self.button.setDefaultAction(self.enlarge)
@@ -29,8 +27,7 @@ class Panels(QTabWidget):
         self.enlarge.setChecked(False)
 
     def _resize(self, enlarged: bool) -> None:
-        for widget in self._covered:
-            widget.setVisible(not enlarged)
+        self._canvas.setVisible(not enlarged)
         self._label(enlarged=enlarged)
 
     def _label(self, *, enlarged: bool) -> None:

@@ -1,6 +1,6 @@
 """Says how the last run went: the files it wrote, each node's rows and notes, or why it failed."""
 
-from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QFont, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
 from dfarchitect.designer import theme
@@ -81,8 +81,8 @@ class RunLog(QPlainTextEdit):
             if str(delivery) not in told:
                 self._write(f"{delivery.node} – {delivery}", theme.BAD if delivery.error else theme.INK)
 
-    def _write(self, line: str, colour: str = theme.INK, *, bold: bool = False) -> None:
+    def _write(self, line: str, colour: theme.Colour = theme.INK, *, bold: bool = False) -> None:
         look = QTextCharFormat()
-        look.setForeground(QColor(colour))
+        look.setForeground(colour.now)
         look.setFontWeight(QFont.Weight.Bold if bold else QFont.Weight.Normal)
         self.textCursor().insertText(f"{line}\n", look)

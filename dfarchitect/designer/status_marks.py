@@ -3,17 +3,17 @@
 from functools import cache
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
 
 from dfarchitect.designer import theme
 
 _COLOURS = {
     "correct": theme.GOOD,
-    "synonym": "#6cc08b",
+    "synonym": theme.SOLID_GOOD,
     "corrected": theme.ACCENT,
     "error": theme.ACCENT,
     "suggested": theme.SOLID_ALARMING_BAR,
-    "new": "#8b5cf6",
+    "new": theme.NOVEL,
     "invalid": theme.BAD,
 }
 
@@ -24,8 +24,8 @@ def dot(status: str) -> QIcon:
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(theme.PAPER), 2))
-        painter.setBrush(QColor(_COLOURS.get(status.lower(), theme.FAINT)))
+        painter.setPen(QPen(theme.PAPER.now, 2))
+        painter.setBrush(_COLOURS.get(status.lower(), theme.FAINT).now)
         painter.drawEllipse(6, 6, 20, 20)
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)

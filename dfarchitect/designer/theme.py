@@ -1,5 +1,6 @@
 """Colours, icons and the style sheet."""
 
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
@@ -8,27 +9,54 @@ from PySide6.QtWidgets import QApplication
 
 from dfarchitect.node.base import Category
 
-INK = "#1f2933"
-MUTED = "#616e7c"
-FAINT = "#9aa5b1"
-LINE = "#d3d9e0"
-PAPER = "#ffffff"
-PANEL = "#f4f6f8"
-CANVAS = "#eceff3"
-ACCENT = "#2563eb"
-GOOD = "#15803d"
-WARNING = "#b45309"
-BAD = "#c62828"
-NEW_HEADER = "#c9ecd3"
-NEW_CELL = "#f0faf3"
-LINK = "#1d4ed8"
+
+@dataclass(frozen=True)
+class Colour:
+    """One colour in both themes. Ask for `now` when painting, so that a change of theme shows at once."""
+
+    light: str
+    dark: str
+
+    def __str__(self) -> str:
+        return self.dark if _is_dark else self.light
+
+    @property
+    def now(self) -> QColor:
+        return QColor(str(self))
+
+
+_is_dark = False
+
+INK = Colour("#1f2933", "#e4e7eb")
+MUTED = Colour("#616e7c", "#a3adb8")
+FAINT = Colour("#9aa5b1", "#76818d")
+LINE = Colour("#d3d9e0", "#3b434d")
+PAPER = Colour("#ffffff", "#1c2127")
+PANEL = Colour("#f4f6f8", "#252b33")
+CANVAS = Colour("#eceff3", "#14181d")
+ACCENT = Colour("#2563eb", "#6ea2ff")
+GOOD = Colour("#15803d", "#5fcf8a")
+WARNING = Colour("#b45309", "#f0b35c")
+BAD = Colour("#c62828", "#ff8585")
+NEW_HEADER = Colour("#c9ecd3", "#24503a")
+NEW_CELL = Colour("#f0faf3", "#1e2e27")
+LINK = Colour("#1d4ed8", "#8ab4ff")
 """Text that leads to rows."""
-BAR = "#d3e2fc"
-SOLID_BAR = "#7aa5f3"
-ALARMING_BAR = "#fbdfb8"
-SOLID_ALARMING_BAR = "#f0a94b"
-CHOSEN = "#eef3fe"
-BANDS = ("#dce9fd", "#fdf0d2")
+BAR = Colour("#d3e2fc", "#2b4470")
+SOLID_BAR = Colour("#7aa5f3", "#5b8ce6")
+ALARMING_BAR = Colour("#fbdfb8", "#5c4320")
+SOLID_ALARMING_BAR = Colour("#f0a94b", "#d9943a")
+SOLID_GOOD = Colour("#6cc08b", "#4da572")
+SOLID_BAD = Colour("#ec8f8f", "#cf6b6b")
+SOLID_NEUTRAL = Colour("#b8c2cc", "#5f6a76")
+NOVEL = Colour("#8b5cf6", "#a98bfa")
+CHOSEN = Colour("#eef3fe", "#232f45")
+NOTICE = Colour("#fef6d8", "#3d3519")
+NOTICE_INK = Colour("#713f12", "#f3dfa2")
+FAULTY = Colour("#fde7e7", "#472527")
+DIFFERENT_CELL = Colour("#fff8e6", "#332e1d")
+DIFFERENT_PART = Colour("#fbd38d", "#7a5a1c")
+BANDS = (Colour("#dce9fd", "#22334f"), Colour("#fdf0d2", "#3a331f"))
 
 _STYLE_SHEET = f"""
 QToolBar {{ border: 0; border-bottom: 1px solid {LINE}; padding: 3px; spacing: 2px; background: {PANEL}; }}
@@ -47,7 +75,7 @@ QStatusBar::item {{ border: 0; }}
 QLabel[role="title"] {{ font-weight: bold; }}
 QLabel[role="help"] {{ color: {MUTED}; }}
 QLabel[role="error"] {{ color: {BAD}; }}
-QLabel[role="warning"] {{ color: #713f12; background: #fef6d8; padding: 5px 10px; }}
+QLabel[role="warning"] {{ color: {NOTICE_INK}; background: {NOTICE}; padding: 5px 10px; }}
 QWidget[role="paper"] {{ background: {PAPER}; }}
 QPlainTextEdit[role="field"] {{ border: 1px solid {LINE}; border-radius: 3px; }}
 QPlainTextEdit[role="field"]:focus {{ border-color: {ACCENT}; }}
@@ -63,15 +91,15 @@ QFrame[role="card"] {{ background: {PAPER}; border: 1px solid {LINE}; border-rad
 
 def apply(application: QApplication) -> None:
     application.setStyle("Fusion")
-    palette = QPalette(QColor(PANEL), QColor(PANEL))
+    palette = QPalette(PANEL.now, PANEL.now)
     role = QPalette.ColorRole
     for part in (role.WindowText, role.Text, role.ButtonText, role.ToolTipText):
-        palette.setColor(part, QColor(INK))
-        palette.setColor(QPalette.ColorGroup.Disabled, part, QColor(FAINT))
+        palette.setColor(part, INK.now)
+        palette.setColor(QPalette.ColorGroup.Disabled, part, FAINT.now)
     for part in (role.Base, role.HighlightedText, role.ToolTipBase):
-        palette.setColor(part, QColor(PAPER))
-    palette.setColor(role.Highlight, QColor(ACCENT))
-    palette.setColor(role.PlaceholderText, QColor(FAINT))
+        palette.setColor(part, PAPER.now)
+    palette.setColor(role.Highlight, ACCENT.now)
+    palette.setColor(role.PlaceholderText, FAINT.now)
     application.setPalette(palette)
     application.setStyleSheet(_STYLE_SHEET)
     application.setWindowIcon(category_icon(Category.INTEGRATION))

@@ -47,7 +47,7 @@ def describe_dots(viewer):
 
 
 def describe_viewer(window):
-    panel, page, popup = window.preview_panel, window.preview_panel.drill_page, QApplication.activePopupWidget()
+    panel, page, popup = window.tab.preview_panel, window.tab.preview_panel.drill_page, QApplication.activePopupWidget()
     return {
         "marks": {
             chart.accessibleName(): {
@@ -67,28 +67,28 @@ def describe_viewer(window):
             if view.rows
         },
         "tabs": {
-            window.panels.tabText(index): on_screen(
-                window.panels.tabBar(), window.panels.tabBar().tabRect(index).center()
+            window.tab.panels.tabText(index): on_screen(
+                window.tab.panels.tabBar(), window.tab.panels.tabBar().tabRect(index).center()
             )
-            for index in range(window.panels.count())
+            for index in range(window.tab.panels.count())
         },
         "dots": describe_dots(panel.viewer) if hasattr(panel.viewer, "scatter") else None,
         "note": on_screen(panel.viewer.note) if hasattr(panel.viewer, "note") else None,
         "heading": page.heading.text() if page.view.rows else None,
         "drilled": page.view.rows.records() if page.view.rows else None,
         "menu": popup and [action.text() for action in popup.actions()],
-        "enlarged": window.panels.enlarge.isChecked(),
+        "enlarged": window.tab.panels.enlarge.isChecked(),
     }
 
 
 def describe_match(window):
-    screen = window.review.screen
+    screen = window.tab.review.screen
     if not (screen and screen.page and hasattr(screen.page, "sitting")):
         return None
     page, chart = screen.page, screen.page.overview.cutoffs.chart
     view, records = page.lists.view, page.sitting.records if page.sitting else []
     return {
-        "settled": not page.busy and window.checker.idle and (page.why.why is not None or len(records) < 2),
+        "settled": not page.busy and window.tab.checker.idle and (page.why.why is not None or len(records) < 2),
         "list": view.accessibleName(),
         "row": view.row,
         "states": [view.entry(row).state.value for row in range(min(view.length, 20))],
@@ -102,19 +102,19 @@ def describe_match(window):
 
 def describe():
     window = next(widget for widget in QApplication.topLevelWidgets() if isinstance(widget, MainWindow))
-    viewer, tree, active = window.canvas.viewer, window.node_palette.tree, QApplication.activeWindow()
+    viewer, tree, active = window.tab.canvas.viewer, window.node_palette.tree, QApplication.activeWindow()
 
     def centre(item):
         return on_screen(viewer.viewport(), viewer.mapFromScene(item.sceneBoundingRect().center()))
 
-    rows = window.preview_panel.view.rows
+    rows = window.tab.preview_panel.view.rows
     return {
         **describe_viewer(window),
         "review": describe_match(window),
         "engine_loaded": "duckdb" in sys.modules or "dfarchitect.engine.executor" in sys.modules,
         "title": window.windowHandle().title(),
         "active": type(active).__name__,
-        "busy": window.busy or not window.checker.idle,
+        "busy": window.tab.busy or not window.tab.checker.idle,
         "canvas": on_screen(viewer, viewer.rect().topLeft()),
         "palette": {
             name: on_screen(tree.viewport(), tree.visualItemRect(entry).center())
@@ -125,14 +125,14 @@ def describe():
         "searched": window.node_palette.search.text(),
         "nodes": {
             name: {"at": centre(card), **{port: centre(item) for port, item in (card.ins | card.outs).items()}}
-            for name, card in window.canvas.cards.items()
+            for name, card in window.tab.canvas.cards.items()
         },
-        "selected": window.canvas.selected_nodes(),
-        "wires": [[str(item.wire.source), item.wire.node] for item in window.canvas.wire_items()],
+        "selected": window.tab.canvas.selected_nodes(),
+        "wires": [[str(item.wire.source), item.wire.node] for item in window.tab.canvas.wire_items()],
         "form": describe_form(active) if isinstance(active, NodeDialog) else None,
-        "previewed": window.preview_panel.title.text() if rows else None,
+        "previewed": window.tab.preview_panel.title.text() if rows else None,
         "rows": rows.table.slice(0, 10).to_pylist() if rows else None,
-        "log": window.run_log.toPlainText(),
+        "log": window.tab.run_log.toPlainText(),
     }
 
 

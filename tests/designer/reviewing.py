@@ -33,7 +33,7 @@ def decided(path, topic="groups"):
 
 class Reviewer:
     def __init__(self, studio, node_id=None):
-        self.studio, self.screen = studio, studio.window.review.open(node_id)
+        self.studio, self.screen = studio, studio.tab.review.open(node_id)
         self.settle()
 
     @property
@@ -42,7 +42,9 @@ class Reviewer:
 
     def settle(self):
         window = self.studio.window
-        wait_until(lambda: window.checker.idle and self.page and not self.page.busy and window.engine_worker.idle)
+        wait_until(
+            lambda: window.tab.checker.idle and self.page and not self.page.busy and window.tab.engine_worker.idle
+        )
         wait_until(lambda: not self.page.why.asking.busy)
         self.screen.activateWindow()
         wait_until(self.screen.isActiveWindow)

@@ -30,9 +30,9 @@ def rows_of(view):
 
 
 def is_busy(window):
-    editor, page = window.knowledge.editor, window.review.screen and window.review.screen.page
-    reviewing = window.review.screen and not (page and page.result.settled and not page.records.busy)
-    return bool(window.busy or not window.checker.idle or (editor and not editor.domains.idle) or reviewing)
+    editor, page = window.tab.knowledge.editor, window.tab.review.screen and window.tab.review.screen.page
+    reviewing = window.tab.review.screen and not (page and page.result.settled and not page.records.busy)
+    return bool(window.tab.busy or not window.tab.checker.idle or (editor and not editor.domains.idle) or reviewing)
 
 
 def describe():

@@ -64,11 +64,29 @@ class Studio:
         self.folder = folder
         (folder / "people.csv").write_text(PEOPLE)
         self.window = MainWindow()
-        self.window.commands.auto_preview.setChecked(False)
+        self.window.menus.job.auto_preview.setChecked(False)
         self.window.resize(1366, 768)
         self.window.show()
-        self.document, self.canvas = self.window.document, self.window.canvas
-        self.viewer, self.panel = self.canvas.viewer, self.window.preview_panel
+
+    @property
+    def tab(self):
+        return self.window.tab
+
+    @property
+    def document(self):
+        return self.tab.document
+
+    @property
+    def canvas(self):
+        return self.tab.canvas
+
+    @property
+    def viewer(self):
+        return self.canvas.viewer
+
+    @property
+    def panel(self):
+        return self.tab.preview_panel
 
     @property
     def job(self):
@@ -77,13 +95,16 @@ class Studio:
     def open(self, nodes, **parts):
         path = self.folder / "job.dfjob"
         file.save(Job.model_validate({"nodes": nodes, **parts}), path)
-        self.document.undo_stack.setClean()
-        self.window.files.open(path)
+        self.load(path)
+
+    def load(self, path):
+        """Replace the current tab's job, which is quicker than starting another tab's workers."""
+        self.document.replace(file.load(path), path)
+        self.window.preferences.remember_job(path)
         self.settle()
 
     def settle(self):
-        window = self.window
-        wait_until(lambda: window.checker.idle and not window.busy)
+        wait_until(lambda: self.tab.checker.idle and not self.tab.busy)
 
     def change(self, node_id, **settings):
         settings = self.job.node(node_id).settings | settings
@@ -99,7 +120,7 @@ class Studio:
         return self.canvas.cards[node_id].status
 
     def configure(self, node_id):
-        dialog = self.window.configure(node_id)
+        dialog = self.tab.configure(node_id)
         wait_until(lambda: dialog.settled)
         return dialog
 
@@ -159,4 +180,4 @@ class Studio:
     def close(self):
         self.window.shut_down()
         self.window.deleteLater()
-        assert not self.window.engine_worker.folder.exists()
+        assert not any(tab.engine_worker.folder.exists() for tab in self.window.tabs.all)

@@ -110,7 +110,7 @@ def test_canvas_and_job_stay_equal_through_random_edits(studio):
         lambda: canvas.add_node(chance.choice(list(node_types()))),
         lambda: canvas.edit("Connect", lambda job: edits.connect(job, Wire(Source(pick()), pick()))),
         lambda: canvas.edit("Rename", lambda job: edits.rename_node(job, pick(), f"n{chance.randrange(9)}")),
-        lambda: (studio.window.copy(), studio.window.paste()),
+        lambda: (studio.tab.copy(), studio.tab.paste()),
         canvas.delete_selection,
         canvas.arrange,
         stack.undo,

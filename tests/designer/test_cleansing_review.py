@@ -46,7 +46,7 @@ def open_page(studio, *between):
     )
     write = node("write", "text_output", "cleanse", path="own.csv")
     studio.open([node("read", "text_input", path="teams.csv"), *between, cleanse, write])
-    screen = studio.window.review.open()
+    screen = studio.tab.review.open()
     return settled(wait_until(lambda: screen.page))
 
 

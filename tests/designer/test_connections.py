@@ -30,37 +30,37 @@ def shop(tmp_path):
 
 
 def auto_preview(studio, node_id):
-    studio.window.commands.auto_preview.setChecked(True)
+    studio.window.menus.job.auto_preview.setChecked(True)
     studio.canvas.select([node_id])
-    wait_until(lambda: studio.window.previewer.current and not studio.window.previewer.busy)
-    studio.window.commands.auto_preview.setChecked(False)
+    wait_until(lambda: studio.tab.previewer.current and not studio.tab.previewer.busy)
+    studio.window.menus.job.auto_preview.setChecked(False)
     return studio.panel.shown
 
 
 def offered(studio, node_id):
-    return studio.window.checker.outlines[node_id].columns.get("in")
+    return studio.tab.checker.outlines[node_id].columns.get("in")
 
 
 def test_a_job_from_elsewhere_is_asked_about_once_and_never_by_auto_preview(studio, shop):
     studio.open(JOB)
     assert not auto_preview(studio, "count") and "has not used the connection 'shop'" in studio.panel.message.text()
     asked = answer_next_box(Button.No)
-    studio.window.run()
-    assert "'shop'" in asked[0] and not studio.window.runner.busy and offered(studio, "count") is None
+    studio.tab.run()
+    assert "'shop'" in asked[0] and not studio.tab.runner.busy and offered(studio, "count") is None
 
     answer_next_box(Button.Yes)
-    studio.window.preview()
+    studio.tab.previews.show()
     studio.settle()
     assert studio.panel.shown.total_rows == 1
     assert wait_until(lambda: offered(studio, "count")) == ["id", "name"]
     studio.change("write", table="tallies")
-    studio.window.files.save()
-    studio.window.files.open(studio.document.path)
+    studio.tab.files.save()
+    studio.load(studio.document.path)
     studio.settle()
     assert auto_preview(studio, "read")
-    studio.window.run()
+    studio.tab.run()
     studio.settle()
-    assert studio.window.runner.report.nodes[-1].details["inserted"] == 1
+    assert studio.tab.runner.report.nodes[-1].details["inserted"] == 1
 
     studio.open(JOB[:2])  # Another job under the same name.
     assert not auto_preview(studio, "read")
@@ -83,7 +83,7 @@ def test_the_browser_fills_in_the_table_and_later_forms_get_its_columns(studio, 
 
 
 def test_a_connection_is_tested_saved_and_removed(studio, shop):
-    dialog = studio.window.connections.open()
+    dialog = studio.tab.connections.open()
 
     def press(button):
         button.click()
@@ -124,7 +124,7 @@ def test_an_error_about_one_table_goes_when_another_is_selected(studio, shop):
 
 def test_a_sqlite_connection_has_its_file_picked(studio, shop, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(shop), ""))
-    fields = studio.window.connections.open().fields
+    fields = studio.tab.connections.open().fields
     fields.database.clear()
     assert fields.browse.isVisible()
     fields.browse.click()

@@ -4,7 +4,7 @@ from tests.postal.directory.sources import HEADER, KILN, written
 
 
 def opened(studio, *files):
-    dialog = studio.window.import_directory()
+    dialog = studio.tab.import_directory()
     dialog.add_files(map(str, files))
     wait_until(lambda: dialog.settled)
     return dialog

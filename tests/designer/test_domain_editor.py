@@ -23,7 +23,7 @@ def open_tab(studio, *domains):
         draft.publish()
     cleanse = node("cleanse", "cleanse", "read", knowledge="ours", fields=[{"column": "City", "domain": "City"}])
     studio.open([node("read", "text_input", path="people.csv"), cleanse])
-    editor = studio.window.knowledge.open()
+    editor = studio.tab.knowledge.open()
     editor.domains.domains.go_to("City")
     return editor, settled(editor.domains)
 
@@ -81,7 +81,7 @@ def test_saving_keeps_the_draft_and_only_publishing_reaches_the_preview(studio):
 
     publish(tab)
     assert tab.bar.version.text().startswith("Jobs use version 2") and not holder_of(editor.folder)
-    assert not studio.window.previewer.current and statuses(studio) == ["Correct"]
+    assert not studio.tab.previewer.current and statuses(studio) == ["Correct"]
 
 
 def test_revert_goes_back_to_the_saved_draft_and_discard_to_the_published_version(studio):
@@ -155,7 +155,7 @@ def test_values_are_pasted_marked_retyped_and_undone(studio):
 
 def test_a_knowledge_base_is_built_from_nothing(studio, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(studio.folder / "new"), ""))
-    editor = studio.window.knowledge.open()
+    editor = studio.tab.knowledge.open()
     editor.tabs.setCurrentWidget(tab := editor.domains)
     tab.first.click()
     answer(tab, "Sum")

@@ -2,6 +2,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from dfarchitect.designer.plain_text import Button
 from dfarchitect.job import file
+from dfarchitect.job.model import Job
 from tests.designer.studio import answer_next_box, matching_job
 
 
@@ -12,18 +13,17 @@ def test_save_as_keeps_paths_pointing_at_the_same_files_through_undo(studio, mon
 
     monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
     monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(studio.folder / "a&b" / "moved.dfjob")])
-    assert studio.window.files.save_as()
+    assert studio.tab.files.save_as()
     source = (studio.folder / "people.csv").as_posix()
     assert file.load(studio.folder / "a&b" / "moved.dfjob").node("read").settings == {"path": source}
     assert studio.window.windowTitle().startswith("moved.dfjob") and not studio.window.isWindowModified()
     studio.document.undo_stack.undo()
     assert studio.job.node("read").settings == {"path": source}
 
-    recent = studio.window.commands.recent
+    recent = studio.window.menus.file.recent
     recent.aboutToShow.emit()
     newest, older = recent.actions()
     assert newest.text().endswith("a&&b/moved.dfjob")
-    answer_next_box(Button.Discard)
     older.trigger()
     assert studio.document.name == "job.dfjob"
 
@@ -36,19 +36,20 @@ def test_unsaved_changes_are_never_lost_without_asking(studio):
     assert asked == ["Save the changes to job.dfjob?"]
 
     told = answer_next_box(Button.Ok)
-    studio.window.files.open(studio.folder / "people.csv")
+    studio.window.tabs.open(studio.folder / "people.csv")
     assert "This is not a job" in told[0] and studio.document.modified
 
     answer_next_box(Button.Save)
-    studio.window.files.new()
+    studio.window.menus.file.close_job.trigger()
     assert file.load(studio.folder / "job.dfjob").node("write").settings["header"] is False
     assert studio.canvas.cards == {} and studio.window.windowTitle().startswith("Untitled")
 
 
 def test_every_example_opens_without_a_problem(studio):
-    examples = studio.window.commands.examples.actions()
+    examples = studio.window.menus.file.examples.actions()
     assert examples
     for example in examples:
         example.trigger()
         studio.settle()
         assert {studio.status(name).state for name in studio.job.ids} == {"ready"}
+        studio.document.replace(Job(), None)

@@ -97,7 +97,7 @@ def test_the_run_date_needs_no_entry_among_the_variables(studio):
         [node("read", "text_input", path="people.csv"), node("write", "text_output", "read", path="${run_date}")]
     )
     assert studio.status("write").state == "ready"
-    dialog = studio.window.edit_variables()
+    dialog = studio.tab.edit_variables()
     assert dialog.table.item(0, 0).text() == ""
     dialog.table.item(0, 0).setText("run_date")
     dialog.table.item(0, 1).setText("today")
@@ -109,7 +109,7 @@ def test_the_run_date_needs_no_entry_among_the_variables(studio):
 def test_the_variables_editor_offers_those_that_are_missing(studio):
     studio.open([node("read", "text_input", path="${input}")], variables={"kept": ""})
     assert studio.status("read").state == "invalid"
-    dialog = studio.window.edit_variables()
+    dialog = studio.tab.edit_variables()
     dialog.table.item(1, 0).setText("kept")
     dialog.accept()
     assert dialog.error.text() == "Two variables are named 'kept'."

@@ -62,7 +62,7 @@ def test_the_examples_faults_open_as_rows(desktop, tmp_path):
 
 
 def test_the_better_key_and_the_failed_checks_show_in_the_preview(studio):
-    studio.window.files.open_example("investigate")
+    studio.window.tabs.open_example("investigate")
     studio.settle()
     verdicts = {row["key"]: row["verdict"] for row in studio.preview("customer_keys").records()}
     assert (verdicts["Account"], verdicts["Customer Id"]) == ("key", "near key")

@@ -47,8 +47,8 @@ def test_each_region_of_the_venn_diagram_opens_its_rows(studio):
 
 def test_the_relationships_follow_the_job_and_a_link_opens_its_analysis(studio):
     open_shop(studio)
-    window, page = studio.window, studio.window.relationships
-    window.panels.setCurrentWidget(page)
+    window, page = studio.window, studio.tab.relationships
+    window.tab.panels.setCurrentWidget(page)
     studio.settle()
     assert list(page.diagram.boxes) == ["agents", "accounts", "orders"]
     assert page.diagram.links == [

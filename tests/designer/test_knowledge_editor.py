@@ -29,8 +29,8 @@ def open_editor(studio, files=None):
     if files is not None:
         write_folder(studio.folder / "ours", files)
     studio.open(place_job(**({} if files is None else {"knowledge": "ours"})))
-    studio.window.commands.knowledge.trigger()
-    return settled(studio.window.knowledge.editor)
+    studio.window.menus.job.knowledge.trigger()
+    return settled(studio.tab.knowledge.editor)
 
 
 def type_row(editor, kind, *texts):
@@ -83,9 +83,9 @@ def test_saving_the_jobs_folder_outdates_its_previews(studio):
     editor = open_editor(studio, {"aliases.csv": "alias;standard\nDYT;Dayton\n"})
     assert len(city_codes(studio)) == 2
     type_row(editor, Alias, "SLO = San Luis Obispo")
-    assert studio.window.previewer.current
+    assert studio.tab.previewer.current
     editor.save()
-    assert not studio.window.previewer.current
+    assert not studio.tab.previewer.current
     assert len(city_codes(studio)) == 1
     assert (studio.folder / "ours/aliases.csv").read_text() == "alias;standard\nDYT;Dayton\nSLO;San Luis Obispo\n"
 
@@ -97,7 +97,7 @@ def test_a_file_edited_in_another_program_reaches_the_editor_and_the_previews(st
     editor.activateWindow()
     wait_until(lambda: editor.pages[Alias].model.text(0, 0) == "SLO")
     studio.window.activateWindow()
-    wait_until(lambda: not studio.window.previewer.current)
+    wait_until(lambda: not studio.tab.previewer.current)
 
 
 @pytest.mark.parametrize(
@@ -170,5 +170,5 @@ def test_unsaved_knowledge_is_never_lost_without_asking(studio):
     assert not studio.window.close()
     assert asked == ["Save the changes to the knowledge in ours?"]
     answer_next_box(Button.Save)
-    assert editor.close() and studio.window.knowledge.editor is None
+    assert editor.close() and studio.tab.knowledge.editor is None
     assert qkb.load("en_US", studio.folder / "ours")["city"].standardize("slo") == "San Luis Obispo"

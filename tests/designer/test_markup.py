@@ -47,12 +47,12 @@ def test_markup_stays_text(studio):
 
     studio.preview("join")
     assert f"Rows of {NAME} (left) with a match" in everything_shown(window)
-    window.panels.setCurrentWidget(window.relationships)
+    window.tab.panels.setCurrentWidget(window.tab.relationships)
     studio.settle()
     assert f"{NAME} by {COLUMN}" in everything_shown(window)
-    window.run()
+    window.tab.run()
     studio.settle()
-    window.commands.statistics.trigger()
+    window.menus.view.statistics.trigger()
     assert f"from {NAME}" in everything_shown(window)
 
     menu = studio.right_click(studio.point(NAME, out="out"))

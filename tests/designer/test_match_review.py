@@ -22,7 +22,7 @@ def reviewer(studio):
 
 def example(studio, name):
     copy_examples(studio.folder)
-    studio.window.files.open(studio.folder / f"{name}.dfjob")
+    studio.load(studio.folder / f"{name}.dfjob")
     return Reviewer(studio)
 
 
@@ -79,7 +79,7 @@ def test_changed_records_reopen_and_faulty_keys_are_told(reviewer):
     reviewer.press("Down", "R")
     changed = CUSTOMERS.replace("&Brandt,200", "&Brandt,201") + "8,Kit Ames,900\n,Lou Ames,901\n"
     (reviewer.studio.folder / "customers.csv").write_text(changed)
-    reviewer.studio.window.checker.check()
+    reviewer.studio.tab.checker.check()
     wait_until(reviewer.screen.outdated.isVisible)
     reviewer.rerun()
     notes = reviewer.page.notes.text()

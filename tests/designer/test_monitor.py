@@ -21,9 +21,9 @@ def sales(tmp_path):
 
 
 def run(studio):
-    studio.window.run()
+    studio.tab.run()
     studio.settle()
-    return studio.window.run_log.toPlainText()
+    return studio.tab.run_log.toPlainText()
 
 
 def test_a_job_from_elsewhere_alerts_only_once_allowed_and_the_log_tells_all(studio):
@@ -31,7 +31,7 @@ def test_a_job_from_elsewhere_alerts_only_once_allowed_and_the_log_tells_all(stu
         store.save("chat", kinds.webhook_at(hook.url)[0])
         studio.open([READ, watching("stop", webhook="chat")])
         studio.canvas.select(["watch"])
-        studio.window.preview()
+        studio.tab.previews.show()
         studio.settle()
         asked = answer_next_box(Button.No)
         run(studio)

@@ -4,7 +4,7 @@ from tests.designer.studio import answer_next_box, node, wait_until
 
 
 def choose(studio, *names):
-    dialog = studio.window.new_from_data()
+    dialog = studio.window.tabs.new_from_data()
     for edit, name in zip((dialog.first, dialog.second), names, strict=False):
         edit.setText(str(studio.folder / name))
     wait_until(lambda: dialog.settled)
@@ -20,7 +20,7 @@ def test_a_file_becomes_an_unsaved_job_that_runs(studio):
     studio.settle()
     assert studio.job.ids == ["people", "match", "write"] and studio.document.modified
     studio.assert_canvas_shows_job()
-    studio.window.run()
+    studio.tab.run()
     studio.settle()
     assert (studio.folder / "people_clusters_2.csv").read_text().startswith("Name,City,cluster_id")
     assert (studio.folder / "people_clusters.csv").read_text() == "precious"
@@ -92,7 +92,7 @@ def test_the_name_and_address_template_runs_and_overwrites_nothing(studio):
     dialog.create_job.click()
     studio.settle()
     studio.assert_canvas_shows_job()
-    studio.window.run()
+    studio.tab.run()
     studio.settle()
     assert len((studio.folder / "shop_clean_2.csv").read_text().splitlines()) == 2
     assert (studio.folder / "shop_clean_set_aside.csv").read_text() == "precious"

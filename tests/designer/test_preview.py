@@ -36,7 +36,7 @@ def test_new_columns_missing_values_bands_and_copying(studio):
     assert tints(view.rows) == [one, other, one, None, other]
     assert studio.preview("write").names == ["Name", "City", "Name_code", "cluster_id", "cluster_size"]
     assert not (studio.folder / "out").exists()
-    assert not list(studio.window.engine_worker.folder.glob("*.arrow"))
+    assert not list(studio.tab.engine_worker.folder.glob("*.arrow"))
 
 
 def test_heads_samples_and_rejects_are_labelled(studio):
@@ -55,7 +55,7 @@ def test_heads_samples_and_rejects_are_labelled(studio):
     assert column(panel.view.rows, "text") == ["a,b,c"]
 
     labels = []
-    studio.window.previewer.arrived.connect(lambda _: labels.append(panel.extent.text().split()[0]))
+    studio.tab.previewer.arrived.connect(lambda _: labels.append(panel.extent.text().split()[0]))
     assert studio.preview("groups").value(0, 1) == "3000"
     assert labels == ["Sample", "3,000"]
 
@@ -69,20 +69,20 @@ def test_outdated_rows_are_never_shown(studio):
     assert studio.panel.view.rows is None
     assert [studio.status(name).state for name in ("read", "codes", "groups")] == ["done", "ready", "ready"]
 
-    studio.window.preview()
+    studio.tab.previews.show()
     studio.change("groups", conditions=[["Nowhere"]])
-    wait_until(lambda: studio.window.engine_worker.idle)
+    wait_until(lambda: studio.tab.engine_worker.idle)
     assert studio.panel.view.rows is None
     assert studio.preview("groups") is None
     assert "There is no column 'Nowhere'" in studio.panel.message.text()
 
     studio.preview("read")
     (studio.folder / "people.csv").write_text("Name,City\nOren Vask,Dover\n")
-    studio.window.checker.check()
+    studio.tab.checker.check()
     studio.settle()
     assert studio.panel.view.rows is None
 
-    studio.window.commands.auto_preview.trigger()
+    studio.window.menus.job.auto_preview.trigger()
     assert wait_until(lambda: studio.panel.view.rows).rowCount() == 1
     studio.canvas.select(["codes"])
     wait_until(lambda: studio.panel.view.rows and "Name_code" in studio.panel.view.rows.names)

@@ -73,9 +73,9 @@ def test_the_plain_table_is_one_click_away_and_the_panel_can_be_enlarged(studio)
     inks = [
         view.rows.index(row, view.rows.names.index("missing")).data(Qt.ItemDataRole.ForegroundRole) for row in (0, 1)
     ]
-    assert [ink and ink.name() for ink in inks] == [None, theme.LINK]
+    assert [ink and ink.name() for ink in inks] == [None, theme.LINK.light]
     assert ids(studio.open_cell(view, 1, "missing")) == ["4", "5"]
-    studio.window.panels.button.click()
+    studio.tab.panels.button.click()
     assert studio.viewer.isVisible() and studio.window.node_palette.isVisible()
 
 
@@ -99,9 +99,9 @@ def test_a_sample_is_not_drilled_and_the_true_result_is_drilled_over_all_rows(st
         if rows.extent == "sample":
             studio.panel.drill(table.drill(table.record(1), "missing"))
         blue = any(mark.target for mark in viewer.facts.chart.marks)
-        seen.append((rows.extent, blue, studio.window.driller.busy))
+        seen.append((rows.extent, blue, studio.tab.driller.busy))
 
-    studio.window.previewer.arrived.connect(try_to_drill)
+    studio.tab.previewer.arrived.connect(try_to_drill)
     viewer = profiled(studio, "\n".join(["Id,Flag", *lines]))
     assert seen == [("sample", False, False), ("whole", True, False)]
     viewer.choose("Flag")
@@ -118,7 +118,7 @@ def test_counts_of_a_file_that_has_changed_lead_nowhere(studio):
 def test_notes_are_saved_as_typed_and_undone_without_profiling_again(studio):
     viewer = profiled(studio, notes=[{"text": "From the old till"}])
     text, starts = " Costs ${price} or $${more}, <b>", []
-    studio.window.previewer.started.connect(lambda: starts.append(True))
+    studio.tab.previewer.started.connect(lambda: starts.append(True))
     viewer.choose(None)
     assert viewer.note.toPlainText() == "From the old till"
     viewer.choose("Total")
@@ -126,7 +126,7 @@ def test_notes_are_saved_as_typed_and_undone_without_profiling_again(studio):
     QTest.keyClicks(viewer.note, text)
     studio.settle()
     assert studio.panel.viewer is viewer and not starts and studio.document.undo_stack.count() == 1
-    assert not studio.window.checker.outlines["profile"].problems
+    assert not studio.tab.checker.outlines["profile"].problems
 
     QTest.keyClick(viewer.note, Key.Key_Z, CTRL)
     assert viewer.note.toPlainText() == "" and not studio.document.modified
@@ -144,7 +144,7 @@ def test_notes_are_saved_as_typed_and_undone_without_profiling_again(studio):
 def test_any_port_can_be_profiled_without_changing_the_job(studio):
     (studio.folder / "shop.csv").write_text(SHOP + "a,b,c,d\n")
     studio.open([READ, node("write", "text_output", "read", path="copy.csv")])
-    studio.window.commands.auto_preview.setChecked(True)
+    studio.window.menus.job.auto_preview.setChecked(True)
     before, panel = studio.job, studio.panel
     for point, source in (
         (studio.point("read", out="rejects"), "read.rejects"),
@@ -176,7 +176,7 @@ def test_any_port_can_be_profiled_without_changing_the_job(studio):
 
 def test_a_profile_on_show_goes_with_its_port(studio):
     profiled(studio)
-    studio.window.profile(Source("read"))
+    studio.tab.previews.profile(Source("read"))
     studio.settle()
     studio.change("read", path="people.csv")
     assert studio.panel.viewer is None
@@ -185,7 +185,7 @@ def test_a_profile_on_show_goes_with_its_port(studio):
     assert studio.panel.viewer.chosen == "Name"
     studio.canvas.select(["read"])
     studio.canvas.delete_selection()
-    assert studio.window.previewer.target is None and studio.panel.viewer is None
+    assert studio.tab.previewer.target is None and studio.panel.viewer is None
 
 
 def test_a_table_with_no_rows_has_a_profile(studio):

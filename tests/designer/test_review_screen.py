@@ -44,7 +44,7 @@ def save_as(studio, monkeypatch):
         monkeypatch.setattr(job_files, "ask", lambda *_: left.pop(0))
         monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
         monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(studio.folder / name)])
-        is_saved = studio.window.files.save_as()
+        is_saved = studio.tab.files.save_as()
         assert not left
         return is_saved
 
@@ -53,13 +53,13 @@ def save_as(studio, monkeypatch):
 
 def test_an_unsaved_job_is_saved_first(studio, monkeypatch):
     window = studio.window
-    assert not window.commands.review.isEnabled()
+    assert not window.menus.job.review.isEnabled()
     studio.document.replace(Job.model_validate({"nodes": customers_job(studio.folder)}), None)
     asked = answer_next_box(Button.Cancel)
-    window.commands.review.trigger()
+    window.menus.job.review.trigger()
     assert "must be saved first" in asked[0]
-    assert window.review.screen is None
-    monkeypatch.setattr(window.files, "save_as", lambda: studio.document.save(studio.folder / "new.dfjob") or True)
+    assert window.tab.review.screen is None
+    monkeypatch.setattr(window.tab.files, "save_as", lambda: studio.document.save(studio.folder / "new.dfjob") or True)
     answer_next_box(Button.Save)
     Reviewer(studio).press("Down", "R")
     assert decided(studio.folder / "new.memory.sqlite") == OURS
@@ -72,26 +72,27 @@ def test_it_opens_from_a_preview_outdates_it_and_offers_the_other_nodes(studio):
     assert studio.panel.review.isHidden()
     studio.canvas.select(["after"])
     studio.press(Qt.Key.Key_F7)
-    assert studio.window.review.screen.node == "by_name"
+    assert studio.tab.review.screen.node == "by_name"
     studio.preview("groups")
     studio.panel.review.click()
-    reviewer = Reviewer(studio, studio.window.review.screen.node)
-    assert studio.window.previewer.current
+    reviewer = Reviewer(studio, studio.tab.review.screen.node)
+    assert studio.tab.previewer.current
     reviewer.press("R")
-    assert (studio.window.previewer.current, studio.panel.shown) == (False, None)
+    assert (studio.tab.previewer.current, studio.panel.shown) == (False, None)
     reviewer.screen.nodes.setCurrentText("by_name")
     reviewer.screen.nodes.activated.emit(1)
     reviewer.settle()
     assert (reviewer.decided(), reviewer.page.sitting.review.cluster_count) == ([], 1)
-    studio.window.files.new()
-    assert studio.window.review.screen is None
+    review = studio.tab.review
+    studio.window.tabs.close_job(studio.tab)
+    assert review.screen is None
 
 
 def test_a_decision_made_elsewhere_outdates_the_preview(reviewed):
     reviewed.preview("groups")
     remember(reviewed.folder / "job.memory.sqlite", THEIRS)
-    reviewed.window.checker.check()
-    wait_until(lambda: not reviewed.window.previewer.current)
+    reviewed.window.tab.checker.check()
+    wait_until(lambda: not reviewed.window.tab.previewer.current)
 
 
 def test_a_decision_that_cannot_be_kept_is_not_shown_as_made(studio):
@@ -174,14 +175,14 @@ def test_a_renamed_node_keeps_its_decisions_and_others_get_their_own(reviewed):
 
     def topics():
         studio.settle()
-        return {name: one.memory.topic for name, one in window.checker.outlines.items() if one.memory}
+        return {name: one.memory.topic for name, one in window.tab.checker.outlines.items() if one.memory}
 
     rename("groups", "people")
     assert topics() == {"people": "groups"}
-    window.cut()
-    window.paste()
+    window.tab.cut()
+    window.tab.paste()
     assert topics() == {"people": "groups"}
-    window.paste()
+    window.tab.paste()
     assert topics() == {"people": "groups", "people_2": "people_2"}
     rename("people_2", "groups")
     assert topics() == {"people": "groups", "groups": "groups_2"}
@@ -202,10 +203,10 @@ def test_decisions_inside_an_embedded_job_outlast_renaming_it_or_its_nodes(studi
     dialog.name.setText("people")
     dialog.accept()
     studio.canvas.select(["people"])
-    studio.window.copy()
-    studio.window.paste()
+    studio.tab.copy()
+    studio.tab.paste()
     studio.settle()
-    outlines = studio.window.checker.outlines
+    outlines = studio.tab.checker.outlines
     assert outlines["people"].memories == (memory,)
     assert [one.topic for one in outlines["people_2"].memories] == ["people_2/households"]
 
@@ -213,7 +214,7 @@ def test_decisions_inside_an_embedded_job_outlast_renaming_it_or_its_nodes(studi
 def test_a_node_pasted_from_another_job_brings_no_memory(studio):
     studio.open(customers_job(studio.folder, memory="shared.memory.sqlite", topic="people"))
     studio.canvas.select(["groups"])
-    studio.window.copy()
-    studio.window.files.new()
-    studio.window.paste()
+    studio.tab.copy()
+    studio.window.tabs.new()
+    studio.tab.paste()
     assert studio.job.node("groups").settings.keys() == {"conditions", "key_column"}

@@ -25,10 +25,10 @@ def worker(tidy, monkeypatch, pytestconfig):
 
 def test_a_run_says_what_it_wrote_or_why_it_did_not(studio):
     studio.open(matching_job())
-    log, output = studio.window.run_log, studio.folder / "out" / "groups.csv"
+    log, output = studio.tab.run_log, studio.folder / "out" / "groups.csv"
     studio.press(Qt.Key.Key_F9)
-    assert studio.window.commands.stop.isEnabled() and studio.window.progress.isVisible()
-    studio.window.commands.stop.trigger()
+    assert studio.window.menus.job.stop.isEnabled() and studio.window.progress.isVisible()
+    studio.window.menus.job.stop.trigger()
     studio.settle()
     assert "was stopped" in log.toPlainText() and not output.parent.exists()
 
@@ -45,7 +45,7 @@ def test_a_run_says_what_it_wrote_or_why_it_did_not(studio):
     assert {studio.status(name)[:2] for name in studio.job.ids} == {("done", "6 rows")}
 
     assert Cache().size()
-    studio.window.commands.clear_cache.trigger()
+    studio.window.menus.job.clear_cache.trigger()
     wait_until(lambda: "Cleared the cache" in studio.window.statusBar().currentMessage())
     assert Cache().size() == 0
 
@@ -103,5 +103,5 @@ def test_the_run_log_tells_of_changed_columns_also_when_they_stop_the_run(studio
         (studio.folder / "in_2025-03-31.csv").write_text(f"{header}\n{','.join('1' for _ in header.split(','))}\n")
         studio.press(Qt.Key.Key_F9)
         studio.settle()
-        assert told in studio.window.run_log.toPlainText()
-    assert "The run failed" in studio.window.run_log.toPlainText()
+        assert told in studio.tab.run_log.toPlainText()
+    assert "The run failed" in studio.tab.run_log.toPlainText()

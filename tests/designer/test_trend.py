@@ -13,12 +13,12 @@ def test_each_run_adds_a_point_and_breaches_are_marked(studio):
     studio.open([node("read", "text_input", path="sales.csv"), node("watch", "monitor", "read", rules=rules)])
 
     def preview():
-        studio.window.preview_port(Source("watch", "trend"))
+        studio.tab.previews.show_port(Source("watch", "trend"))
         studio.settle()
         return studio.panel.viewer
 
     def run():
-        studio.window.run()
+        studio.tab.run()
         studio.settle()
 
     assert preview().message.isVisible()

@@ -12,7 +12,7 @@ def show(studio, port, **settings):
     words = node("words", "word_investigation", "read", column="Street", definition="address")
     tidy = node("tidy", "standardize", "read", fields=[{"column": "Street", "definition": "address"}], **settings)
     studio.open([node("read", "text_input", path="streets.csv"), words, tidy])
-    studio.window.previewer.start(Target("words", port))
+    studio.tab.previewer.start(Target("words", port))
     studio.settle()
 
 

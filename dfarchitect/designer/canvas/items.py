@@ -6,7 +6,7 @@ from typing import Any
 from NodeGraphQt.qgraphics.node_base import NodeItem
 from NodeGraphQt.qgraphics.pipe import PipeItem
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPainterPathStroker, QPen
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPainterPathStroker, QPen
 from PySide6.QtWidgets import QGraphicsSceneMouseEvent
 
 from dfarchitect.designer import theme
@@ -19,7 +19,7 @@ from dfarchitect.node.registry import node_types
 WIDTH = 164
 _BODY = 42
 _FOOT = 22
-_STATE_COLOURS: dict[State, str] = {
+_STATE_COLOURS: dict[State, theme.Colour] = {
     "ready": theme.MUTED,
     "invalid": theme.WARNING,
     "running": theme.ACCENT,
@@ -79,11 +79,11 @@ class Card(NodeItem):  # type: ignore[misc]
         state = self.status.state
         colour = _STATE_COLOURS[state]
         border = colour if state in ("invalid", "failed", "running") else theme.FAINT
-        painter.setPen(QPen(QColor(theme.ACCENT), 2) if self.isSelected() else QPen(QColor(border), 1))
-        painter.setBrush(QColor(theme.PAPER))
+        painter.setPen(QPen(theme.ACCENT.now, 2) if self.isSelected() else QPen(border.now, 1))
+        painter.setBrush(theme.PAPER.now)
         painter.drawRoundedRect(self.boundingRect().adjusted(1, 1, -1, -1), 7, 7)
         foot = self._height - _FOOT
-        painter.setPen(QColor(theme.CANVAS))
+        painter.setPen(theme.CANVAS.now)
         painter.drawLine(4, foot, WIDTH - 4, foot)
         theme.category_icon(self._category).paint(painter, QRect(11, 9, 24, 24))
         _write(painter, QRectF(41, 5, WIDTH - 49, 17), self.id, theme.INK, 13, bold=True)
@@ -97,8 +97,8 @@ class Card(NodeItem):  # type: ignore[misc]
                 text, ink = (f"{name} (gone)", theme.BAD) if name in self.gone else (name, theme.MUTED)
                 left = 15 + taken.get(row, 0)
                 _write(painter, QRectF(left, _port_y(row) - 8, WIDTH - 11 - left, 16), text, ink, 11, right=True)
-        painter.setPen(QColor(colour))
-        painter.setBrush(QColor(theme.PAPER if state in ("ready", "partial") else colour))
+        painter.setPen(colour.now)
+        painter.setBrush((theme.PAPER if state in ("ready", "partial") else colour).now)
         painter.drawEllipse(QPointF(14, foot + 10.5), 3.5, 3.5)
         _write(painter, QRectF(23, foot + 2, WIDTH - 28, 17), self.status.text, colour, 11)
 
@@ -121,7 +121,7 @@ class WireItem(PipeItem):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
         colour = theme.ACCENT if self.isSelected() else theme.MUTED
-        painter.setPen(QPen(QColor(colour), 3 if self.isSelected() or self.active() else 1.6))
+        painter.setPen(QPen(colour.now, 3 if self.isSelected() or self.active() else 1.6))
         painter.drawPath(self.path())
 
 
@@ -144,8 +144,8 @@ def _port_y(row: int) -> float:
 
 def _paint_port(painter: QPainter, rect: QRectF, port: Mapping[str, Any]) -> None:
     fill = theme.ACCENT if port["hovered"] else theme.MUTED if port["connected"] else theme.PAPER
-    painter.setPen(QPen(QColor(theme.ACCENT if port["hovered"] else theme.MUTED), 1.5))
-    painter.setBrush(QColor(fill))
+    painter.setPen(QPen((theme.ACCENT if port["hovered"] else theme.MUTED).now, 1.5))
+    painter.setBrush(fill.now)
     radius = 6.5 if port["hovered"] else 5
     painter.drawEllipse(rect.center(), radius, radius)
 
@@ -154,7 +154,7 @@ def _write(
     painter: QPainter,
     box: QRectF,
     text: str,
-    colour: str,
+    colour: theme.Colour,
     size: int,
     *,
     bold: bool = False,
@@ -165,7 +165,7 @@ def _write(
     font.setPixelSize(size)
     font.setBold(bold)
     painter.setFont(font)
-    painter.setPen(QColor(colour))
+    painter.setPen(colour.now)
     side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
     shown = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
     painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)

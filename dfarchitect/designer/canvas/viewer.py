@@ -7,7 +7,6 @@ from NodeGraphQt.qgraphics.port import PortItem
 from NodeGraphQt.widgets.viewer import NodeViewer
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QContextMenuEvent,
     QDragMoveEvent,
     QDropEvent,
@@ -54,7 +53,7 @@ class Viewer(NodeViewer):  # type: ignore[misc]
         # The index keeps pointers to removed items whose shape has changed.
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self._search_widget.setParent(self, Qt.WindowType.Popup)  # Unused, but it must go when we do.
-        self._LIVE_PIPE.color = QColor(theme.ACCENT).getRgb()
+        self._LIVE_PIPE.color = theme.ACCENT.now.getRgb()
         self._LIVE_PIPE.reset()
         self._LIVE_PIPE._idx_text.hide()
         self.look_at(QPointF(), 1)
@@ -178,7 +177,7 @@ class Viewer(NodeViewer):  # type: ignore[misc]
         self._update_scene()
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
-        painter.fillRect(rect, QColor(theme.CANVAS))
+        painter.fillRect(rect, theme.CANVAS.now)
         if not self.empty:
             return
         painter.save()
@@ -186,12 +185,12 @@ class Viewer(NodeViewer):  # type: ignore[misc]
         whole = self.viewport().rect()
         steps = painter.boundingRect(whole, Qt.AlignmentFlag.AlignLeft, _FIRST_STEPS)
         steps.moveCenter(whole.center())
-        painter.setPen(QColor(theme.MUTED))
+        painter.setPen(theme.MUTED.now)
         painter.drawText(steps.translated(0, 20), Qt.AlignmentFlag.AlignLeft, _FIRST_STEPS)
         heading = QFont(self.font())
         heading.setPixelSize(20)
         painter.setFont(heading)
-        painter.setPen(QColor(theme.INK))
+        painter.setPen(theme.INK.now)
         painter.drawText(steps.topLeft(), "Build a job")
         painter.restore()
 

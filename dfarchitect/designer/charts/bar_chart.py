@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.charts.chart import RIGHT, Chart, Mark, write
@@ -43,14 +43,14 @@ class BarChart(Chart):
         mark, row = self.marks[index], self.place_of(index).adjusted(0.5, 1.5, -2.5, -0.5)
         painter.setPen(Qt.PenStyle.NoPen)
         if self.is_lit(index):
-            painter.setBrush(QColor(theme.CHOSEN))
+            painter.setBrush(theme.CHOSEN.now)
             painter.drawRoundedRect(row, 3, 3)
         if mark.size > 0:
             length = max(3, row.width() * min(1, mark.size / self._full))
-            painter.setBrush(QColor(theme.ALARMING_BAR if mark.alarming else theme.BAR))
+            painter.setBrush((theme.ALARMING_BAR if mark.alarming else theme.BAR).now)
             painter.drawRoundedRect(QRectF(row.left(), row.top(), length, row.height()), 2, 2)
         if self.is_focused(index):
-            painter.setPen(QColor(theme.ACCENT))
+            painter.setPen(theme.ACCENT.now)
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(row, 3, 3)
         text, width_of = row.adjusted(6, 0, -4, 0), self.fontMetrics().horizontalAdvance

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetricsF, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from dfarchitect.designer import theme
@@ -86,7 +86,7 @@ class Chart(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(event.rect(), QColor(theme.PAPER))
+            painter.fillRect(event.rect(), theme.PAPER.now)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.marks:
                 self.draw(painter, QRectF(event.rect()))
@@ -146,7 +146,7 @@ def write(
     painter: QPainter,
     box: QRectF,
     text: str,
-    colour: str = theme.INK,
+    colour: theme.Colour = theme.INK,
     side: Qt.AlignmentFlag = LEFT,
     *,
     bold: bool = False,
@@ -160,7 +160,7 @@ def write(
     font.setItalic(italic)
     font.setPointSizeF(font.pointSizeF() * scale)
     painter.setFont(font)
-    painter.setPen(QColor(colour))
+    painter.setPen(colour.now)
     shown = QFontMetricsF(font).elidedText(one_line(text), Qt.TextElideMode.ElideRight, box.width() + 1)
     painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
     painter.restore()

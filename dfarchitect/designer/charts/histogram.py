@@ -1,7 +1,7 @@
 """Upright bars side by side. A mark's label is written at its left edge."""
 
 from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.charts.axes import Axes
@@ -21,13 +21,13 @@ class Histogram(Chart):
         slots = [self._slot(axes.plot, index) for index in range(len(self.marks))]
         for index, slot in enumerate(slots):
             if self.is_lit(index):
-                painter.fillRect(slot, QColor(theme.CHOSEN))
+                painter.fillRect(slot, theme.CHOSEN.now)
         axes.draw(painter, [(slot.left(), mark.label) for slot, mark in zip(slots, self.marks, strict=True)])
         for index, (slot, mark) in enumerate(zip(slots, self.marks, strict=True)):
             if mark.size > 0:
                 bar = slot.adjusted(0.5, 0, -0.5, 0)
                 bar.setTop(min(axes.y(mark.size), slot.bottom() - 2))
-                colour = QColor(theme.SOLID_ALARMING_BAR if mark.alarming else theme.SOLID_BAR)
+                colour = (theme.SOLID_ALARMING_BAR if mark.alarming else theme.SOLID_BAR).now
                 painter.fillRect(bar, colour.darker(125) if self.is_lit(index) else colour)
 
     def _axes(self) -> Axes:

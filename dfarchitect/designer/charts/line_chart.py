@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QPainter, QPen
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.charts.axes import Axes
@@ -41,7 +41,7 @@ class LineChart(Chart):
         axes.draw(painter, [(x, mark.label) for x, mark in zip(across, self.marks, strict=True)])
         for limit in self.limits:
             y = axes.y(limit.size)
-            painter.setPen(QPen(QColor(theme.WARNING), 1, Qt.PenStyle.DashLine))
+            painter.setPen(QPen(theme.WARNING.now, 1, Qt.PenStyle.DashLine))
             painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
             top = y + 1 if y - 18 < plot.top() else y - 18
             write(painter, QRectF(plot.left(), top, plot.width(), 17), limit.label, theme.WARNING, RIGHT, scale=0.88)
@@ -49,7 +49,7 @@ class LineChart(Chart):
             QPointF(x, axes.y(mark.size)) if math.isfinite(mark.size) else None
             for x, mark in zip(across, self.marks, strict=True)
         ]
-        painter.setPen(QPen(QColor(theme.SOLID_BAR), 2))
+        painter.setPen(QPen(theme.SOLID_BAR.now, 2))
         for start, end in pairwise(points):
             if start is not None and end is not None:
                 painter.drawLine(start, end)
@@ -60,8 +60,8 @@ class LineChart(Chart):
     def _draw_point(self, painter: QPainter, index: int, at: QPointF) -> None:
         mark = self.marks[index]
         colour = theme.BAD if mark.alarming else theme.ACCENT
-        painter.setPen(QPen(QColor(theme.PAPER), 1))
-        painter.setBrush(QColor(colour))
+        painter.setPen(QPen(theme.PAPER.now, 1))
+        painter.setBrush(colour.now)
         if not math.isfinite(mark.size):  # It stands on the axis, and must not be read off the scale.
             write(painter, QRectF(at.x() - 10, at.y() - 26, 20, 18), "?", colour, CENTRE, bold=True)
         if mark.alarming:
@@ -69,7 +69,7 @@ class LineChart(Chart):
         else:
             painter.drawEllipse(at, 4, 4)
         if self.is_focused(index) or index == self.hovered:
-            painter.setPen(QPen(QColor(colour), 1))
+            painter.setPen(QPen(colour.now, 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(at, 9, 9)
         if index == (self.current if self.hovered is None else self.hovered):

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QHelpEvent,
     QImage,
     QKeyEvent,
@@ -54,13 +53,15 @@ class Scatter(QWidget):
     picked: ClassVar["Signal[Any]"] = Signal(object)
     """The indexes of the points that were clicked, which may be none."""
 
-    def __init__(self, latitudes: Degrees, longitudes: Degrees, groups: Indexes, colours: Sequence[str]) -> None:
+    def __init__(
+        self, latitudes: Degrees, longitudes: Degrees, groups: Indexes, colours: Sequence[theme.Colour]
+    ) -> None:
         """Each point's group is an index of `colours`."""
         super().__init__()
         self._latitudes, self._longitudes = latitudes, unwrapped(longitudes)
         self._members = [np.flatnonzero(groups == group) for group in range(len(colours))]
         self._places = [(self._latitudes[members], self._longitudes[members]) for members in self._members]
-        self._colours = [QColor(colour) for colour in colours]
+        self._colours = [colour.now for colour in colours]
         self.hidden_groups: frozenset[int] = frozenset()
         self.chosen_view: View | None = None
         """None until the user moves it, so that all points stay in view when the size changes."""
@@ -117,9 +118,9 @@ class Scatter(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.PAPER))
+            painter.fillRect(self.rect(), theme.PAPER.now)
             parallels, meridians = self._grid()
-            painter.setPen(QColor(theme.CANVAS))
+            painter.setPen(theme.CANVAS.now)
             painter.drawLines([QLineF(0, y, self.width(), y) for y in parallels])
             painter.drawLines([QLineF(x, 0, x, self.height()) for x in meridians])
             painter.drawImage(0, 0, self._dots())
@@ -134,7 +135,7 @@ class Scatter(QWidget):
                 write(painter, QRectF(80, 5, self.width() - 280, 16), _HINT, theme.MUTED, scale=_SMALL)
             if self._ringed is not None:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(QPen(QColor(theme.INK), 1.6))
+                painter.setPen(QPen(theme.INK.now, 1.6))
                 painter.drawEllipse(self.place_of(self._ringed), 8, 8)
 
     def event(self, event: QEvent) -> bool:
@@ -242,7 +243,7 @@ class Scatter(QWidget):
         metres = ticks(0, 45 * metres_per_pixel, 1)[1]
         right = self.width() - 12
         left = right - round(metres / metres_per_pixel)
-        painter.setPen(QColor(theme.MUTED))
+        painter.setPen(theme.MUTED.now)
         painter.drawLines([QLineF(left, 16, right, 16), QLineF(left, 12, left, 16), QLineF(right, 12, right, 16)])
         text = f"{metres / 1000:,.0f} km" if metres >= 1000 else f"{metres:g} m"
         write(painter, QRectF(left - 86, 5, 80, 16), text, theme.MUTED, RIGHT, scale=_SMALL)

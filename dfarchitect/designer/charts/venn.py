@@ -4,7 +4,7 @@ Its four marks are the left side alone, the left and the right side's part of th
 """
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.charts.chart import CENTRE, Chart, write
@@ -33,17 +33,17 @@ class Venn(Chart):
     def draw(self, painter: QPainter, exposed: QRectF) -> None:
         regions = self._regions()
         for index, (mark, region) in enumerate(zip(self.marks, regions, strict=True)):
-            fill = QColor(theme.PANEL if not mark.size else theme.ALARMING_BAR if mark.alarming else theme.BAR)
+            fill = (theme.PANEL if not mark.size else theme.ALARMING_BAR if mark.alarming else theme.BAR).now
             painter.fillPath(region, fill.darker(108) if self.is_lit(index) else fill)
         left, right = self._ovals()
-        painter.setPen(QPen(QColor(theme.PAPER), 1.5))
+        painter.setPen(QPen(theme.PAPER.now, 1.5))
         painter.drawLine(QPointF(right.left(), left.center().y()), QPointF(left.right(), left.center().y()))
-        painter.setPen(QPen(QColor(theme.MUTED), 1.2))
+        painter.setPen(QPen(theme.MUTED.now, 1.2))
         painter.drawEllipse(left)
         painter.drawEllipse(right)
         for index, mark in enumerate(self.marks):
             if self.is_focused(index):
-                painter.setPen(QPen(QColor(theme.ACCENT), 2, Qt.PenStyle.SolidLine))
+                painter.setPen(QPen(theme.ACCENT.now, 2, Qt.PenStyle.SolidLine))
                 painter.drawPath(regions[index])
             box = self.place_of(index).adjusted(8, 0, -8, 0)
             ink = theme.MUTED if mark.target is None else theme.LINK

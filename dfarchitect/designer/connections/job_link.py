@@ -25,7 +25,7 @@ from dfarchitect.designer.worker.protocol import Ended, Request
 from dfarchitect.errors import UserError
 
 if TYPE_CHECKING:
-    from dfarchitect.designer.window import MainWindow
+    from dfarchitect.designer.job_tab import JobTab
 
 _POWERS = {
     "mail": "When you run the job, it can then send mail in your name, with its data, to any address that it names.",
@@ -35,16 +35,16 @@ _DATABASE_POWERS = "It can then read from that database, and write to it when yo
 
 
 class ConnectionsLink(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._document = window, window.document
+    def __init__(self, tab: "JobTab") -> None:
+        super().__init__(tab)
+        self._tab, self._document = tab, tab.document
         self._worker: Worker | None = None
         self._start_over()
-        window.engine_worker.wrap = window.planning_worker.wrap = self._limited
+        tab.engine_worker.wrap = tab.planning_worker.wrap = self._limited
         self._document.replaced.connect(self._start_over)
         self._document.saved.connect(self._on_save)
-        window.previewer.ended.connect(self._note_refusals)
-        window.runner.ended.connect(self._note_refusals)
+        tab.previewer.ended.connect(self._note_refusals)
+        tab.runner.ended.connect(self._note_refusals)
 
     @property
     def worker(self) -> Worker:
@@ -57,8 +57,8 @@ class ConnectionsLink(QObject):
             self._worker.close()
 
     def open(self) -> ConnectionsDialog:
-        dialog = ConnectionsDialog(self._window, self.worker)
-        dialog.finished.connect(self._window.checker.check)
+        dialog = ConnectionsDialog(self._tab, self.worker)
+        dialog.finished.connect(self._tab.checker.check)
         dialog.open()
         return dialog
 
@@ -85,7 +85,7 @@ class ConnectionsLink(QObject):
             if variable_suffix(name) not in self._chosen:
                 question = f"Allow this job to use your connection '{name}'?\n\n{connection}\n\n"
                 question += _POWERS.get(connection.kind, _DATABASE_POWERS)
-                if ask(self._window, question, Button.Yes | Button.No) != Button.Yes:
+                if ask(self._tab, question, Button.Yes | Button.No) != Button.Yes:
                     self._refused.clear()
                     return False
             self._allow(name)
@@ -130,7 +130,7 @@ class ConnectionsLink(QObject):
 
     def _learn_columns(self) -> None:
         request = self._limited(LearnColumns(self._document.job, self._document.path))
-        self.worker.submit(request, lambda _: self._window.checker.check())
+        self.worker.submit(request, lambda _: self._tab.checker.check())
 
     def _limited(self, request: Request) -> Request:
         return Limited(request, frozenset(self._allowed))

@@ -6,7 +6,6 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import (
-    QColor,
     QFontDatabase,
     QKeyEvent,
     QResizeEvent,
@@ -46,7 +45,7 @@ class _Colouring(QSyntaxHighlighter):
         for token in tokens_of(text):
             look = QTextCharFormat()
             if token.kind in _COLOURS:
-                look.setForeground(QColor(_COLOURS[token.kind]))
+                look.setForeground(_COLOURS[token.kind].now)
             elif token.key in KEYWORDS:
                 look.setFontWeight(700)
             self.setFormat(_units(text[: token.at]), _units(token.text), look)
@@ -95,8 +94,8 @@ class ExpressionEditor(QPlainTextEdit):
             mark.cursor = self._selection(at, token.end if token else len(text))
             look = QTextCharFormat()
             look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
-            look.setUnderlineColor(QColor(theme.BAD))
-            look.setBackground(QColor(theme.BAD).lighter(205))
+            look.setUnderlineColor(theme.BAD.now)
+            look.setBackground(theme.BAD.now.lighter(205))
             mark.format = look
             marks.append(mark)
         self.setExtraSelections(marks)

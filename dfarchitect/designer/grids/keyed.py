@@ -62,6 +62,6 @@ class KeyedGrid(Grid):
         super().paintEvent(event)
         if not self.model().rowCount():
             with QPainter(self.viewport()) as painter:
-                painter.setPen(theme.MUTED)
+                painter.setPen(theme.MUTED.now)
                 room = self.viewport().rect().adjusted(40, 0, -40, 0)
                 painter.drawText(room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.when_empty)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtGui import QColor, QFontDatabase, QTextCursor, QTextFormat
+from PySide6.QtGui import QFontDatabase, QTextCursor, QTextFormat
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
 import qkb
 from dfarchitect.designer import theme
 from dfarchitect.designer.controls import offer
-from dfarchitect.designer.knowledge.models import FAULTY
 from dfarchitect.designer.knowledge.session import Session
 from dfarchitect.designer.knowledge.table_page import stacked, titled
 from dfarchitect.designer.plain_text import Button, ask, label
@@ -152,7 +151,7 @@ class DefinitionsPage(QWidget):
             if problem.file == self.files.currentData() and problem.line:
                 mark: Any = QTextEdit.ExtraSelection()  # Its stubs lack its attributes.
                 mark.cursor = self._cursor_at(problem.line)
-                mark.format.setBackground(QColor(FAULTY))
+                mark.format.setBackground(theme.FAULTY.now)
                 mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
                 marks.append(mark)
         self.text.setExtraSelections(marks)

@@ -19,8 +19,8 @@ from dfarchitect.node.registry import node_types
 from dfarchitect.phrases import counted
 
 if TYPE_CHECKING:
+    from dfarchitect.designer.job_tab import JobTab
     from dfarchitect.designer.knowledge.window import KnowledgeWindow
-    from dfarchitect.designer.window import MainWindow
 
 _SETTING = "knowledge"
 _DOMAIN_NODES = ("cleanse", "knowledge_discovery")
@@ -41,11 +41,11 @@ def knowledge_folders(job: Job, start: Path) -> dict[str, Path | None]:
 
 
 class KnowledgeLink(QObject):
-    def __init__(self, parent: "MainWindow", document: Document, checker: Checker) -> None:
+    def __init__(self, parent: "JobTab", document: Document, checker: Checker) -> None:
         super().__init__(parent)
         self.editor: KnowledgeWindow | None = None
         self._closed: KnowledgeWindow | None = None
-        self._window, self._document, self._checker = parent, document, checker
+        self._tab, self._document, self._checker = parent, document, checker
         self._declined: set[Path] = set()
         document.replaced.connect(self._forget_answers)
 
@@ -95,15 +95,15 @@ class KnowledgeLink(QObject):
         from dfarchitect.designer.knowledge.domains.samples import samples_in
         from dfarchitect.designer.knowledge.window import KnowledgeWindow
 
-        document, window = self._document, self._window
+        document, tab = self._document, self._tab
         editor = KnowledgeWindow(lambda: document.folder)
         editor.saved.connect(self._on_save)
         editor.domains.published.connect(self._outdate_readers)
         editor.closed.connect(self.shut_down)
         editor.domains.pages.discovery.picker.job = OpenJob(
             lambda: samples_in(document.job, document.path),
-            window.connections.may_connect,
-            window.engine_worker.wrap,
+            tab.connections.may_connect,
+            tab.engine_worker.wrap,
             lambda: document.folder,
         )
         return editor

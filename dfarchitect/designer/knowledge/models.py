@@ -4,15 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.grids.model import ROOT, Index, Role, TextModel
 from dfarchitect.designer.plain_text import tooltip
 from qkb.own.entries import Entry
 from qkb.sheets import NOTE, Row, Sheet
-
-FAULTY = "#fde7e7"
 
 
 class SheetModel(TextModel):
@@ -84,11 +81,11 @@ class SheetModel(TextModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if index.row() == len(self._shown):
             if index.column() == 0 and role in (Role.DisplayRole, Role.ForegroundRole):
-                return "Type to add…" if role == Role.DisplayRole else QColor(theme.FAINT)
+                return "Type to add…" if role == Role.DisplayRole else theme.FAINT.now
         elif role in (Role.BackgroundRole, Role.ToolTipRole) and (
             problem := self._problems.get(self._shown[index.row()].line)
         ):
-            return QColor(FAULTY) if role == Role.BackgroundRole else tooltip(problem)
+            return theme.FAULTY.now if role == Role.BackgroundRole else tooltip(problem)
         return super().data(index, role)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:

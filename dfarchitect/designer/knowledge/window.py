@@ -5,7 +5,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QColor, QKeySequence
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
     QFileDialog,
@@ -213,7 +213,7 @@ class KnowledgeWindow(QMainWindow):
         problems, version = self.session.survey.problems, self.session.survey.version
         self.problems.clear()
         for problem in problems[:_MOST_PROBLEMS]:
-            QListWidgetItem(str(problem), self.problems).setForeground(QColor(theme.BAD))
+            QListWidgetItem(str(problem), self.problems).setForeground(theme.BAD.now)
         self.problems.setVisible(bool(problems))
         self._problems_heading.setVisible(bool(problems))
         self._problems_heading.setText(f"{counted(len(problems), 'problem')}. Jobs refuse a folder that has any.")

@@ -21,16 +21,16 @@ from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.phrases import counted
 
 if TYPE_CHECKING:
-    from dfarchitect.designer.window import MainWindow
+    from dfarchitect.designer.job_tab import JobTab
 
 _INVITATION = "Select a node and press F5 to see its rows."
 _VIEWER, _TABLE = 0, 1
 
 
 class PreviewPanel(QStackedWidget):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, tab: "JobTab") -> None:
         super().__init__()
-        self._window, self._previewer, self._checker = window, window.previewer, window.checker
+        self._tab, self._previewer, self._checker = tab, tab.previewer, tab.checker
         self.shown: Rows | None = None
         self.viewer: PortViewer | None = None
         self._earlier: PortViewer | None = None
@@ -58,7 +58,7 @@ class PreviewPanel(QStackedWidget):
         self.warning, self.message = label(role="warning", wrap=True), notice()
         self.view = RowsView()
         self.row_buttons = RowButtons(self.view)
-        self.drill_page = DrillPage(window.driller)
+        self.drill_page = DrillPage(tab.driller)
         self._lay_out()
         self._connect()
         self._on_outdated()
@@ -66,7 +66,7 @@ class PreviewPanel(QStackedWidget):
     def preview(self, node_id: str) -> None:
         """Show a node, on the same port as before if it is the same node."""
         last = self._previewer.target
-        if last and last.node == node_id and node_id not in self._window.document.job.ids:
+        if last and last.node == node_id and node_id not in self._tab.document.job.ids:
             self._again()
             return
         ports = [port.name for port in self._checker.ports(node_id)[1]]
@@ -75,7 +75,7 @@ class PreviewPanel(QStackedWidget):
 
     def drill(self, drill: Drill) -> None:
         if self.shown and self.shown.extent != "whole":
-            self._window.say("These figures are not from all the rows. You can open them once the true result is here.")
+            self._tab.say("These figures are not from all the rows. You can open them once the true result is here.")
             return
         self._came_from = QApplication.focusWidget()
         self.setCurrentWidget(self.drill_page)
@@ -102,7 +102,7 @@ class PreviewPanel(QStackedWidget):
         self.grouped.clicked.connect(lambda: self._again())
         self.load_all.clicked.connect(lambda: self._again(whole=True))
         self.keep.clicked.connect(previewer.keep)
-        self.review.clicked.connect(lambda: previewer.target and self._window.review.open(previewer.target.node))
+        self.review.clicked.connect(lambda: previewer.target and self._tab.review.open(previewer.target.node))
         self.look.currentChanged.connect(self._switch)
         self.view.drilled.connect(self.drill)
         self.drill_page.left.connect(self._go_back)
@@ -134,14 +134,14 @@ class PreviewPanel(QStackedWidget):
             profiled = target.profiled
             self.title.set_text(f"Profile of {profiled}" if profiled else target.node)
             self.keep.setVisible(profiled is not None)
-            self.review.setVisible(target.node in reviewable(self._window.document.job))
+            self.review.setVisible(target.node in reviewable(self._tab.document.job))
 
     def _on_rows(self, rows: Rows) -> None:
         assert self._previewer.target is not None
         self._put_viewer_away()
         self.shown = rows
         beside = {name: model_of(table) for name, table in rows.beside.items()}
-        shown = Shown(self._window, self._previewer.target.node, model_of(rows), beside)
+        shown = Shown(self._tab, self._previewer.target.node, model_of(rows), beside)
         self.grouped.setVisible(rows.port.kind == "clusters" and self.port.count() > 0)
         self.load_all.setVisible(rows.extent == "head")
         self._warn(*map(located, rows.warnings))
@@ -195,7 +195,7 @@ class PreviewPanel(QStackedWidget):
     def _on_annotated(self) -> None:
         target = self._previewer.target
         if target and not target.profiled and not self.keep.isHidden():
-            self._window.canvas.reveal([target.node])
+            self._tab.canvas.reveal([target.node])
         self._show_title()
         if self._previewer.notes_changed and self._pages.currentWidget() is self.view:
             self._again()

@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtGui import QFont
 
 from dfarchitect.columns import INTEGER, NUMBER, TEXT
 from dfarchitect.designer import theme
@@ -131,7 +131,7 @@ class RowsModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.names)
 
-    def background(self, row: int, column: int) -> str | None:
+    def background(self, row: int, column: int) -> theme.Colour | None:
         return theme.CHOSEN if column == self.marked else theme.NEW_CELL if column in self.added else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -141,13 +141,13 @@ class RowsModel(QAbstractTableModel):
                 value = self.value(row, column)
                 return MISSING if value is None else one_line(value)
             case Role.ForegroundRole if self.value(row, column) is None:
-                return QColor(theme.FAINT)
+                return theme.FAINT.now
             case Role.ForegroundRole if self.leads_to_rows(row, column):
-                return QColor(theme.LINK)
+                return theme.LINK.now
             case Role.FontRole if self.value(row, column) is None:
                 return self._italic
             case Role.BackgroundRole if colour := self.background(row, column):
-                return QColor(colour)
+                return colour.now
             case Role.TextAlignmentRole if self._types[column] in (INTEGER, NUMBER):
                 return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
             case Role.ToolTipRole if len(value := self.value(row, column) or "") >= _TOOLTIP_FROM:
@@ -161,9 +161,9 @@ class RowsModel(QAbstractTableModel):
             case Role.DisplayRole:
                 return self.names[section]
             case Role.BackgroundRole if section in self.added:
-                return QColor(theme.NEW_HEADER)
+                return theme.NEW_HEADER.now
             case Role.BackgroundRole if section == self.marked:
-                return QColor(theme.BAR)
+                return theme.BAR.now
             case Role.ToolTipRole:
                 holds = _TYPE_NAMES.get(self._types[section], self._types[section].lower())
                 origin = ", added by this node" if section in self.added else ""
@@ -178,7 +178,7 @@ class ClustersModel(RowsModel):
         # The new columns come first, to be in view together with the names and addresses to compare.
         return sorted(range(len(names)), key=lambda index: names[index] not in rows.added)
 
-    def background(self, row: int, column: int) -> str | None:
+    def background(self, row: int, column: int) -> theme.Colour | None:
         number: int = self._columns[-1][row].as_py()
         return theme.BANDS[(number - 1) % len(theme.BANDS)] if number else None
 

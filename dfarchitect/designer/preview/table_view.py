@@ -1,7 +1,7 @@
 """The grid that shows a preview's rows."""
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from dfarchitect.designer import theme
@@ -21,11 +21,11 @@ class _Header(QHeaderView):
         # Qt's own asks of every row whether it is selected, which takes seconds on a million rows.
         model, across = self.model(), self.orientation() == Qt.Orientation.Horizontal
         tint = model.headerData(index, self.orientation(), Qt.ItemDataRole.BackgroundRole)
-        painter.fillRect(rect, tint or QColor(theme.PANEL))
-        painter.setPen(QColor(theme.LINE))
+        painter.fillRect(rect, tint or theme.PANEL.now)
+        painter.setPen(theme.LINE.now)
         painter.drawLine(rect.topRight(), rect.bottomRight())
         painter.drawLine(rect.bottomLeft(), rect.bottomRight())
-        painter.setPen(QColor(theme.INK if across else theme.MUTED))
+        painter.setPen((theme.INK if across else theme.MUTED).now)
         inner = rect.adjusted(4, 0, -4, 0)
         text = model.headerData(index, self.orientation())
         side = Qt.AlignmentFlag.AlignLeft if across else Qt.AlignmentFlag.AlignRight
@@ -42,7 +42,7 @@ class _Bars(QStyledItemDelegate):
             if share > 0:
                 length = max(2, round(share * min(_BAR_ROOM, cell.width() // 2)))
                 painter.fillRect(
-                    QRect(cell.left() + 4, cell.top() + 5, length, cell.height() - 10), QColor(theme.SOLID_BAR)
+                    QRect(cell.left() + 4, cell.top() + 5, length, cell.height() - 10), theme.SOLID_BAR.now
                 )
 
 

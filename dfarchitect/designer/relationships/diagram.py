@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker, QPen
+from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker, QPen
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.charts.chart import CENTRE, RIGHT, Chart, Mark, write
@@ -125,14 +125,14 @@ class Diagram(Chart):
 
     def _draw_line(self, painter: QPainter, index: int) -> None:
         link, lit = self.links[index], self.is_lit(index)
-        pen = QPen(QColor(theme.ACCENT if lit else theme.MUTED), 2 if lit else 1.4)
+        pen = QPen((theme.ACCENT if lit else theme.MUTED).now, 2 if lit else 1.4)
         joins = link.cardinality not in (None, "none")
         pen.setStyle(Qt.PenStyle.SolidLine if joins else Qt.PenStyle.DashLine)
         painter.strokePath(self._line(index), pen)
         if not joins:
             return
         painter.setPen(pen)
-        painter.setBrush(QColor(theme.PAPER))
+        painter.setBrush(theme.PAPER.now)
         for side, end in enumerate(link.ends):
             at, way = self._anchor(index, side)
             near, far = at + QPointF(way * 11, 0), at + QPointF(way * 18, 0)
@@ -145,8 +145,8 @@ class Diagram(Chart):
 
     def _draw_caption(self, painter: QPainter, index: int) -> None:
         link, box = self.links[index], self._caption(index)
-        painter.setPen(QColor(theme.ACCENT if self.is_lit(index) else theme.LINE))
-        painter.setBrush(QColor(theme.CHOSEN if self.is_lit(index) else theme.PAPER))
+        painter.setPen((theme.ACCENT if self.is_lit(index) else theme.LINE).now)
+        painter.setBrush((theme.CHOSEN if self.is_lit(index) else theme.PAPER).now)
         painter.drawRoundedRect(box, 11, 11)
         kind = link.cardinality
         if kind and self._anchor(index, 0)[1] < 0:  # It is read from left to right on the screen.
@@ -154,14 +154,14 @@ class Diagram(Chart):
         write(painter, box, cardinality(kind), theme.LINK, CENTRE, scale=0.92)
         name = self._name_place(index)
         margin = max(0, name.width() - self.fontMetrics().horizontalAdvance(link.node) * 0.85) / 2
-        painter.fillRect(name.adjusted(margin, 2, -margin, -1), QColor(theme.PAPER))  # A line may pass behind it.
+        painter.fillRect(name.adjusted(margin, 2, -margin, -1), theme.PAPER.now)  # A line may pass behind it.
         write(painter, name, link.node, theme.MUTED, CENTRE, scale=0.85)
 
     def _draw_box(self, painter: QPainter, table: str) -> None:
         box = self.boxes[table]
         ends = [self.links[index].ends[side] for index, side in self._slots[table]]
-        painter.setPen(QColor(theme.FAINT))
-        painter.setBrush(QColor(theme.PANEL))
+        painter.setPen(theme.FAINT.now)
+        painter.setBrush(theme.PANEL.now)
         painter.drawRoundedRect(box, 6, 6)
         head = QRectF(box.left() + 9, box.top() + 3, box.width() - 18, 20)
         write(painter, head, table, bold=True)
@@ -169,7 +169,7 @@ class Diagram(Chart):
             write(painter, head.translated(0, 17), counted(max(sizes), "row"), theme.MUTED, scale=0.88)
         for (index, side), end in zip(self._slots[table], ends, strict=True):
             row = self._row(index, side)
-            painter.setPen(QColor(theme.LINE))
+            painter.setPen(theme.LINE.now)
             painter.drawLine(row.topLeft(), row.topRight())
             line = QRectF(row.left() + 9, row.top() + 4, row.width() - 18, 19)
             key_place = line.adjusted(0, 0, -_FILTER_WIDTH if end.condition else 0, 0)

@@ -18,18 +18,18 @@ from dfarchitect.designer.worker.latest import Latest
 from dfarchitect.designer.worker.protocol import Ended
 
 if TYPE_CHECKING:
-    from dfarchitect.designer.window import MainWindow
+    from dfarchitect.designer.job_tab import JobTab
 
 _INVITATION = "Wire two tables to a Join Analysis node. Each analysed join is drawn here, with its keys."
 
 
 class RelationshipsPage(QWidget):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, tab: "JobTab") -> None:
         super().__init__()
-        self._window = window
+        self._tab = tab
         self._figures: dict[str, Record] = {}
         self._failures: dict[str, str] = {}
-        self._work = Latest(window.engine_worker, self._receive)
+        self._work = Latest(tab.engine_worker, self._receive)
         self.diagram = Diagram()
         self.warning, self.message = label(role="warning", wrap=True), notice()
         self.message.setText(_INVITATION)
@@ -40,7 +40,7 @@ class RelationshipsPage(QWidget):
         self._pages.addWidget(self.message)
         self._pages.addWidget(self._scroller)
         stack_up(self, self.warning, self._pages)
-        window.checker.outdated.connect(self._forget)
+        tab.checker.outdated.connect(self._forget)
 
     @property
     def busy(self) -> bool:
@@ -48,7 +48,7 @@ class RelationshipsPage(QWidget):
 
     def stop(self) -> None:
         if self._work.abandon():
-            self._window.refresh()
+            self._tab.state_changed.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._failures.clear()  # A connection may have been allowed since.
@@ -67,7 +67,7 @@ class RelationshipsPage(QWidget):
     def _carry_on(self) -> None:
         if not self.isVisible():
             return
-        document, figures = self._window.document, self._figures
+        document, figures = self._tab.document, self._figures
         links = planned_links(document.job)
         self.diagram.show_links(
             [analysed(link, figures[link.node]) if link.node in figures else link for link in links]
@@ -80,7 +80,7 @@ class RelationshipsPage(QWidget):
         if waiting and not self.busy:
             request = ComputeFirstRow(document.job, document.path, waiting[0])
             self._work.submit(request)
-        self._window.refresh()
+        self._tab.state_changed.emit()
 
     def _receive(self, request: ComputeFirstRow, message: object) -> None:
         if isinstance(message, dict):

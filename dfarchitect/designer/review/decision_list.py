@@ -147,7 +147,7 @@ class DecisionList(QWidget):
 
     def _choose(self, title: str, mode: QFileDialog.AcceptMode) -> Path | None:
         assert self._page is not None
-        document = self._page.desk.window.document
+        document = self._page.desk.tab.document
         dialog = QFileDialog(self, title, str(document.folder), "CSV files (*.csv);;All files (*)")
         dialog.setAcceptMode(mode)
         if mode == QFileDialog.AcceptMode.AcceptSave:

@@ -14,7 +14,7 @@ from dfarchitect.memory.decisions import Decision, Recorded
 from dfarchitect.memory.file import Memory
 
 if TYPE_CHECKING:
-    from dfarchitect.designer.window import MainWindow
+    from dfarchitect.designer.job_tab import JobTab
 
 
 class Step(NamedTuple):
@@ -35,9 +35,9 @@ class Desk(QObject):
     said = Signal(str)
     failed = Signal(str)
 
-    def __init__(self, window: "MainWindow", node: str, memory: Memory) -> None:
+    def __init__(self, tab: "JobTab", node: str, memory: Memory) -> None:
         super().__init__()
-        self.window, self.node, self.memory = window, node, memory
+        self.tab, self.node, self.memory = tab, node, memory
         self.in_force: list[Recorded] = decisions.in_force(memory)
         self.done: list[Step] = []
         self.undone: list[Step] = []
@@ -63,11 +63,11 @@ class Desk(QObject):
 
     def set_settings(self, label: str, changes: dict[str, JsonValue]) -> None:
         """Change some of the node's settings, as a step here and in the main window. None unsets one."""
-        settings = self.window.document.job.node(self.node).settings
+        settings = self.tab.document.job.node(self.node).settings
         before = {name: settings.get(name) for name in changes}
 
         def set_undone(undone: bool) -> None:
-            document = self.window.document
+            document = self.tab.document
             merged = document.job.node(self.node).settings | (before if undone else changes)
             kept = {name: value for name, value in merged.items() if value is not None or name not in changes}
             document.edit("Change Node", edits.set_settings(document.job, self.node, kept))

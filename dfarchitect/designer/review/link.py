@@ -11,19 +11,19 @@ from dfarchitect.designer.worker.planning import Outline
 from dfarchitect.job.model import Job
 
 if TYPE_CHECKING:
+    from dfarchitect.designer.job_tab import JobTab
     from dfarchitect.designer.review.window import ReviewWindow
-    from dfarchitect.designer.window import MainWindow
 
 
 class ReviewLink(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    def __init__(self, tab: "JobTab") -> None:
+        super().__init__(tab)
         self.screen: ReviewWindow | None = None
         self._closed: ReviewWindow | None = None
-        self._window = window
+        self._tab = tab
         self._deciding = False
-        window.document.replaced.connect(self.shut_down)
-        window.checker.outdated.connect(self._on_outdated)
+        tab.document.replaced.connect(self.shut_down)
+        tab.checker.outdated.connect(self._on_outdated)
 
     @property
     def in_use(self) -> bool:
@@ -35,12 +35,12 @@ class ReviewLink(QObject):
 
         node = node or self._likeliest()
         if node is None:
-            self._window.say("This job has no node whose results can be reviewed.")
+            self._tab.say("This job has no node whose results can be reviewed.")
             return None
-        if not (self._is_saved() and self._window.connections.may_connect(node)):
+        if not (self._is_saved() and self._tab.connections.may_connect(node)):
             return None
         if not self.screen:
-            self.screen = ReviewWindow(self._window)
+            self.screen = ReviewWindow(self._tab)
             self.screen.closed.connect(self.shut_down)
         screen = self.screen
         screen.review(node)
@@ -51,19 +51,19 @@ class ReviewLink(QObject):
 
     def note_decisions(self, node: str) -> None:
         self._deciding = True
-        self._window.checker.note_decisions(node)
+        self._tab.checker.note_decisions(node)
         self._deciding = False
 
     def adopt(self, job: Job, outline: Outline) -> None:
         """Pass on what a page's request has learnt of the job's files. What it is computing is not outdated by that."""
         self._deciding = True
-        self._window.checker.adopt(job, outline)
+        self._tab.checker.adopt(job, outline)
         self._deciding = False
 
     def shut_down(self) -> None:
         if screen := self.screen:
-            self._window.document.changed.disconnect(screen.follow_job)
-            self._window.checker.checked.disconnect(screen.follow_job)
+            self._tab.document.changed.disconnect(screen.follow_job)
+            self._tab.checker.checked.disconnect(screen.follow_job)
             screen.release()
             screen.hide()
             screen.deleteLater()
@@ -71,18 +71,18 @@ class ReviewLink(QObject):
             self._closed, self.screen = screen, None
 
     def _likeliest(self) -> str | None:
-        job = self._window.document.job
-        offered, selected = reviewable(job), self._window.canvas.selected_nodes()
+        job = self._tab.document.job
+        offered, selected = reviewable(job), self._tab.canvas.selected_nodes()
         before = [node for node in offered if selected and node in job.upstream(selected[0])]
         if before:
             return max(before, key=lambda node: len(job.upstream(node)))
         return self.screen.node if self.screen and self.screen.node in offered else next(iter(offered), None)
 
     def _is_saved(self) -> bool:
-        if self._window.document.path:
+        if self._tab.document.path:
             return True
         question = "Decisions are kept in a file beside the job, so the job must be saved first."
-        return ask(self._window, question, Button.Save | Button.Cancel) == Button.Save and self._window.files.save()
+        return ask(self._tab, question, Button.Save | Button.Cancel) == Button.Save and self._tab.files.save()
 
     def _on_outdated(self, ids: Collection[str]) -> None:
         if self.screen and self.screen.node in ids and not self._deciding:

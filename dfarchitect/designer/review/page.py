@@ -25,7 +25,7 @@ RecordName = tuple[str, str]
 class ReviewPage(QWidget):
     """Decides through `desk.decide`, and shows a decision as made only once `desk.in_force` holds it.
 
-    Its rows come from a request to `desk.window.engine_worker`, about the job in `desk.window.document`.
+    Its rows come from a request to `desk.tab.engine_worker`, about the job in `desk.tab.document`.
     """
 
     busy_changed = Signal()

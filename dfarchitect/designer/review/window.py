@@ -17,7 +17,7 @@ from dfarchitect.designer.wording import failure
 from dfarchitect.errors import UserError
 
 if TYPE_CHECKING:
-    from dfarchitect.designer.window import MainWindow
+    from dfarchitect.designer.job_tab import JobTab
 
 _WINDOW_FRAME = QSize(8, 40)
 _MESSAGE_MS = 10_000
@@ -26,12 +26,12 @@ _MESSAGE_MS = 10_000
 class ReviewWindow(QMainWindow):
     closed = Signal()
 
-    def __init__(self, designer: "MainWindow") -> None:
+    def __init__(self, tab: "JobTab") -> None:
         # With a parent it would always cover the main window, in which the node's settings are edited.
         super().__init__()
-        self._designer = designer
+        self._tab = tab
         self.node = ""
-        self._job_path = designer.document.path
+        self._job_path = tab.document.path
         self.desk: Desk | None = None
         self.page: ReviewPage | None = None
         self.nodes, self.decisions, self.message = QComboBox(), DecisionList(), notice()
@@ -42,18 +42,18 @@ class ReviewWindow(QMainWindow):
         self._add_commands()
         self._lay_out()
         self.nodes.activated.connect(lambda: self.review(self.nodes.currentText()))
-        designer.document.changed.connect(self.follow_job)
-        designer.document.undo_stack.cleanChanged.connect(self._show_state)
-        designer.checker.checked.connect(self.follow_job)
+        tab.document.changed.connect(self.follow_job)
+        tab.document.undo_stack.cleanChanged.connect(self._show_state)
+        tab.checker.checked.connect(self.follow_job)
 
     def review(self, node: str) -> None:
-        if node != self.node and self._designer.connections.may_connect(node):
+        if node != self.node and self._tab.connections.may_connect(node):
             self.release()
             self.node = node
         self.follow_job()
 
     def rerun(self) -> None:
-        if self.desk and self.page and self._designer.connections.may_connect(self.node):
+        if self.desk and self.page and self._tab.connections.may_connect(self.node):
             self.desk.reload()
             self.outdated.hide()
             self.show_decisions.setChecked(False)
@@ -81,7 +81,7 @@ class ReviewWindow(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.desk:
             self.desk.reload()
-            self._designer.checker.check()  # The user may have changed a file in another program.
+            self._tab.checker.check()  # The user may have changed a file in another program.
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -108,7 +108,7 @@ class ReviewWindow(QMainWindow):
         bar.addActions([self.undo, self.redo])
         bar.addSeparator()
         bar.addActions([self.rerun_action, self.stop])
-        self.save = self._action("Save job", self._designer.files.save, "save", "Ctrl+S")
+        self.save = self._action("Save job", self._tab.files.save, "save", "Ctrl+S")
         bar.addAction(self.save)
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -149,7 +149,7 @@ class ReviewWindow(QMainWindow):
         self.resize((self.screen().availableSize() - _WINDOW_FRAME).boundedTo(QSize(1440, 900)))
 
     def follow_job(self) -> None:
-        document, checker = self._designer.document, self._designer.checker
+        document, checker = self._tab.document, self._tab.checker
         self.setWindowTitle(f"Review – {document.name.replace('[*]', '[*][*]')}[*] – DF Architect")
         if document.path != self._job_path:  # No decision may go to the file of the job's old name.
             self._job_path = document.path
@@ -169,7 +169,7 @@ class ReviewWindow(QMainWindow):
         elif not self.desk or self.desk.memory != outline.memory:
             self.release()
             try:
-                self._open_page(Desk(self._designer, self.node, outline.memory))
+                self._open_page(Desk(self._tab, self.node, outline.memory))
             except UserError as error:
                 self._close_page(str(error))
         self._show_state()
@@ -183,8 +183,8 @@ class ReviewWindow(QMainWindow):
         self.desk = desk
         desk.said.connect(self.say)
         desk.failed.connect(lambda text: ask(self, text))
-        desk.changed.connect(lambda: self._designer.review.note_decisions(desk.node))
-        self.page = page_for(self._designer.document.job.node(desk.node).type)(desk)
+        desk.changed.connect(lambda: self._tab.review.note_decisions(desk.node))
+        self.page = page_for(self._tab.document.job.node(desk.node).type)(desk)
         for change in (desk.changed, desk.stepped, self.page.busy_changed):
             change.connect(self._show_state)
         self._pages.addWidget(self.page)
@@ -203,7 +203,7 @@ class ReviewWindow(QMainWindow):
             action.setEnabled(bool(steps))
             what = f": {steps[-1].label}" if steps else ""
             action.setToolTip(tooltip(f"{action.text()}{what} ({action.shortcut().toString()})"))
-        self.setWindowModified(self._designer.document.modified)
+        self.setWindowModified(self._tab.document.modified)
         self.save.setVisible(self.isWindowModified())  # Decisions need no saving, but a moved cut-off does.
         self.rerun_action.setEnabled(desk is not None and not busy)
         self.stop.setEnabled(busy)

@@ -11,7 +11,7 @@ from dfarchitect.designer.preview.page_parts import paper
 from dfarchitect.designer.preview.table_model import Drill, RowsModel
 
 if TYPE_CHECKING:
-    from dfarchitect.designer.window import MainWindow
+    from dfarchitect.designer.job_tab import JobTab
 
 _TALL = 400
 
@@ -20,7 +20,7 @@ _TALL = 400
 class Shown:
     """What the preview holds."""
 
-    window: "MainWindow"
+    tab: "JobTab"
     node: str
     """Not in the document's job while a port is only being profiled; see `Previewer.job`."""
     table: RowsModel

@@ -77,7 +77,7 @@ class ColumnProfileViewer(PortViewer):
             part.chart.opened.connect(self.drilled)
         self.note.finished.connect(self.columns.setFocus)
         self.columns.currentItemChanged.connect(self._show_column)
-        shown.window.previewer.annotated.connect(self._show_notes)
+        shown.tab.previewer.annotated.connect(self._show_notes)
         self.columns.go_to(min(1, len(records)))
 
     @property
@@ -142,7 +142,7 @@ class ColumnProfileViewer(PortViewer):
         self._show_notes()
 
     def _show_notes(self) -> None:
-        previewer = self.shown.window.previewer
+        previewer = self.shown.tab.previewer
         if not previewer.target or previewer.target.node != self.shown.node:
             return
         self.note.show_note(self.chosen)

@@ -39,7 +39,7 @@ class JoinViewer(PortViewer):
     def __init__(self, shown: Shown) -> None:
         super().__init__(shown)
         self._row = row = shown.table.record(0)
-        self._names = {wire.port: str(wire.source) for wire in shown.window.previewer.job.node(shown.node).wires()}
+        self._names = {wire.port: str(wire.source) for wire in shown.tab.previewer.job.node(shown.node).wires()}
         if self._names["left"] == self._names["right"]:
             self._names = {side: f"{name} ({side})" for side, name in self._names.items()}
         self.venn = Venn("Rows that match and rows that do not")

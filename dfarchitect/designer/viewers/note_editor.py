@@ -13,8 +13,8 @@ class NoteEditor(QPlainTextEdit):
 
     def __init__(self, shown: Shown) -> None:
         super().__init__()
-        self._previewer, self._node = shown.window.previewer, shown.node
-        self._document = shown.window.document
+        self._previewer, self._node = shown.tab.previewer, shown.node
+        self._document = shown.tab.document
         self._column: str | None = None
         self._visit = object()
         """What is typed in one visit to the box is one step to undo."""

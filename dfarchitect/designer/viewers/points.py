@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QKeySequence, QPainter, QPixmap, QShortcut
+from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from dfarchitect.designer import theme
@@ -20,7 +20,11 @@ from dfarchitect.phrases import counted, spoken
 from dfarchitect.postal.geocoding.precision import LATITUDE, LONGITUDE, PRECISION, PRECISIONS
 
 # Okabe and Ito's colours, which the colour-blind tell apart.
-_COLOURS = dict(zip(PRECISIONS, ("#009e73", "#0072b2", "#56b4e9", "#e69f00", "#cc79a7", "#4b5563"), strict=True))
+_SHADES = (
+    *(theme.Colour(shade, shade) for shade in ("#009e73", "#0072b2", "#56b4e9", "#e69f00", "#cc79a7")),
+    theme.Colour("#4b5563", "#c3cad3"),
+)
+_COLOURS = dict(zip(PRECISIONS, _SHADES, strict=True))
 _MOST_LISTED = 10_000
 
 
@@ -56,7 +60,7 @@ class PointsViewer(PortViewer):
         self._lay_out()
         self.unplaced.setVisible(len(unplaced) > 0)
         self.scatter.picked.connect(self._list_points)
-        self.rows.said.connect(shown.window.say)
+        self.rows.said.connect(shown.tab.say)
 
     def take_place_of(self, earlier: PortViewer) -> None:
         if isinstance(earlier, PointsViewer):
@@ -123,12 +127,12 @@ class PointsViewer(PortViewer):
         self.rows.horizontalScrollBar().setValue(0)
 
 
-def _dot(colour: str) -> QIcon:
+def _dot(colour: theme.Colour) -> QIcon:
     picture = QPixmap(32, 32)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QColor(theme.PAPER))
-        painter.setBrush(QColor(colour))
+        painter.setPen(theme.PAPER.now)
+        painter.setBrush(colour.now)
         painter.drawEllipse(5, 5, 22, 22)
     return QIcon(picture)

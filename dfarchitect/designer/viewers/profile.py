@@ -49,7 +49,7 @@ class ProfileViewer(PortViewer):
         view.show_rows(table)
         view.setMinimumHeight(1)
         view.drilled.connect(self.drilled)
-        view.said.connect(self.shown.window.say)
+        view.said.connect(self.shown.tab.say)
         return view
 
     def _needed(self, view: RowsView) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from dfarchitect.designer import theme
@@ -29,7 +28,7 @@ class SideList(QTreeWidget):
         for name, aside in entries:
             entry = QTreeWidgetItem(self, [one_line(name), aside])
             entry.setToolTip(0, tooltip(name))
-            entry.setForeground(1, QColor(theme.MUTED))
+            entry.setForeground(1, theme.MUTED.now)
             entry.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             self.entries.append(entry)
 

@@ -3,7 +3,6 @@
 import math
 from datetime import UTC, datetime
 
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHBoxLayout
 
 from dfarchitect.designer import theme
@@ -31,7 +30,7 @@ class TrendViewer(PortViewer):
         latest = {rule: _breached(runs[-1]) for rule, runs in self._runs.items()}
         self.rules = SideList("Rules", [(rule, "breached" if bad else "met") for rule, bad in latest.items()], 290)
         for entry, bad in zip(self.rules.entries, latest.values(), strict=True):
-            entry.setForeground(1, QColor(theme.BAD if bad else theme.GOOD))
+            entry.setForeground(1, (theme.BAD if bad else theme.GOOD).now)
         self.trend, self.message = Titled(LineChart("Trend")), notice()
         self.message.setText(_NO_RUNS)
         self.trend.setContentsMargins(4, 4, 10, 6)
@@ -41,7 +40,7 @@ class TrendViewer(PortViewer):
             line.addWidget(part)
             part.setVisible((part is self.message) != bool(self._runs))
         self.rules.currentItemChanged.connect(self._show_rule)
-        shown.window.runner.ended.connect(self._reload)
+        shown.tab.runner.ended.connect(self._reload)
         if self._runs:
             self.rules.go_to(max(range(len(latest)), key=list(latest.values()).__getitem__))
 
@@ -56,9 +55,9 @@ class TrendViewer(PortViewer):
 
     def _reload(self) -> None:
         """A run has added to the history."""
-        window = self.shown.window
-        if window.preview_panel.viewer is self and window.previewer.target:
-            window.previewer.start(window.previewer.target)
+        tab = self.shown.tab
+        if tab.preview_panel.viewer is self and tab.previewer.target:
+            tab.previewer.start(tab.previewer.target)
 
     def _show_rule(self) -> None:
         rule = self.chosen or ""

@@ -32,31 +32,28 @@ def _teach(shown: Shown, row: Record, column: str) -> None:
     from dfarchitect.designer.knowledge.lesson_dialogs import PatternDialog, WordDialog
     from dfarchitect.designer.knowledge.lessons import Subject
 
-    window, text = shown.window, row[column] or ""
+    tab, text = shown.tab, row[column] or ""
     if not (folder := _folder(shown)):
         return
-    job = window.document.job
+    job = tab.document.job
     named = {"locale": DEFAULT_LOCALE} | job.node(shown.node).settings
     variables = with_built_ins(job.variables)
     locale, definition = (str(substitute(named[name], variables)) for name in ("locale", "definition"))
     subject = Subject(folder, locale, definition, row["example"] or "")
-    dialog = (WordDialog if column == "word" else PatternDialog)(window, window.planning_worker, subject, text)
+    dialog = (WordDialog if column == "word" else PatternDialog)(tab, tab.planning_worker, subject, text)
     dialog.accepted.connect(partial(_show_again, shown, folder, row, f"the {column} {text}"))
     dialog.open()
 
 
 def _folder(shown: Shown) -> Path | None:
-    window = shown.window
-    if (
-        not window.knowledge.folder_for(shown.node)
-        and ask(window, _SAVE_FIRST, Button.Save | Button.Cancel) == Button.Save
-    ):
-        window.files.save()
-    return window.knowledge.folder_for(shown.node)
+    tab = shown.tab
+    if not tab.knowledge.folder_for(shown.node) and ask(tab, _SAVE_FIRST, Button.Save | Button.Cancel) == Button.Save:
+        tab.files.save()
+    return tab.knowledge.folder_for(shown.node)
 
 
 def _show_again(shown: Shown, folder: Path, row: Record, text: str) -> None:
-    window, previewer = shown.window, shown.window.previewer
+    tab, previewer = shown.tab, shown.tab.previewer
 
     def start() -> None:
         if (target := previewer.target) and target.node == shown.node:
@@ -64,14 +61,14 @@ def _show_again(shown: Shown, folder: Path, row: Record, text: str) -> None:
             previewer.ended.connect(lambda: _go_to(shown, row), _ONCE)
 
     # The check finds the folder changed, and would outdate a preview that had started before it.
-    window.checker.checked.connect(start, _ONCE)
-    window.knowledge.use(shown.node, folder)
-    window.say(f"Added {text} to {folder.name}.")
+    tab.checker.checked.connect(start, _ONCE)
+    tab.knowledge.use(shown.node, folder)
+    tab.say(f"Added {text} to {folder.name}.")
 
 
 def _go_to(shown: Shown, row: Record) -> None:
     """Keeps the user's place in a long list."""
-    view, column = shown.window.preview_panel.view, "word" if "word" in row else "example"
+    view, column = shown.tab.preview_panel.view, "word" if "word" in row else "example"
     if view.rows and view.rows.port == shown.table.port:
         cells = view.rows.table.column(column).to_pylist()
         if row[column] in cells:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu, QPushButton, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from dfarchitect.designer import theme
@@ -78,7 +77,7 @@ class DomainList(QWidget):
             size = standing.sizes.get(name)
             entry.setText(1, "composite" if name in composites else f"{size:,}" if size else "")
             entry.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            entry.setForeground(1, QColor(theme.MUTED))
+            entry.setForeground(1, theme.MUTED.now)
         self.new.setEnabled(writable)
         for one in (self.rename, self.delete):
             one.setEnabled(writable and bool(names))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QColor
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.grids.model import ROOT, Index, Role, TextModel
@@ -56,9 +55,9 @@ class ProposalsModel(TextModel):
         if role == Role.TextAlignmentRole and column in (_COUNT, _CONFIDENCE):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == Role.BackgroundRole and self.domain.find(one.value):
-            return QColor(theme.NEW_CELL)
+            return theme.NEW_CELL.now
         if role == Role.ForegroundRole and (column == _REASON or self.answer_to(one) == REJECTED):
-            return QColor(theme.MUTED if column == _REASON else theme.FAINT)
+            return (theme.MUTED if column == _REASON else theme.FAINT).now
         if role == Role.DisplayRole and column == _VALUE and one.correct_to in self._leaders:
             return f"      {one.value}"
         return super().data(index, role)

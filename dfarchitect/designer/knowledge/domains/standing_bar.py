@@ -10,7 +10,7 @@ from dfarchitect.designer.knowledge.domains.session import DomainSession
 from dfarchitect.designer.plain_text import ElidedLabel
 from dfarchitect.phrases import counted
 
-_CALM, _UNPUBLISHED, _BARRED = theme.NEW_CELL, "#fef6d8", "#fde7e7"
+_CALM, _UNPUBLISHED, _BARRED = theme.NEW_CELL, theme.NOTICE, theme.FAULTY
 
 
 class StandingBar(QFrame):
@@ -46,7 +46,7 @@ class StandingBar(QFrame):
         self.publish.setEnabled(is_open)
 
 
-def _draft_text(standing: Standing, session: DomainSession) -> tuple[str, str]:
+def _draft_text(standing: Standing, session: DomainSession) -> tuple[str, theme.Colour]:
     if session.fault:
         return session.fault, _BARRED
     if session.publishing:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QStackedWidget, QVBoxLayout, QWidget
 
 from dfarchitect.designer import theme
@@ -150,7 +150,7 @@ class DomainsTab(QWidget):
         self.problems.clear()
         for fault in standing.faults:
             text = f"{fault.domain}: {fault.message}" if fault.domain else fault.message
-            QListWidgetItem(one_line(text), self.problems).setForeground(QColor(theme.BAD))
+            QListWidgetItem(one_line(text), self.problems).setForeground(theme.BAD.now)
         self.problems.setFixedHeight(min(len(standing.faults), 3) * self.problems.sizeHintForRow(0) + 6)
         self.problems.setVisible(bool(standing.faults))
         then, self._then = self._then, None

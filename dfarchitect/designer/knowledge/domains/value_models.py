@@ -4,12 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.grids.model import ROOT, Index, Role, TextModel
 from dfarchitect.designer.knowledge.domains.value_edits import Values, in_display_order, key_of, kind_of
-from dfarchitect.designer.knowledge.models import FAULTY
 from dfarchitect.designer.plain_text import tooltip
 from dfarchitect.designer.status_marks import dot
 from qkb.domains.model import Replacement
@@ -36,7 +34,7 @@ class TypedInModel(TextModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role in (Role.BackgroundRole, Role.ToolTipRole) and (fault := self.faults.get(self.text(index.row(), 0))):
-            return QColor(FAULTY) if role == Role.BackgroundRole else tooltip(fault)
+            return theme.FAULTY.now if role == Role.BackgroundRole else tooltip(fault)
         return super().data(index, role)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -100,4 +98,4 @@ class ReplacementsModel(TypedInModel):
         is_blank = index.column() == (0 if is_new else 1) and not self.text(index.row(), index.column())
         if is_blank and role == Role.DisplayRole:
             return "Type to add…" if is_new else "nothing: the word is removed"
-        return QColor(theme.FAINT) if is_blank and role == Role.ForegroundRole else super().data(index, role)
+        return theme.FAINT.now if is_blank and role == Role.ForegroundRole else super().data(index, role)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from dfarchitect.cleansing.value_decisions import FOR_RECORD, Group
@@ -140,8 +140,8 @@ class Deciding(QWidget):
     def _pale_groups(self) -> None:
         """Only what the commands would act on has the full colour of a selection."""
         palette = self._grid.palette()
-        palette.setColor(QPalette.ColorRole.Highlight, QColor(theme.BAR if self._on_records else theme.ACCENT))
-        palette.setColor(QPalette.ColorRole.HighlightedText, QColor(theme.INK if self._on_records else theme.PAPER))
+        palette.setColor(QPalette.ColorRole.Highlight, (theme.BAR if self._on_records else theme.ACCENT).now)
+        palette.setColor(QPalette.ColorRole.HighlightedText, (theme.INK if self._on_records else theme.PAPER).now)
         self._grid.setPalette(palette)
 
     def _rows(self) -> list[int]:

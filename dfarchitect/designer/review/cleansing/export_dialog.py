@@ -41,8 +41,8 @@ class ExportDialog(QDialog):
     def __init__(self, parent: QWidget, desk: Desk, waiting: int) -> None:
         """`waiting` is the number of suggestions that nobody has decided on."""
         super().__init__(parent)
-        self._desk, self._document = desk, desk.window.document
-        self.running = Errand(self, desk.window.connections.worker)
+        self._desk, self._document = desk, desk.tab.document
+        self.running = Errand(self, desk.tab.connections.worker)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Export")
         self.data_only = QRadioButton("&Data only: the cleansed values in place of the source's")
@@ -130,7 +130,7 @@ class ExportDialog(QDialog):
             self.path.setText(picked)
 
     def _export(self) -> None:
-        window = self._desk.window
+        tab = self._desk.tab
         try:
             export = self._chosen()
             job, writers = export.job_for(self._document.job, self._desk.node)
@@ -141,9 +141,9 @@ class ExportDialog(QDialog):
         lost = [str(place) for place in places if place.is_replaced]
         if lost and ask(self, f"Replace {' and '.join(lost)}?", Button.Yes | Button.No) != Button.Yes:
             return
-        if not window.connections.may_connect(self._desk.node):
+        if not tab.connections.may_connect(self._desk.node):
             return
-        request = window.engine_worker.wrap(Run(job, self._document.path, delivers=False))
+        request = tab.engine_worker.wrap(Run(job, self._document.path, delivers=False))
         if isinstance(request, Limited) and isinstance(places[0], ToTable) and isinstance(places[0].database, str):
             request = Limited(request.request, request.allowed | {places[0].database})
         self.error.clear()

@@ -1,7 +1,6 @@
 """The cleansed fields, each under its domain's name, with how many of its records wait for a decision."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from dfarchitect.designer import theme
@@ -35,7 +34,7 @@ class FieldList(SideList):
             entry.setIcon(0, dot(first or CORRECT))
             entry.setText(1, f"{counts[first]:,} {first.lower()}" if first else "")
             entry.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            entry.setForeground(1, QColor(theme.MUTED))
+            entry.setForeground(1, theme.MUTED.now)
             lines = [f"Column {field.column}, domain {field.domain}", *(f"{s}: {n:,}" for s, n in counts.items())]
             for column in (0, 1):
                 entry.setToolTip(column, tooltip("\n".join(lines)))

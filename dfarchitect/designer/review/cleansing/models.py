@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QColor
 
 from dfarchitect.cleansing.value_decisions import FOR_RECORD, Group, decided
 from dfarchitect.designer import theme
@@ -56,11 +55,11 @@ class GroupsModel(TextModel):
         if role == Role.TextAlignmentRole and column in (_COUNT, CONFIDENCE):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == Role.BackgroundRole and self.group(index.row()).decided:
-            return QColor(theme.NEW_CELL)
+            return theme.NEW_CELL.now
         if role == Role.ForegroundRole and column == _VALUE and not self.group(index.row()).value:
-            return QColor(theme.FAINT)
+            return theme.FAINT.now
         if role == Role.ForegroundRole and column == _REASON:
-            return QColor(theme.MUTED)
+            return theme.MUTED.now
         found = super().data(index, role)
         return one_line(found) if role == Role.DisplayRole else found
 
@@ -121,7 +120,7 @@ class RecordsModel(TextModel):
         if role == Role.DecorationRole and not index.column():
             return dot(self.verdict(index.row()).status)
         if role == Role.BackgroundRole and self.group and index.column():
-            return QColor(theme.BANDS[1]) if self.columns[index.column()] == self.group.column else None
+            return theme.BANDS[1].now if self.columns[index.column()] == self.group.column else None
         found = super().data(index, role)
         return one_line(found) if role == Role.DisplayRole else found
 

@@ -37,7 +37,7 @@ class Records(QWidget):
         self._desk = desk
         self._group: Group | None = None
         self._row: dict[str, str | None] = {}
-        self._reading: Latest[ComputeDrill] = Latest(desk.window.engine_worker, self._receive)
+        self._reading: Latest[ComputeDrill] = Latest(desk.tab.engine_worker, self._receive)
         self._rest = QTimer(self)
         self._rest.setSingleShot(True)
         self._rest.timeout.connect(self._read)
@@ -77,7 +77,7 @@ class Records(QWidget):
         if self._reading.busy:  # Cancelling could cost the worker's process, and all that it has loaded.
             self._rest.start(_REST_MS)
         else:
-            document = self._desk.window.document
+            document = self._desk.tab.document
             self._reading.submit(
                 ComputeDrill(document.job, document.path, self._desk.node, Cell("values", self._row, "count"))
             )

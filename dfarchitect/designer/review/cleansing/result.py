@@ -32,7 +32,7 @@ class Result(QObject):
         self.decided = self._asked_with = Decided(one.decision for one in desk.in_force)
         self._notes: list[str] = []
         self._started = self._seconds = 0.0
-        self._loading: Latest[ComputePreview] = Latest(desk.window.engine_worker, self._receive)
+        self._loading: Latest[ComputePreview] = Latest(desk.tab.engine_worker, self._receive)
         self._pause = QTimer(self)
         self._pause.setSingleShot(True)
         self._pause.timeout.connect(self._load_when_free)
@@ -56,7 +56,7 @@ class Result(QObject):
         return " ".join(self._notes + [_LAGGING] * (self.lags and self._seconds >= _QUICK_SECONDS))
 
     def load(self) -> None:
-        document = self._desk.window.document
+        document = self._desk.tab.document
         self._pause.stop()
         self._asked_with, self._started = self.decided, 0
         self._loading.submit(ComputePreview(document.job, document.path, self._desk.node, "values", True, False))

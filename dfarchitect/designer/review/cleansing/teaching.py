@@ -13,7 +13,7 @@ from qkb.domains.draft import DomainDraft
 
 def teach_decisions(desk: Desk) -> None:
     """Through the editor, which holds the draft, shows what has changed, and can undo or publish it."""
-    document, taught = desk.window.document, list[Taught]()
+    document, taught = desk.tab.document, list[Taught]()
 
     def edit(draft: DomainDraft) -> None:
         fields = {domain_and_rule(one.decision)[0] for one in desk.in_force}
@@ -21,7 +21,7 @@ def teach_decisions(desk: Desk) -> None:
             require_finished_rules(draft.contents.domain(name))
         taught.append(teach(draft, [one.decision for one in desk.in_force]))
 
-    editor = desk.window.knowledge.open(desk.node)
+    editor = desk.tab.knowledge.open(desk.node)
     if not editor.folder or editor.folder.resolve() != knowledge_folders(document.job, document.folder)[desk.node]:
         return  # The user chose to stay with another folder.
     tab = editor.domains

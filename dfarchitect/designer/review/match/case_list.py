@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from dfarchitect.designer import theme
@@ -55,10 +55,10 @@ class _TwoLines(QStyledItemDelegate):
         assert isinstance(model, _Model)
         entry = model.entry(index.row())
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(box, QColor(theme.BAR))
+            painter.fillRect(box, theme.BAR.now)
         if entry.state is not State.OPEN:
-            painter.fillRect(QRectF(box.left(), box.top(), 4, box.height() - 1), QColor(COLOURS[entry.state]))
-        painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), QColor(theme.CANVAS))
+            painter.fillRect(QRectF(box.left(), box.top(), 4, box.height() - 1), COLOURS[entry.state].now)
+        painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), theme.CANVAS.now)
         upper = QRectF(box.left() + 12, box.top() + 4, box.width() - 20, box.height() / 2 - 4)
         lower = upper.translated(0, upper.height())
         write(painter, upper, entry.title, theme.MUTED if entry.state.is_decided else theme.INK)
@@ -148,6 +148,6 @@ class CaseList(QTableView):
         super().paintEvent(event)
         if not self.length:
             with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(theme.MUTED))
+                painter.setPen(theme.MUTED.now)
                 flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.viewport().rect().adjusted(24, 40, -24, 0), flags, self._when_empty)

@@ -54,7 +54,7 @@ class CutoffPanel(QWidget):
         self._follow_settings()
 
     def _setting(self, name: str) -> JsonValue:
-        job = self._desk.window.document.job
+        job = self._desk.tab.document.job
         return job.node(self._desk.node).settings.get(name) if self._desk.node in job.ids else None
 
     def _settings(self) -> dict[str, JsonValue]:

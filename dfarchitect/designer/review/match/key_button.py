@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from dfarchitect.designer import theme
@@ -11,7 +11,9 @@ from dfarchitect.designer.charts.chart import CENTRE, write
 
 
 class KeyButton(QAbstractButton):
-    def __init__(self, page: QWidget, key: str, text: str, perform: Callable[[], None], colour: str = theme.MUTED):
+    def __init__(
+        self, page: QWidget, key: str, text: str, perform: Callable[[], None], colour: theme.Colour = theme.MUTED
+    ):
         super().__init__()
         self._key, self._colour = key, colour
         self.setText(text)
@@ -32,12 +34,12 @@ class KeyButton(QAbstractButton):
         box, is_on = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), self.isEnabled()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(self._colour if is_on and self.underMouse() else theme.LINE))
-            painter.setBrush(QColor(theme.BAR if self.isDown() else theme.PAPER if is_on else theme.PANEL))
+            painter.setPen((self._colour if is_on and self.underMouse() else theme.LINE).now)
+            painter.setBrush((theme.BAR if self.isDown() else theme.PAPER if is_on else theme.PANEL).now)
             painter.drawRoundedRect(box, 4, 4)
             cap = QRectF(6, 5, self._key_width, self.height() - 10)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(self._colour if is_on else theme.LINE))
+            painter.setBrush((self._colour if is_on else theme.LINE).now)
             painter.drawRoundedRect(cap, 3, 3)
             write(painter, cap, self._key, theme.PAPER, CENTRE, bold=True, scale=0.85)
             write(painter, box.adjusted(cap.right() + 7, 0, -4, 0), self.text(), theme.INK if is_on else theme.FAINT)

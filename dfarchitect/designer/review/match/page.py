@@ -43,9 +43,9 @@ class MatchPage(ReviewPage):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.sitting: Sitting | None = None
-        self._work = Latest(desk.window.engine_worker, self._receive)
+        self._work = Latest(desk.tab.engine_worker, self._receive)
         self.lists, self.case_view = Lists(self._describe), CaseView()
-        self.why, self.overview = WhyPanel(desk.window.engine_worker), Overview(desk)
+        self.why, self.overview = WhyPanel(desk.tab.engine_worker), Overview(desk)
         self.message, self.notes = notice(), label(role="warning", wrap=True)
         self.buttons = {
             key: KeyButton(self, key, text, perform, colour)
@@ -68,7 +68,7 @@ class MatchPage(ReviewPage):
         return self._work.busy
 
     def load(self) -> None:
-        document = self.desk.window.document
+        document = self.desk.tab.document
         self._work.submit(ComputeReview(document.job, document.path, self.desk.node))
         self.message.setText("Matching…")
         self.busy_changed.emit()
@@ -149,7 +149,7 @@ class MatchPage(ReviewPage):
     def _receive(self, request: ComputeReview, message: object) -> None:
         match message:
             case Outline():
-                self.desk.window.review.adopt(request.job, message)
+                self.desk.tab.review.adopt(request.job, message)
             case ReviewFiles():
                 self.show_files(message)
             case Ended():

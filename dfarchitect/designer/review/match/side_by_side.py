@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QPoint, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QResizeEvent, QTextCharFormat, QTextLayout
+from PySide6.QtGui import QPainter, QResizeEvent, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from dfarchitect.designer import theme
@@ -15,14 +15,13 @@ from dfarchitect.designer.preview.table_model import MISSING
 from dfarchitect.designer.review.match.differences import are_alike, differing
 
 _NARROWEST, _WIDEST, _WIDEST_NAME = 190, 480, 190
-_DIFFERENT_CELL, _DIFFERENT_PART = "#fff8e6", "#fbd38d"
 
 
 class Side(NamedTuple):
     """A column."""
 
     heading: str
-    tags: Sequence[tuple[str, str]]
+    tags: Sequence[tuple[str, theme.Colour]]
     """Each with its colour."""
     values: Sequence[str | None]
     against: Sequence[str | None]
@@ -66,12 +65,12 @@ class _Header(QHeaderView):
         assert isinstance(model, _Model)
         across = self.orientation() == Qt.Orientation.Horizontal
         is_current = across and index == model.current and len(model.sides) > 1
-        painter.fillRect(rect, QColor(theme.BAR if is_current else theme.PANEL))
-        painter.setPen(QColor(theme.LINE))
+        painter.fillRect(rect, (theme.BAR if is_current else theme.PANEL).now)
+        painter.setPen(theme.LINE.now)
         painter.drawLine(rect.topRight(), rect.bottomRight())
         painter.drawLine(rect.bottomLeft(), rect.bottomRight())
         if is_current:
-            painter.fillRect(rect.adjusted(0, rect.height() - 3, 0, 0), QColor(theme.ACCENT))
+            painter.fillRect(rect.adjusted(0, rect.height() - 3, 0, 0), theme.ACCENT.now)
         painter.setFont(self.font())
         if across:
             for text, colour in model.sides[index].tags:
@@ -90,7 +89,7 @@ class _Marked(QStyledItemDelegate):
         side, differs = model.sides[index.column()], model.differs(row, index.column())
         value, other, box = side.values[row], side.against[row], option.rect.adjusted(8, 0, -6, 0)
         if differs or side.is_context:
-            painter.fillRect(option.rect, QColor(theme.PANEL if side.is_context else _DIFFERENT_CELL))
+            painter.fillRect(option.rect, (theme.PANEL if side.is_context else theme.DIFFERENT_CELL).now)
         if value is None:
             write(painter, QRectF(box), MISSING, theme.FAINT, italic=True)
             return
@@ -102,13 +101,13 @@ class _Marked(QStyledItemDelegate):
         layout.beginLayout()
         line = layout.createLine()
         layout.endLayout()
-        painter.setPen(QColor(theme.MUTED if side.is_context else theme.INK))
+        painter.setPen((theme.MUTED if side.is_context else theme.INK).now)
         layout.draw(painter, QPoint(box.left(), box.center().y() + 1 - round(line.height() / 2)))
 
 
 def _mark(text: str, start: int, end: int) -> QTextLayout.FormatRange:
     look, marked = QTextCharFormat(), QTextLayout.FormatRange()
-    look.setBackground(QColor(_DIFFERENT_PART))
+    look.setBackground(theme.DIFFERENT_PART.now)
     # Qt counts in UTF-16.
     marked.start, marked.length = (len(part.encode("utf-16-le")) // 2 for part in (text[:start], text[start:end]))
     marked.format = look

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.charts.axes import ticks, written
@@ -15,7 +15,7 @@ from dfarchitect.review.summary import Bar
 
 REVIEW, MATCH, MINIMUM = "review", "match", "minimum"
 _COLOURS = {REVIEW: theme.WARNING, MATCH: theme.GOOD, MINIMUM: theme.GOOD}
-_ZONES = ("#b8c2cc", theme.SOLID_ALARMING_BAR, "#6cc08b")
+_ZONES = (theme.SOLID_NEUTRAL, theme.SOLID_ALARMING_BAR, theme.SOLID_GOOD)
 _ZONES_BY_CUTOFFS = ((theme.SOLID_BAR,), _ZONES[::2], _ZONES)
 _ROOM_BELOW_MINIMUM = 15
 _REACH = 9
@@ -77,7 +77,7 @@ class WeightChart(Chart):
 
         for power in range(0, powers + 1, math.ceil(18 * powers / plot.height())):
             y = round(y_of(10**power)) + 0.5
-            painter.setPen(QColor(theme.CANVAS))
+            painter.setPen(theme.CANVAS.now)
             painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
             write(painter, QRectF(0, y - 10, plot.left() - 6, 20), written(10**power), theme.MUTED, RIGHT, scale=_SMALL)
         for index, bar in enumerate(self.bars):
@@ -85,7 +85,7 @@ class WeightChart(Chart):
                 box = self.place_of(index).adjusted(0.5, 0, -0.5, 0)
                 box.setTop(y_of(bar.pairs))
                 self._fill_by_zone(painter, box)
-        painter.setPen(QColor(theme.FAINT))
+        painter.setPen(theme.FAINT.now)
         painter.drawLine(QLineF(plot.bottomLeft(), plot.bottomRight()))
         for tick in ticks(*self._span, int(plot.width() // 50)):
             if self._span[0] <= tick <= self._span[1]:
@@ -95,8 +95,8 @@ class WeightChart(Chart):
             self._draw_cutoff(painter, name)
         if self.pair is not None:
             x, y = self.x_of(self.pair), plot.bottom()
-            painter.setPen(QColor(theme.PAPER))
-            painter.setBrush(QColor(theme.INK))
+            painter.setPen(theme.PAPER.now)
+            painter.setBrush(theme.INK.now)
             painter.drawPolygon([QPointF(x, y), QPointF(x - 7, y - 12), QPointF(x + 7, y - 12)])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -138,7 +138,7 @@ class WeightChart(Chart):
     def _fill_by_zone(self, painter: QPainter, box: QRectF) -> None:
         edges = [0, *sorted(map(self.x_of, self.cutoffs.values())), self.width()]
         for (left, right), colour in zip(pairwise(edges), _ZONES_BY_CUTOFFS[len(self.cutoffs)], strict=True):
-            painter.fillRect(box.intersected(QRectF(left, 0, right - left, self.height())), QColor(colour))
+            painter.fillRect(box.intersected(QRectF(left, 0, right - left, self.height())), colour.now)
 
     def _flag(self, name: str) -> QRectF:
         """The flags face away from each other, so that both can be taken hold of where the cut-offs meet."""
@@ -147,10 +147,10 @@ class WeightChart(Chart):
         return QRectF(self.x_of(self.cutoffs[name]) - (width if name == REVIEW else 0), 2, width, metrics.height() + 3)
 
     def _draw_cutoff(self, painter: QPainter, name: str) -> None:
-        x, flag, colour = self.x_of(self.cutoffs[name]), self._flag(name), QColor(_COLOURS[name])
+        x, flag, colour = self.x_of(self.cutoffs[name]), self._flag(name), _COLOURS[name].now
         painter.setPen(QPen(colour, 2))
         painter.drawLine(QLineF(x, flag.top() + 2, x, self._plot.bottom()))
-        painter.setPen(QPen(QColor(theme.INK), 2) if self.hasFocus() and name == self._active else Qt.PenStyle.NoPen)
+        painter.setPen(QPen(theme.INK.now, 2) if self.hasFocus() and name == self._active else Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         flag.moveLeft(max(0, min(flag.left(), self.width() - flag.width())))
         painter.drawRoundedRect(flag, 3, 3)

@@ -1,13 +1,13 @@
 """What each field says for a pair or against it: bars to either side of a line."""
 
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.charts.chart import RIGHT, Chart, Mark, write
 from dfarchitect.review.summary import Why
 
-_FOR, _AGAINST = "#6cc08b", "#ec8f8f"
+_FOR, _AGAINST = theme.SOLID_GOOD, theme.SOLID_BAD
 _FIGURE_WIDTH = 54
 
 
@@ -47,13 +47,13 @@ class WhyChart(Chart):
         for index, (mark, level) in enumerate(zip(self.marks, self._levels, strict=True)):
             row = self.place_of(index)
             if self.is_focused(index):
-                painter.fillRect(row, QColor(theme.CHOSEN))
+                painter.fillRect(row, theme.CHOSEN.now)
             write(painter, QRectF(6, row.top(), names - 12, row.height()), mark.label)
             write(painter, QRectF(names, row.top(), levels - 8, row.height()), level, theme.MUTED)
             bar = QRectF(zero, row.top() + 4, mark.size * scale, row.height() - 8).normalized()
-            painter.fillRect(bar, QColor(theme.SOLID_BAR if self._is_score else _FOR if mark.size > 0 else _AGAINST))
+            painter.fillRect(bar, (theme.SOLID_BAR if self._is_score else _FOR if mark.size > 0 else _AGAINST).now)
             write(painter, row.adjusted(0, 0, -6, 0), mark.figure, side=RIGHT)
-        painter.setPen(QColor(theme.FAINT))
+        painter.setPen(theme.FAINT.now)
         painter.drawLine(QLineF(zero, 0, zero, self._step * len(self.marks)))
 
     @property

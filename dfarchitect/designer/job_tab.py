@@ -1,0 +1,220 @@
+"""One open job: joins its document and its workers to a canvas and the panels under it."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
+
+from dfarchitect.designer import clipboard
+from dfarchitect.designer.canvas.canvas import Canvas
+from dfarchitect.designer.checker import Checker
+from dfarchitect.designer.connections.job_link import ConnectionsLink
+from dfarchitect.designer.directories.dialog import DirectoryDialog
+from dfarchitect.designer.document import Document
+from dfarchitect.designer.forms.node_dialog import NodeDialog
+from dfarchitect.designer.forms.variables_dialog import VariablesDialog
+from dfarchitect.designer.job_files import JobFiles
+from dfarchitect.designer.knowledge.job_link import KnowledgeLink
+from dfarchitect.designer.node_statistics import StatisticsPage
+from dfarchitect.designer.panels import Panels
+from dfarchitect.designer.plain_text import Button, ask, tooltip
+from dfarchitect.designer.preferences import Preferences
+from dfarchitect.designer.preview.driller import Driller
+from dfarchitect.designer.preview.link import PreviewLink
+from dfarchitect.designer.preview.page_parts import split
+from dfarchitect.designer.preview.panel import PreviewPanel
+from dfarchitect.designer.preview.previewer import Previewer
+from dfarchitect.designer.relationships.page import RelationshipsPage
+from dfarchitect.designer.review.link import ReviewLink
+from dfarchitect.designer.run_log import RunLog
+from dfarchitect.designer.run_place import chosen_scheduler
+from dfarchitect.designer.runner import Runner
+from dfarchitect.designer.statuses import Statuses
+from dfarchitect.designer.worker.client import Worker
+from dfarchitect.designer.worker.computing import ClearCache, WarmUp
+from dfarchitect.engine.control import Progress
+from dfarchitect.errors import JobError
+from dfarchitect.job.model import Source
+
+
+class JobTab(QWidget):
+    said = Signal(str)
+    """A passing message for the status bar."""
+    state_changed = Signal()
+    """Its name, its selection or its work is another, and so may be the commands that make sense."""
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences = preferences
+        self.progress = 0.0
+        """How far its work has come, from 0 to 1."""
+        # Two processes, so that forms are still checked while a long run goes on. They are the job's own, as are the
+        # connections that they may use.
+        self.engine_worker, self.planning_worker = Worker(self, WarmUp()), Worker(self)
+        self.document = Document(self)
+        self.checker = Checker(self.document, self.planning_worker)
+        self.statuses = Statuses(self.checker)
+        self.previewer = Previewer(self.document, self.checker, self.statuses, self.engine_worker)
+        self.driller = Driller(self.previewer, self.engine_worker)
+        self.runner = Runner(self.document, self.checker, self.statuses, self.engine_worker)
+        self.files = JobFiles(self, self.document, preferences)
+        self.knowledge = KnowledgeLink(self, self.document, self.checker)
+        self.connections = ConnectionsLink(self)
+        self.review = ReviewLink(self)
+        self.canvas = Canvas(self.document, self.checker, self.statuses)
+        self.preview_panel = PreviewPanel(self)
+        self.run_log = RunLog(self.runner)
+        self.statistics = StatisticsPage(self)
+        self.relationships = RelationshipsPage(self)
+        self.panels = Panels(self.canvas.viewer)
+        self._lay_out()
+        self.previews = PreviewLink(self)
+        self._connect()
+        self.checker.check()
+
+    @property
+    def busy(self) -> bool:
+        return any(work.busy for work in (self.runner, self.previewer, self.driller, self.relationships))
+
+    def say(self, text: str) -> None:
+        self.said.emit(text)
+
+    def run(self) -> None:
+        if not self.connections.may_connect():
+            return
+        self.previewer.stop()
+        self.driller.stop()
+        self.panels.setCurrentWidget(self.run_log)
+        self.runner.start(chosen_scheduler(self.preferences))
+
+    def stop(self) -> None:
+        self.previewer.stop()
+        self.driller.stop()
+        self.relationships.stop()
+        self.runner.stop()
+
+    def configure(self, node_id: str | None = None) -> NodeDialog:
+        node_id = node_id or self.canvas.selected_nodes()[0]
+        outline = self.checker.outlines.get(node_id)
+        dialog = NodeDialog(self, self.document, node_id, self.planning_worker, outline)
+        self.connections.attach(dialog, node_id)
+        dialog.applied.connect(self._select)
+        dialog.open()
+        return dialog
+
+    def rename(self) -> None:
+        dialog = self.configure()
+        dialog.name.setFocus()
+        dialog.name.selectAll()
+
+    def edit_variables(self) -> VariablesDialog:
+        dialog = VariablesDialog(self, self.document)
+        dialog.open()
+        return dialog
+
+    def import_directory(self) -> DirectoryDialog:
+        dialog = DirectoryDialog(self, self.document, self.engine_worker, self.planning_worker)
+        dialog.finished.connect(lambda: self.checker.check())  # Previews of the old directory are outdated.
+        dialog.open()
+        return dialog
+
+    def copy(self) -> None:
+        clipboard.copy_nodes(self.document, self.canvas.selected_nodes())
+
+    def cut(self) -> None:
+        self.copy()
+        self.canvas.delete_selection()
+
+    def paste(self) -> None:
+        try:
+            ids = clipboard.paste_nodes(self.document)
+        except JobError as error:
+            self.say(str(error))
+        else:
+            self.canvas.select(ids)
+            self.canvas.reveal(ids)
+
+    def clear_cache(self) -> None:
+        def report(message: object) -> None:
+            if isinstance(message, int):
+                self.say(f"Cleared the cache, which held {message / 1e6:,.1f} MB.")
+
+        self.engine_worker.submit(ClearCache(), report)
+
+    def come_forward(self) -> None:
+        """The user is back, and may have changed a file in another program or another tab."""
+        self.checker.check()
+        if self.review.screen:
+            self.previews.schedule()
+
+    def may_close(self) -> bool:
+        return self.knowledge.may_close() and self.files.may_close() and self._may_interrupt()
+
+    def shut_down(self) -> None:
+        """End the workers and delete their files, asking nothing."""
+        self.previews.shut_down()
+        self.document.undo_stack.blockSignals(True)  # It signals as it is destroyed, after our widgets.
+        self.preview_panel.release_rows()
+        self.review.shut_down()
+        self.knowledge.shut_down()
+        self.connections.shut_down()
+        self.engine_worker.close()
+        self.planning_worker.close()
+
+    def _lay_out(self) -> None:
+        self.panels.addTab(self.preview_panel, "Preview")
+        self.panels.addTab(self.run_log, "Run")
+        self.panels.addTab(self.statistics, "Statistics")
+        self.panels.addTab(self.relationships, "Relationships")
+        self.work_area = split(Qt.Orientation.Vertical, {self.canvas.viewer: 370, self.panels: 290})
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.work_area)
+        self.setFocusProxy(self.canvas.viewer)
+
+    def _connect(self) -> None:
+        # Queued, so that the click is over before the dialog takes the mouse.
+        self.canvas.viewer.node_double_clicked.connect(self._on_double_click, Qt.ConnectionType.QueuedConnection)
+        self.canvas.refused.connect(self._refuse)
+        self.document.replaced.connect(self.run_log.clear)
+        self.document.replaced.connect(self.panels.shrink)
+        self.relationships.diagram.opened.connect(self._open_analysis)
+        views = (self.preview_panel.view, self.preview_panel.drill_page.view)
+        for message in (*(view.said for view in views), self.engine_worker.died, self.planning_worker.died):
+            message.connect(self.said)
+        for work in (self.previewer, self.driller, self.runner):
+            work.progressed.connect(self._on_progress)
+            work.started.connect(self._on_start)
+            work.ended.connect(self.state_changed)
+        changes = (self.document.changed, self.document.undo_stack.cleanChanged, self.panels.enlarge.toggled)
+        for change in (*changes, self.canvas.selection_changed, self.previewer.outdated):
+            change.connect(self.state_changed)
+
+    def _on_start(self) -> None:
+        self.progress = 0.0
+        self.state_changed.emit()
+
+    def _on_progress(self, progress: Progress) -> None:
+        self.progress = progress.overall
+        self.state_changed.emit()
+
+    def _open_analysis(self, node_id: str) -> None:
+        self.previews.show_port(Source(node_id))
+        self.canvas.reveal([node_id])
+
+    def _on_double_click(self, node_id: str) -> None:
+        self.canvas.viewer.LMB_state = False  # The dialog will swallow the release.
+        self.configure(node_id)
+
+    def _select(self, node_id: str) -> None:
+        self.canvas.select([node_id])
+
+    def _refuse(self, reason: str) -> None:
+        self.say(reason)
+        QTimer.singleShot(0, self, lambda: QToolTip.showText(QCursor.pos(), tooltip(reason), self))
+
+    def _may_interrupt(self) -> bool:
+        if self.runner.busy:
+            if ask(self, "The job is still running. Stop it?", Button.Yes | Button.No) != Button.Yes:
+                return False
+            self.runner.stop()
+        return True

@@ -1,0 +1,1 @@
+"""The main window's menus and tool bar. Each command acts on the current tab."""

@@ -1,0 +1,52 @@
+"""The menu bar, and the tool bar that repeats its main commands."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QCheckBox, QToolBar
+
+from dfarchitect.designer.menus.context import ContextMenu
+from dfarchitect.designer.menus.edit import EditMenu
+from dfarchitect.designer.menus.file import FileMenu
+from dfarchitect.designer.menus.job import JobMenu
+from dfarchitect.designer.menus.view import ViewMenu
+
+if TYPE_CHECKING:
+    from dfarchitect.designer.window import MainWindow
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self.file, self.edit = FileMenu(window), EditMenu(window)
+        self.view, self.job = ViewMenu(window), JobMenu(window)
+        self.context = ContextMenu(window)
+        self._in_bar = (self.file, self.edit, self.view, self.job)
+        for menu in self._in_bar:
+            window.menuBar().addMenu(menu)
+        self._fill(window.addToolBar("Commands"))
+
+    def enable(self) -> None:
+        for menu in self._in_bar:
+            menu.enable()
+
+    def _fill(self, bar: QToolBar) -> None:
+        bar.setMovable(False)
+        bar.toggleViewAction().setVisible(False)
+        bar.setIconSize(QSize(18, 18))
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        file, edit, job = self.file, self.edit, self.job
+        for group in (
+            [file.new, file.open, file.save],
+            [edit.undo, edit.redo],
+            [job.preview, job.run, job.stop],
+            [job.review, job.variables, self.view.fit],
+        ):
+            bar.addActions(group)
+            bar.addSeparator()
+        automatic = QCheckBox("Auto-preview")
+        automatic.setToolTip("Preview a node whenever it is selected or changed.")
+        automatic.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        automatic.setChecked(job.auto_preview.isChecked())
+        automatic.toggled.connect(job.auto_preview.setChecked)
+        job.auto_preview.toggled.connect(automatic.setChecked)
+        bar.addWidget(automatic)

@@ -1,0 +1,48 @@
+"""What the menus share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from dfarchitect.designer import theme
+from dfarchitect.designer.job_tab import JobTab
+
+if TYPE_CHECKING:
+    from dfarchitect.designer.window import MainWindow
+
+
+class Menu(QMenu):
+    def __init__(self, title: str, window: "MainWindow") -> None:
+        super().__init__(title, window)
+        self._window = window
+
+    @property
+    def tab(self) -> JobTab:
+        return self._window.tab
+
+    def enable(self) -> None:
+        """Enable the commands that make sense now."""
+
+    def add(self, text: str, perform: Callable[[], object], keys: str = "", icon: str = "") -> QAction:
+        return add_command(self, text, perform, keys, icon)
+
+    def keep_to_canvas(self, *actions: QAction) -> None:
+        """Their keys mean something else in the preview and the search box."""
+        for action in actions:
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self._window.tabs.added.connect(lambda tab: tab.canvas.viewer.addActions(actions))
+
+
+def add_command(menu: QMenu, text: str, perform: Callable[[], object], keys: str = "", icon: str = "") -> QAction:
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: perform())
+    action.setIconText(text.replace("&", "").rstrip("…"))
+    if keys:
+        action.setShortcut(QKeySequence(keys))
+        action.setToolTip(f"{action.iconText()} ({keys})")
+    if icon:
+        action.setIcon(theme.icon(icon))
+    return action
