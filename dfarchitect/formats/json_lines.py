@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache, partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
@@ -19,8 +18,9 @@ from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError
 from dfarchitect.formats.compression import open_bytes, share_read
 from dfarchitect.formats.header import column_names
-from dfarchitect.formats.table_file import MAX_COLUMNS, Batch, Reject, TableFile, batch_of, version_of
+from dfarchitect.formats.table_file import MAX_COLUMNS, Batch, Reject, TableFile, batch_of, next_lines, version_of
 from dfarchitect.formats.text_records import open_text, read_line
+from dfarchitect.formats.text_writer import LineWriter
 
 SCAN_CHARACTERS = 8_000_000
 _BATCH_CELLS = 200_000
@@ -89,7 +89,7 @@ class JsonLines(TableFile):
     def batches(self, wanted: int | None = None) -> Iterator[Batch]:
         with _open(self._path) as file:
             lines = _lines(file, self._path)
-            while chunk := list(islice(lines, wanted or _BATCH_CELLS // len(self._types))):
+            while chunk := next_lines(lines, wanted or _BATCH_CELLS // len(self._types)):
                 numbers, rows, rejects = [], [], []
                 for number, line in chunk:
                     try:
@@ -223,8 +223,9 @@ def write_json_lines(steps: Steps, table: Table, file: BinaryIO) -> None:
         f"{literal(json.dumps(column.name, ensure_ascii=False) + ':')} || coalesce({_as_json(column)}, 'null')"
         for column in table.columns
     )
-    for batch in steps.stream(table, f"'{{' || concat_ws(',', {', '.join(members)}) || '}}' || chr(10)"):
-        file.write("".join(batch[0].to_pylist()).encode())
+    writer = LineWriter(file, "utf-8")
+    for batch in filter(len, steps.stream(table, f"'{{' || concat_ws(',', {', '.join(members)}) || '}}' || chr(10)")):
+        writer.write(batch[0])
 
 
 def _as_json(column: Column) -> str:

@@ -1,6 +1,4 @@
-from PySide6.QtWidgets import QMessageBox
-
-from tests.designer.studio import answer_next_box, node, wait_until
+from tests.designer.studio import node, wait_until
 
 
 def choose(studio, *names):
@@ -50,9 +48,9 @@ def test_unsaved_work_is_not_lost(studio):
     studio.open([node("read", "text_input", path="people.csv")])
     studio.change("read", separator=",")
     dialog = choose(studio, "people.csv")
-    answer_next_box(QMessageBox.StandardButton.Cancel)
     dialog.create_job.click()
-    assert studio.job.ids == ["read"]
+    earlier, new = studio.window.tabs.all
+    assert earlier.document.job.ids == ["read"] and earlier.document.modified and new is studio.tab
 
 
 def test_suggest_fills_the_fields_from_the_rows_on_the_wire(studio):

@@ -29,7 +29,7 @@ def test_new_columns_missing_values_bands_and_copying(studio):
     QTest.keyClick(view, Qt.Key.Key_C, CTRL)
     assert QApplication.clipboard().text() == "Dover\n\nDover\nSalem\nReno"
 
-    one, other = theme.BANDS
+    one, other = map(str, theme.BANDS)
     assert tints(studio.preview("groups")) == [one, one, other, other, None]
     studio.panel.grouped.click()
     studio.settle()

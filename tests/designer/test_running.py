@@ -10,7 +10,9 @@ from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.computing import ClearCache
 from dfarchitect.designer.worker.protocol import Ended, frame
 from dfarchitect.engine.cache import Cache
-from tests.designer.slow_requests import StageAndHang
+from dfarchitect.engine.control import Progress
+from dfarchitect.engine.report import NodeReport
+from tests.designer.slow_requests import HangAmongRenames, StageAndHang
 from tests.designer.studio import PEOPLE, matching_job, wait_until
 from tests.workbench import node
 
@@ -92,6 +94,18 @@ def test_a_dead_worker_is_reported_and_replaced(worker, tmp_path):
     wait_until(lambda: messages[-1] == Ended())
 
 
+def test_a_worker_that_is_killed_among_its_renames_changes_no_output(worker, tmp_path):
+    messages, outputs = [], [tmp_path / "a.csv", tmp_path / "b.csv"]
+    for output in outputs:
+        output.write_text("old")
+    ticket = worker.submit(HangAmongRenames(outputs), messages.append)
+    wait_until(lambda: messages)
+    assert [output.read_text() for output in outputs] == ["new", "old"]
+    worker.cancel(ticket, 50)
+    wait_until(lambda: worker.idle)
+    assert {file: file.read_text() for file in tmp_path.iterdir()} == dict.fromkeys(outputs, "old")
+
+
 def test_the_run_log_tells_of_changed_columns_also_when_they_stop_the_run(studio):
     read = node("read", "text_input", path="in_${run_date}.csv", fields=[{"column": "Town"}])
     studio.open([read], variables={"run_date": "2025-03-31"})
@@ -105,3 +119,15 @@ def test_the_run_log_tells_of_changed_columns_also_when_they_stop_the_run(studio
         studio.settle()
         assert told in studio.tab.run_log.toPlainText()
     assert "The run failed" in studio.tab.run_log.toPlainText()
+
+
+def test_every_node_that_is_running_says_so(studio):
+    studio.open(matching_job())
+    one, other, *_ = studio.job.ids
+
+    def running_after(progress):
+        studio.tab.runner._receive(progress)
+        return {name for name in studio.job.ids if studio.status(name).state == "running"}
+
+    assert running_after(Progress(one, "running", 0, beside=(other,))) == {one, other}
+    assert running_after(Progress(one, "done", 0.5, NodeReport(id=one, type="any"), (other,))) == {other}
