@@ -78,13 +78,13 @@ class JobTab(QWidget):
     def say(self, text: str) -> None:
         self.said.emit(text)
 
-    def run(self) -> None:
+    def run(self, until: str | None = None) -> None:
         if not self.connections.may_connect():
             return
         self.previewer.stop()
         self.driller.stop()
         self.panels.setCurrentWidget(self.run_log)
-        self.runner.start(chosen_scheduler(self.preferences))
+        self.runner.start(chosen_scheduler(self.preferences), until)
 
     def stop(self) -> None:
         self.previewer.stop()

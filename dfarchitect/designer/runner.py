@@ -32,6 +32,8 @@ class Runner(QObject):
         """As it was last run."""
         self.scheduler: str | None = None
         """Of the last run."""
+        self.until: str | None = None
+        """The node that the last run went up to, unless it was of the whole job."""
         self.edited_since: set[str] = set()
         checker.outdated.connect(self._on_outdated)
         document.replaced.connect(self._forget)
@@ -40,9 +42,10 @@ class Runner(QObject):
     def busy(self) -> bool:
         return self._ticket is not None
 
-    def start(self, scheduler: str | None = None) -> None:
+    def start(self, scheduler: str | None = None, until: str | None = None) -> None:
+        """With `until`, only that node and those before it run."""
         if not self.busy:
-            self.scheduler = scheduler
+            self.scheduler, self.until = scheduler, until
             self.report, self.finished, self.edited_since = None, {}, set()
             self.job = self._document.job
             self._ticket = self._worker.submit(Run(self.job, self._document.path, scheduler=scheduler), self._receive)

@@ -9,15 +9,23 @@ from dfarchitect.designer.checker import Checker
 from dfarchitect.designer.wording import explained
 from dfarchitect.engine.report import NodeReport
 from dfarchitect.errors import Problem
+from dfarchitect.job.model import Source
 from dfarchitect.phrases import counted
 
-State = Literal["ready", "invalid", "running", "done", "partial", "failed"]
+State = Literal["ready", "invalid", "running", "done", "partial", "failed", "off"]
+"""`off`: disabled, or skipped because a disabled node gives it no rows."""
 
 
 class Status(NamedTuple):
     state: State
     text: str
     detail: str = ""
+
+
+class RowCount(NamedTuple):
+    rows: int
+    whole: bool
+    """False if it is only a preview's."""
 
 
 class Statuses(QObject):
@@ -27,6 +35,7 @@ class Statuses(QObject):
         super().__init__(checker)
         self._checker = checker
         self._results: dict[str, Status] = {}
+        self._rows: dict[Source, RowCount] = {}
         self._running: tuple[str, ...] = ()
         checker.outdated.connect(self._forget)
         checker.checked.connect(self.changed)
@@ -42,6 +51,10 @@ class Statuses(QObject):
             return Status("invalid", text, "\n".join(map(explained, outline.problems)))
         return self._results.get(node_id, Status("ready", "Not run yet"))
 
+    def rows_at(self, source: Source) -> RowCount | None:
+        """How many rows left by an output, if that is known and still holds."""
+        return self._rows.get(source)
+
     def set_running(self, *ids: str) -> None:
         if ids != self._running:
             self._running = ids
@@ -55,6 +68,9 @@ class Statuses(QObject):
                 self._results[report.id] = Status("done", rows + rejected, "\n".join(report.notes))
             elif self.of(report.id).state != "done":
                 self._results[report.id] = Status("partial", f"Previewed {rows}{rejected}")
+            else:
+                continue
+            self._rows |= {Source(report.id, port): RowCount(count, whole) for port, count in report.ports.items()}
         self.changed.emit()
 
     def _row_count(self, report: NodeReport) -> str:
@@ -74,4 +90,5 @@ class Statuses(QObject):
 
     def _forget(self, ids: Collection[str]) -> None:
         self._results = {name: status for name, status in self._results.items() if name not in ids}
+        self._rows = {source: count for source, count in self._rows.items() if source.node not in ids}
         self.changed.emit()

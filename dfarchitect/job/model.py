@@ -43,6 +43,8 @@ class JobNode(BaseModel):
 
     id: str
     type: str
+    disabled: bool = False
+    """It stays in the job and does not run. See `dfarchitect.job.disabling`."""
     inputs: dict[str, str | tuple[str, ...]] = {}
     settings: dict[str, JsonValue] = {}
 

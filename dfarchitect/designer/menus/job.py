@@ -22,6 +22,9 @@ class JobMenu(Menu):
         self.auto_preview.toggled.connect(self._set_auto_preview)
         self.addSeparator()
         self.run = self.add("&Run", lambda: self.tab.run(), "F9", "run")
+        self.run_until = self.add(
+            "Run &Up To Here", lambda: self.tab.run(self.tab.canvas.selected_nodes()[0]), "Ctrl+F9"
+        )
         self.stop = self.add("&Stop", lambda: self.tab.stop(), "Shift+F9", "stop")
         self.run_place = self.add("W&here to Run…", self.choose_run_place)
         self.addSeparator()
@@ -36,7 +39,8 @@ class JobMenu(Menu):
         tab = self.tab
         for action in (self.preview, self.run):
             action.setEnabled(bool(tab.document.job.nodes) and not tab.runner.busy)
-        self.profile.setEnabled(len(tab.canvas.selected_nodes()) == 1 and not tab.runner.busy)
+        for action in (self.profile, self.run_until):
+            action.setEnabled(len(tab.canvas.selected_nodes()) == 1 and not tab.runner.busy)
         self.review.setEnabled(bool(reviewable(tab.document.job)))
         self.stop.setEnabled(tab.busy)
 
