@@ -52,6 +52,8 @@ class Node(ABC, Generic[S]):
     """The node's `type` in a job file."""
     title: ClassVar[str]
     category: ClassVar[Category]
+    icon: ClassVar[str] = ""
+    """SVG shapes on a grid of 24 by 24, drawn as lines on the category's colour. Empty gives the category's icon."""
     settings_model: ClassVar[type[Settings]]
     inputs: tuple[InputPort, ...] = (InputPort(),)
     outputs: tuple[OutputPort, ...] = (OutputPort(),)
