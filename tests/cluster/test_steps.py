@@ -135,6 +135,15 @@ def test_pairs_and_look_ups_find_their_rows(sizes):
     assert [row["both"] for row in alike(work, sizes)] == ["Ac", "Bb", "Ca"] * 4
 
 
+def test_a_large_look_up_does_not_multiply_rows_that_share_an_id():
+    def work(steps):
+        long = steps.step(f"SELECT {ROW}, unnest([word, word || '2']) AS word FROM t", t=Anyhow(numbers(steps)))
+        upper = ValueMap(lambda words: [[word.upper() for word in words]], (Column("word"),), (Column("upper"),))
+        return sorted((row["word"], row["upper"]) for row in rows(steps, steps.map_distinct(long, [upper])))
+
+    assert alike(work, SHUFFLED) == sorted([(word, word.upper()) for word in ("a", "a2", "b", "b2", "c", "c2")] * 4)
+
+
 def test_python_work_runs_on_the_workers_once_for_each_value():
     seen = ValueMap(
         lambda words: [[f"{os.getpid()} {os.urandom(8)}" for _ in words]], (Column("word"),), (Column("seen"),)

@@ -25,7 +25,8 @@ from dfarchitect.engine.cluster.stages import Feed, Stages
 from dfarchitect.engine.cluster.supply import PARCEL_BYTES, Supply
 from dfarchitect.engine.control import Cancellation
 from dfarchitect.engine.local import connect
-from dfarchitect.engine.sql import cast, identifier, select_extended
+from dfarchitect.engine.lookups import Lookup, joined_at_once, joined_in_turn, keys_of, named_keys
+from dfarchitect.engine.sql import identifier
 from dfarchitect.engine.steps import Anyhow, ByKey, Input, Paired, R, Steps, T, ValueMap, Whole
 from dfarchitect.engine.table import ROW, Table
 
@@ -112,24 +113,19 @@ class DaskSteps(Steps):
                 self.on_progress(done / table.rows)
 
     def map_distinct(self, table: Table, maps: Sequence[ValueMap], then: str = "FROM t") -> Table:
-        types, tell, finished = dict(table.columns), self.on_progress, count(1)
+        tell, finished = self.on_progress, count(1)
 
-        def joined(numbered: tuple[int, ValueMap]) -> tuple[Input, str]:
-            alias, value_map = f"lookup_{numbered[0]}", numbered[1]
-            keys = [cast(f"t.{identifier(name)}", types.get(name, ""), kind) for name, kind in value_map.inputs]
-            lookup = self._look_up(table, keys, value_map)
+        def looked_up(value_map: ValueMap) -> Lookup:
+            keys = keys_of(table, value_map)
+            lookup = Lookup(self._look_up(table, keys, value_map), keys, value_map.outputs)
             tell(next(finished) / len(maps))
-            if self._fits_everywhere(lookup):
-                equal = (f"{key} IS NOT DISTINCT FROM {alias}.key_{n}" for n, key in enumerate(keys))
-                return Whole(lookup), f"LEFT JOIN {alias} ON {' AND '.join(equal)}"
-            return ByKey(self._by_row(table, keys, lookup), [ROW]), f"JOIN {alias} ON {alias}.{ROW} = t.{ROW}"
+            return lookup
 
-        found = self.side_by_side(joined, enumerate(maps))
-        lookups = {f"lookup_{index}": lookup for index, (lookup, _) in enumerate(found)}
-        added = {c: f"lookup_{index}.out_{n}" for index, one in enumerate(maps) for n, c in enumerate(one.outputs)}
-        query = f"SELECT {select_extended('t', table.columns, added)} FROM given AS t {' '.join(j for _, j in found)}"
-        given = ByKey(table, [ROW]) if any(isinstance(one, ByKey) for one in lookups.values()) else Anyhow(table)
-        return self.step(f"WITH t AS NOT MATERIALIZED ({query}) {then}", given=given, **lookups)
+        lookups = self.side_by_side(looked_up, maps)
+        if all(self._fits_everywhere(lookup.table) for lookup in lookups):
+            query, inputs = joined_at_once(table, lookups, then)
+            return self.step(query, **inputs)
+        return joined_in_turn(self, table, lookups, then)
 
     def _run(self, kernel: Kernel, inputs: Mapping[str, Input], *, collects: bool = False) -> list[Future[Any]]:
         weight = _PAIR_WEIGHT if any(isinstance(given, Paired) for given in inputs.values()) else 1
@@ -137,21 +133,13 @@ class DaskSteps(Steps):
 
     def _look_up(self, table: Table, keys: Sequence[str], value_map: ValueMap) -> Table:
         """The distinct keys as key_0, key_1 …, beside the function's results as out_0, out_1 …"""
-        query, feed = f"SELECT DISTINCT {_named(keys)} FROM t", Feed("t", self._spread(table))
+        query, feed = f"SELECT DISTINCT {named_keys(keys)} FROM t", Feed("t", self._spread(table))
         if self._stages.wanted(self._spread(table), _PYTHON_WEIGHT) > 1:
             distinct = self._spread(self.step(query, t=Anyhow(table)))
             query, feed = "SELECT DISTINCT * FROM t", Feed("t", distinct, key=list(distinct.types))
         outputs = tuple(Column(f"out_{n}", column.type) for n, column in enumerate(value_map.outputs))
         kernel = partial(tasks.look_up, value_map.function, outputs, query)
         return self._own(self._stages.run(kernel, [feed], weight=_PYTHON_WEIGHT))
-
-    def _by_row(self, table: Table, keys: Sequence[str], lookup: Table) -> Table:
-        """The look-up's results for each row id."""
-        names = [f"key_{n}" for n in range(len(keys))]
-        keyed = self.step(f"SELECT {ROW}, {_named(keys)} FROM t", t=Anyhow(table))
-        equal = " AND ".join(f"t.{name} IS NOT DISTINCT FROM l.{name}" for name in names)
-        query = f"SELECT t.{ROW}, l.* EXCLUDE ({', '.join(names)}) FROM t LEFT JOIN l ON {equal}"
-        return self.step(query, t=ByKey(keyed, names), l=ByKey(lookup, names))
 
     def _feeds(self, inputs: Mapping[str, Input]) -> tuple[list[Feed], list[str]]:
         feeds, derived = list[Feed](), list[str]()
@@ -202,10 +190,6 @@ class DaskSteps(Steps):
         self._tables[name] = spread
         weakref.finalize(table, self._tables.pop, name, None)
         return table
-
-
-def _named(keys: Sequence[str]) -> str:
-    return ", ".join(f"{key} AS key_{n}" for n, key in enumerate(keys))
 
 
 def _beside(pairs: str, records: str, table: Table, **sides: str) -> str:
