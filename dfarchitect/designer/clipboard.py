@@ -19,7 +19,7 @@ _JOB_MIME = "application/x-dfarchitect-job"
 
 
 def copy_nodes(document: Document, ids: list[str]) -> None:
-    fragment = edits.extract(document.job, ids)
+    fragment = edits.extract(document.job, edits.Part(frozenset(ids)))
     used = {name for node in fragment.nodes for name in references(node.settings)}
     fragment = edits.set_variables(fragment, {k: v for k, v in fragment.variables.items() if k in used})
     content = QMimeData()
@@ -43,6 +43,7 @@ def paste_nodes(document: Document) -> list[str]:
     taken, down = document.job.layout.values(), 0
     while any(covers((x, y + down), other) for x, y in fragment.layout.values() for other in taken):
         down += ROW_STEP
-    job, ids = edits.paste(document.job, fragment, (0, down))
+    job, part = edits.paste(document.job, fragment, (0, down))
+    ids = sorted(part.nodes)
     document.edit("Paste", with_own_topics(job, ids))
     return ids

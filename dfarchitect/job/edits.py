@@ -2,14 +2,36 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import JsonValue, ValidationError
 
 from dfarchitect.errors import JobError
-from dfarchitect.job.model import Job, JobNode, Wire
+from dfarchitect.job.annotations import Annotation, Note
+from dfarchitect.job.model import Job, JobNode, Source, Wire
 
 Position = tuple[float, float]
+
+
+class Part(NamedTuple):
+    """Some of a job. Notes and frames have no names, and go by their places in its lists."""
+
+    nodes: frozenset[str] = frozenset()
+    notes: frozenset[int] = frozenset()
+    frames: frozenset[int] = frozenset()
+
+    def __bool__(self) -> bool:
+        return any(self)
+
+    def __or__(self, other: "Part") -> "Part":
+        return Part(self.nodes | other.nodes, self.notes | other.notes, self.frames | other.frames)
+
+    def __sub__(self, other: "Part") -> "Part":
+        return Part(self.nodes - other.nodes, self.notes - other.notes, self.frames - other.frames)
+
+
+def whole(job: Job) -> Part:
+    return Part(frozenset(job.ids), frozenset(range(len(job.notes))), frozenset(range(len(job.frames))))
 
 
 def free_id(wanted: str, taken: Collection[str]) -> str:
@@ -32,6 +54,36 @@ def remove_nodes(job: Job, ids: Collection[str]) -> Job:
         nodes=[_wired(node, (w for w in node.wires() if w.source.node not in ids)) for node in kept],
         layout={node_id: place for node_id, place in job.layout.items() if node_id not in ids},
     )
+
+
+def remove(job: Job, part: Part) -> Job:
+    notes = [note for index, note in enumerate(job.notes) if index not in part.notes]
+    frames = [frame for index, frame in enumerate(job.frames) if index not in part.frames]
+    return _changed(remove_nodes(job, part.nodes), notes=notes, frames=frames)
+
+
+def shift(job: Job, part: Part, offset: Position) -> Job:
+    right, down = offset
+    return _changed(
+        job,
+        layout={name: (x + right, y + down) if name in part.nodes else (x, y) for name, (x, y) in job.layout.items()},
+        notes=[note.moved(*offset) if index in part.notes else note for index, note in enumerate(job.notes)],
+        frames=[frame.moved(*offset) if index in part.frames else frame for index, frame in enumerate(job.frames)],
+    )
+
+
+def annotate(job: Job, annotation: Annotation, index: int | None = None) -> Job:
+    """Add a note or a frame, or put it in the place of the one at `index`."""
+    kind = "notes" if isinstance(annotation, Note) else "frames"
+    listed = list(getattr(job, kind))
+    index = len(listed) if index is None else index
+    listed[index : index + 1] = [dict(annotation)]  # As plain data, so that it is checked again.
+    return _changed(job, **{kind: listed})
+
+
+def set_disabled(job: Job, ids: Collection[str], disabled: bool) -> Job:
+    nodes = [node.model_copy(update={"disabled": disabled}) if node.id in ids else node for node in job.nodes]
+    return _changed(job, nodes=nodes)
 
 
 def move_nodes(job: Job, positions: Mapping[str, Position]) -> Job:
@@ -59,28 +111,64 @@ def connect(job: Job, wire: Wire, *, keep_others: bool = False) -> Job:
     return _replaced(job, _wired(node, [*others, wire]))
 
 
-def disconnect(job: Job, wire: Wire) -> Job:
-    node = job.node(wire.node)
-    return _replaced(job, _wired(node, (w for w in node.wires() if w != wire)))
+def disconnect(job: Job, *wires: Wire) -> Job:
+    return redirect(job, dict.fromkeys(wires))
 
 
-def extract(job: Job, ids: Collection[str]) -> Job:
-    """The given nodes and the wires between them, as a job of their own: what Copy takes."""
-    return remove_nodes(job, set(job.ids) - set(ids))
+def redirect(job: Job, starts: Mapping[Wire, Source | None]) -> Job:
+    """Let wires start elsewhere, or with None remove them. Each keeps its turn among the wires of its input."""
+
+    def redirected(node: JobNode) -> JobNode:
+        wires = (wire._replace(source=start) for wire in node.wires() if (start := starts.get(wire, wire.source)))
+        return _wired(node, dict.fromkeys(wires))
+
+    ends = {wire.node for wire in starts}
+    return _changed(job, nodes=[redirected(node) if node.id in ends else node for node in job.nodes])
 
 
-def paste(job: Job, fragment: Job, offset: Position) -> tuple[Job, list[str]]:
-    """Add another job's nodes under free names, and the variables that this one lacks."""
+def insert(job: Job, wire: Wire, port: str, output: Source) -> Job:
+    """Lead a wire through a node: into its input `port`, and on from its `output`."""
+    if wire.node in job.upstream(output.node):
+        raise JobError(f"Putting '{output.node}' before '{wire.node}' would make a cycle.")
+    return redirect(connect(job, Wire(wire.source, output.node, port)), {wire: output})
+
+
+def bypass(job: Job, feeds: Mapping[Source, Source]) -> Job:
+    """Let the readers of each output in `feeds` read what it maps to, or what that maps to in its turn."""
+    origins: dict[Source, Source] = {}
+    for output in feeds:
+        origin, passed = output, set()
+        while origin in feeds and origin not in passed:  # A file may hold a cycle.
+            passed.add(origin)
+            origin = origins.get(origin, feeds[origin])
+        origins[output] = origin
+    return redirect(job, {wire: origins[wire.source] for wire in job.wires() if wire.source in origins})
+
+
+def extract(job: Job, part: Part) -> Job:
+    """A part and the wires within it, as a job of its own: what Copy takes."""
+    return remove(job, whole(job) - part)
+
+
+def paste(job: Job, fragment: Job, offset: Position) -> tuple[Job, Part]:
+    """Add another job's nodes under free names, its notes and frames, and the variables that this one lacks."""
     taken = set(job.ids)
     names: dict[str, str] = {}
     for node_id in fragment.ids:
         names[node_id] = free_id(node_id, taken)
         taken.add(names[node_id])
     fragment = _renamed(fragment, names)
-    moved = {node_id: (x + offset[0], y + offset[1]) for node_id, (x, y) in fragment.layout.items()}
+    fragment = shift(fragment, whole(fragment), offset)
     variables = job.variables | {k: v for k, v in fragment.variables.items() if k not in job.variables}
-    pasted = _changed(job, nodes=job.nodes + fragment.nodes, layout=job.layout | moved, variables=variables)
-    return pasted, fragment.ids
+    pasted = _changed(
+        job,
+        nodes=job.nodes + fragment.nodes,
+        layout=job.layout | fragment.layout,
+        variables=variables,
+        notes=job.notes + fragment.notes,
+        frames=job.frames + fragment.frames,
+    )
+    return pasted, whole(pasted) - whole(job)
 
 
 def _renamed(job: Job, names: Mapping[str, str]) -> Job:
@@ -103,7 +191,8 @@ def _wired(node: JobNode, wires: Iterable[Wire]) -> JobNode:
 
 
 def _replaced(job: Job, node: JobNode) -> Job:
-    return _changed(job, nodes=[node if other.id == node.id else other for other in job.nodes])
+    """No name changes, so nothing needs checking again, and a loop over all nodes stays quick."""
+    return job.model_copy(update={"nodes": tuple(node if other.id == node.id else other for other in job.nodes)})
 
 
 def _changed(job: Job, **parts: object) -> Job:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, FiniteFloat, JsonValue, field_validator, model_validator
 
 from dfarchitect.errors import JobError, suggest
+from dfarchitect.job.annotations import MAX_ANNOTATIONS, Frame, Note
 
 FORMAT = 1
 MAX_NODES = 2_000
@@ -68,6 +69,8 @@ class Job(BaseModel):
     variables: dict[str, str] = {}
     nodes: tuple[JobNode, ...] = ()
     layout: dict[str, tuple[FiniteFloat, FiniteFloat]] = {}
+    notes: tuple[Note, ...] = ()
+    frames: tuple[Frame, ...] = ()
 
     @field_validator("nodes", mode="before")
     @classmethod
@@ -75,6 +78,13 @@ class Job(BaseModel):
         if isinstance(nodes, list | tuple) and len(nodes) > MAX_NODES:
             raise ValueError(f"A job can have at most {MAX_NODES:,} nodes, not {len(nodes):,}.")
         return nodes
+
+    @field_validator("notes", "frames", mode="before")
+    @classmethod
+    def _not_too_many_annotations(cls, found: object) -> object:
+        if isinstance(found, list | tuple) and len(found) > MAX_ANNOTATIONS:
+            raise ValueError(f"A job can have at most {MAX_ANNOTATIONS} notes, and as many frames.")
+        return found
 
     @model_validator(mode="after")
     def _ids_differ(self) -> Self:
@@ -100,17 +110,23 @@ class Job(BaseModel):
 
     def downstream(self, ids: Iterable[str]) -> set[str]:
         """The nodes and all that they feed, directly or not."""
-        found, wires = set(ids), self.wires()
-        while more := {wire.node for wire in wires if wire.source.node in found} - found:
-            found |= more
-        return found
+        if not (ids := set(ids)):
+            return ids
+        readers: dict[str, list[str]] = {}
+        for wire in self.wires():
+            readers.setdefault(wire.source.node, []).append(wire.node)
+        return _reached(ids, readers)
 
     def upstream(self, node_id: str) -> set[str]:
         """The node and all that feed it, directly or not."""
         feeders = {node.id: [wire.source.node for wire in node.wires()] for node in self.nodes}
-        found, waiting = {node_id}, [node_id]
-        while waiting:
-            new = set(feeders.get(waiting.pop(), ())) - found
-            found |= new
-            waiting += new
-        return found
+        return _reached({node_id}, feeders)
+
+
+def _reached(starts: set[str], neighbours: dict[str, list[str]]) -> set[str]:
+    found, waiting = set(starts), list(starts)
+    while waiting:
+        new = set(neighbours.get(waiting.pop(), ())) - found
+        found |= new
+        waiting += new
+    return found

@@ -47,7 +47,7 @@ def test_a_name_that_is_taken_or_unusable_is_refused(name):
 
 
 def test_pasted_nodes_get_free_names_and_keep_the_wires_among_them():
-    job, pasted = edits.paste(JOB, edits.extract(JOB, {"b", "c"}), (5, 5))
-    assert pasted == ["b_2", "c_2"]
+    job, pasted = edits.paste(JOB, edits.extract(JOB, edits.Part(frozenset("bc"))), (5, 5))
+    assert pasted.nodes == {"b_2", "c_2"}
     assert inputs(job) == inputs(JOB) | {"b_2": None, "c_2": "b_2"}
     assert job.layout["b_2"] == (105, 5)
