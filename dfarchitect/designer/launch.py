@@ -18,11 +18,12 @@ def launch(job_path: Path | None) -> int:
     from PySide6.QtWidgets import QApplication
 
     from dfarchitect.designer import theme
+    from dfarchitect.designer.preferences import Preferences
     from dfarchitect.designer.window import MainWindow
 
     running = QApplication.instance()
     application = running if isinstance(running, QApplication) else QApplication(["dfarchitect"])
-    theme.apply(application)
+    theme.apply(application, Preferences(application).value("theme"))
     window = MainWindow()
     try:
         window.show()

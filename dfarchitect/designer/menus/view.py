@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from dfarchitect.designer.menus.menu import Menu
+from dfarchitect.designer.menus.themes import ThemeMenu
 
 if TYPE_CHECKING:
     from dfarchitect.designer.window import MainWindow
@@ -22,6 +23,9 @@ class ViewMenu(Menu):
         self.enlarge.setCheckable(True)
         self.statistics = self.add("Node &Statistics", lambda: self.tab.panels.setCurrentWidget(self.tab.statistics))
         self.add("&Relationships", lambda: self.tab.panels.setCurrentWidget(self.tab.relationships))
+        self.addSeparator()
+        self.themes = ThemeMenu(self, window.preferences)
+        self.addMenu(self.themes)
 
     def enable(self) -> None:
         self.enlarge.setChecked(self.tab.panels.enlarge.isChecked())

@@ -1,0 +1,96 @@
+"""Every colour of the designer, each in a light and a dark shade."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from PySide6.QtGui import QColor
+
+from dfarchitect.node.base import Category
+
+
+@dataclass(frozen=True)
+class Colour:
+    """One colour in both themes. Ask for `now` when painting, so that a change of theme shows at once."""
+
+    light: str
+    dark: str
+
+    is_dark: ClassVar[bool] = False
+    """Which shade is in use. Only `switching` sets it."""
+
+    def __str__(self) -> str:
+        return self.dark if Colour.is_dark else self.light
+
+    @property
+    def now(self) -> QColor:
+        return QColor(str(self))
+
+
+INK = Colour("#1f2933", "#e4e7eb")
+MUTED = Colour("#505c69", "#b0b9c4")
+FAINT = Colour("#646f7c", "#929daa")
+"""The palest text that can still be read: placeholders and missing values."""
+EDGE = Colour("#9aa5b1", "#6b7683")
+"""Outlines, axes and what is disabled."""
+ICON = Colour("#3e4c59", "#cbd2da")
+LINE = Colour("#d3d9e0", "#3b434d")
+GRID = Colour("#e6eaef", "#30373f")
+PAPER = Colour("#ffffff", "#1c2127")
+PANEL = Colour("#f4f6f8", "#252b33")
+BUTTON = Colour("#f5f7f9", "#353d47")
+CANVAS = Colour("#eceff3", "#14181d")
+ACCENT = Colour("#215cdf", "#6ea2ff")
+GOOD = Colour("#147638", "#5fcf8a")
+WARNING = Colour("#a54b07", "#f0b35c")
+BAD = Colour("#c02525", "#ff8585")
+NEW_HEADER = Colour("#c9ecd3", "#24503a")
+NEW_CELL = Colour("#f0faf3", "#1e2e27")
+LINK = Colour("#1d4ed8", "#8ab4ff")
+"""Text that leads to rows."""
+BAR = Colour("#d3e2fc", "#2b4470")
+SOLID_BAR = Colour("#7aa5f3", "#5b8ce6")
+ALARMING_BAR = Colour("#fbdfb8", "#5c4320")
+SOLID_ALARMING_BAR = Colour("#f0a94b", "#d9943a")
+SOLID_GOOD = Colour("#6cc08b", "#4da572")
+SOLID_BAD = Colour("#ec8f8f", "#cf6b6b")
+SOLID_NEUTRAL = Colour("#b8c2cc", "#5f6a76")
+NOVEL = Colour("#8b5cf6", "#a98bfa")
+CHOSEN = Colour("#eef3fe", "#232f45")
+NOTICE = Colour("#fef6d8", "#3d3519")
+NOTICE_INK = Colour("#713f12", "#f3dfa2")
+FAULTY = Colour("#fde7e7", "#472527")
+DIFFERENT_CELL = Colour("#fff8e6", "#332e1d")
+DIFFERENT_PART = Colour("#fbd38d", "#7a5a1c")
+BANDS = (Colour("#dce9fd", "#22334f"), Colour("#fdf0d2", "#3a331f"))
+SERIES = (
+    Colour("#009e73", "#1fbf92"),
+    Colour("#0072b2", "#2f8fd6"),
+    Colour("#56b4e9", "#9ad7fa"),
+    Colour("#e69f00", "#f0ad1c"),
+    Colour("#cc79a7", "#d98bb6"),
+    Colour("#4b5563", "#c3cad3"),
+)
+"""For the groups of a chart. After Okabe and Ito's set, which colour-blind people can tell apart."""
+
+# They differ in lightness as well as in hue, which keeps them apart for colour-blind people.
+_CATEGORIES = {
+    Category.DATA_INPUTS: Colour("#1666c5", "#1a6bcc"),
+    Category.DATA_OUTPUTS: Colour("#86cdf5", "#85ccf4"),
+    Category.UTILITIES: Colour("#454f5c", "#525c69"),
+    Category.PROFILING: Colour("#f5e063", "#f4df62"),
+    Category.QUALITY: Colour("#12946f", "#13956f"),
+    Category.INTEGRATION: Colour("#b48ae0", "#b389df"),
+    Category.ENRICHMENT: Colour("#ee9a1c", "#ed991b"),
+    Category.MONITORING: Colour("#bf3a1b", "#c43d1d"),
+}
+
+
+def category_colour(category: Category | None) -> Colour:
+    """For fills and stripes. Several are too pale for text."""
+    return _CATEGORIES[category] if category else EDGE
+
+
+def named_colours() -> list[Colour]:
+    """Those above, in their order."""
+    groups = (value if isinstance(value, tuple) else (value,) for value in globals().values())
+    return [colour for group in groups for colour in group if isinstance(colour, Colour)]

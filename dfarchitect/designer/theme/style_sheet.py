@@ -1,0 +1,84 @@
+"""How Qt's own widgets look: the palette, and a style sheet that knows each widget's `role`."""
+
+from string import Template
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QWidget
+
+from dfarchitect.designer.theme import colours
+
+# $NAME is a colour of colours.py.
+_RULES = Template("""
+QToolBar { border: 0; border-bottom: 1px solid $LINE; padding: 3px; spacing: 2px; background: $PANEL; }
+QToolBar QToolButton { padding: 3px 6px; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QSplitter::handle { background: $LINE; }
+QTreeView, QTableView, QPlainTextEdit, QScrollArea, QTabWidget::pane { border: 0; }
+QTreeView::item { padding: 2px 0; }
+Palette QTreeView::item { padding: 1px 0; }
+QTabBar::tab { padding: 5px 14px; border: 0; border-bottom: 2px solid transparent; color: $MUTED; }
+QTabBar::tab:selected { border-bottom-color: $ACCENT; color: $INK; }
+QTabBar[role="switch"]::tab { padding: 3px 12px; border: 1px solid $LINE; background: $PAPER; }
+QTabBar[role="switch"]::tab:selected { border-color: $ACCENT; background: $CHOSEN; color: $ACCENT; }
+QStatusBar { border-top: 1px solid $LINE; }
+QStatusBar::item { border: 0; }
+QLabel[role="title"] { font-weight: bold; }
+QLabel[role="help"] { color: $MUTED; }
+QLabel[role="error"] { color: $BAD; }
+QLabel[role="warning"] { color: $NOTICE_INK; background: $NOTICE; padding: 5px 10px; }
+QWidget[role="paper"] { background: $PAPER; }
+QPlainTextEdit[role="field"] { border: 1px solid $LINE; border-radius: 3px; }
+QPlainTextEdit[role="field"]:focus { border-color: $ACCENT; }
+QTreeView[role="side"] { padding-top: 2px; background: $PANEL; border-right: 1px solid $LINE; }
+QTreeView[role="side"]::item { padding: 2px 5px; border: 0; }
+QTreeView[role="side"]::item:selected { background: $BAR; color: $INK; }
+QToolButton[role="option"] { border: 1px solid $LINE; border-radius: 3px; color: $MUTED; font-size: 11px; }
+QToolButton[role="option"]:checked { border-color: $ACCENT; background: $CHOSEN; color: $ACCENT; }
+QToolButton[role="option"]:focus { border-color: $ACCENT; }
+QFrame[role="card"] { background: $PAPER; border: 1px solid $LINE; border-radius: 5px; }
+QFrame[role="ring"] { border: 2px solid $ACCENT; border-radius: 3px; background: transparent; }
+QFrame[role="calm"], QFrame[role="pending"], QFrame[role="barred"] { border: 1px solid $LINE; border-radius: 4px; }
+QFrame[role="calm"] { background: $NEW_CELL; }
+QFrame[role="pending"] { background: $NOTICE; }
+QFrame[role="barred"] { background: $FAULTY; }
+QTreeView[role="boxed"] { background: $PAPER; border: 1px solid $LINE; }
+QTreeView[role="panel"] { background: $PANEL; }
+QTableView { gridline-color: $GRID; }
+QTableView[role="boxed"] { border: 1px solid $LINE; }
+QToolTip { color: $INK; background: $PAPER; border: 1px solid $EDGE; padding: 2px; }
+""")
+
+_Part = QPalette.ColorRole
+_TEXTS = (_Part.WindowText, _Part.Text, _Part.ButtonText, _Part.ToolTipText)
+_PALETTE = {
+    **dict.fromkeys(_TEXTS, colours.INK),
+    **dict.fromkeys((_Part.Base, _Part.HighlightedText, _Part.ToolTipBase), colours.PAPER),
+    **dict.fromkeys((_Part.Highlight, _Part.Accent), colours.ACCENT),
+    **dict.fromkeys((_Part.Link, _Part.LinkVisited), colours.LINK),
+    _Part.AlternateBase: colours.PANEL,
+    _Part.PlaceholderText: colours.FAINT,
+    _Part.Mid: colours.EDGE,
+}
+
+
+def style_sheet() -> str:
+    return _RULES.substitute(vars(colours))
+
+
+def palette() -> QPalette:
+    made = QPalette(colours.BUTTON.now, colours.PANEL.now)
+    for part, colour in _PALETTE.items():
+        made.setColor(part, colour.now)
+    for part in _TEXTS:
+        made.setColor(QPalette.ColorGroup.Disabled, part, colours.EDGE.now)
+    made.setColor(QPalette.ColorGroup.Disabled, _Part.Base, colours.PANEL.now)
+    return made
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """For a widget that may be on show already: Qt does not notice that a property has changed."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
