@@ -7,14 +7,22 @@ from pathlib import Path
 import platformdirs
 
 from dfarchitect.errors import UserError, suggest
-from dfarchitect.job.file import SUFFIX
+from dfarchitect.job.file import SUFFIX, load
+from dfarchitect.job.model import Job
 
 FIRST_EXAMPLE = "deduplicate"
+FOR_NEWCOMERS = (FIRST_EXAMPLE, "profile", "standardize", "reviewed", "enrich", "cleanse")
 _SHIPPED = Path(str(files("resources"))) / "examples"
 
 
 def example_names() -> list[str]:
     return sorted(path.stem for path in _SHIPPED.glob(f"*{SUFFIX}"))
+
+
+def shipped_examples() -> dict[str, Job]:
+    """By name. Those for newcomers come first, and the others follow by title."""
+    jobs = {name: load(_SHIPPED / f"{name}{SUFFIX}") for name in example_names()}
+    return {name: jobs[name] for name in (*FOR_NEWCOMERS, *sorted(jobs, key=lambda name: jobs[name].title))}
 
 
 def default_folder() -> Path:

@@ -66,6 +66,9 @@ class Job(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
     format: int = FORMAT
+    title: str = ""
+    description: str = ""
+    """With the title, what the welcome screen says of the job."""
     variables: dict[str, str] = {}
     nodes: tuple[JobNode, ...] = ()
     layout: dict[str, tuple[FiniteFloat, FiniteFloat]] = {}
