@@ -13,6 +13,7 @@ from dfarchitect.engine.context import Context
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.errors import SettingError, UserError
 from dfarchitect.node.base import Category, ValueMapper
+from dfarchitect.node.first_choices import likely
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import KnowledgeSettings
 from dfarchitect.node.settings import FilePath, FileRole, InputColumn, Prominent
@@ -29,20 +30,27 @@ _DIRECTORY_FILES = ("*.dfdir", "*.zip", "*.csv", "*.txt", "*.gz")
 
 
 class AddressSettings(KnowledgeSettings):
-    address: Annotated[InputColumn, Prominent()]
+    address: Annotated[InputColumn, Prominent(), Field(title="Street address"), likely("address")]
     """The street line, or the whole address."""
-    address_2: Annotated[InputColumn | None, Prominent(), Field(title="Second line")] = None
+    address_2: Annotated[InputColumn | None, Prominent(), Field(title="Second line"), likely("address_line_2")] = None
     """A flat, a building or more of the street line."""
-    city: Annotated[InputColumn | None, Prominent()] = None
+    city: Annotated[InputColumn | None, Prominent(), likely("city", "city_state_postal")] = None
     """The city, or the whole last line."""
-    state: Annotated[InputColumn | None, Prominent()] = None
+    state: Annotated[InputColumn | None, Prominent(), likely("state")] = None
     """The state or province, by name or code."""
-    postal_code: Annotated[InputColumn | None, Prominent()] = None
+    postal_code: Annotated[
+        InputColumn | None, Prominent(), Field(title="ZIP or postal code"), likely("postal_code")
+    ] = None
     """A ZIP code, or a Canadian or UK postal code."""
-    directory: Annotated[Annotated[FilePath, FileRole("read", patterns=_DIRECTORY_FILES)] | None, Prominent()] = None
-    """An imported directory, or a file that can be imported. Without one, only cities and ZIP codes are known."""
-    country: InputColumn | None = None
-    """A column with each row's country or locale. A row that neither names nor shows one has the locale set here."""
+    directory: Annotated[
+        Annotated[FilePath, FileRole("read", patterns=_DIRECTORY_FILES)] | None,
+        Prominent(),
+        Field(title="Address directory"),
+    ] = None
+    """The streets to check against: an imported directory, or a file to import. Without one, only cities and ZIP codes
+    are known."""
+    country: Annotated[InputColumn | None, Field(title="Country column"), likely("country"), Prominent()] = None
+    """The column with each row's country. A row that shows none is read as set under Conventions."""
 
 
 A = TypeVar("A", bound=AddressSettings)

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from dfarchitect.expressions.values import MOMENTS, Kind
 from dfarchitect.monitoring.wording import characters, either, span
 from dfarchitect.node.rule_node import Tolerance
-from dfarchitect.node.settings import Choices, InputColumn, Settings, Text
+from dfarchitect.node.settings import Choices, InputColumn, Labels, Settings, Text
 
 if TYPE_CHECKING:
     from dfarchitect.monitoring.checks import ColumnChecks
@@ -48,7 +48,7 @@ class MissingCheck(Check):
     kind = "missing"
     column: InputColumn
     """The column that must have a value. One of only spaces is missing."""
-    placeholders: Annotated[bool, Field(title="Also n/a and the like")] = False
+    placeholders: Annotated[bool, Field(title="Count n/a as missing")] = False
     """Whether placeholders such as `n/a`, `unknown` and `000-000-0000` fail too."""
     tolerance: Tolerance = 0
     """The percentage of rows that may fail while the check counts as met."""
@@ -66,7 +66,9 @@ class PatternCheck(Check):
     """The column to check."""
     patterns: Annotated[list[Text], Field(min_length=1)]
     """The whole value must fit one of these."""
-    written_as: Literal["character_pattern", "regular_expression"] = "character_pattern"
+    written_as: Annotated[
+        Literal["character_pattern", "regular_expression"], Labels(character_pattern="Pattern, as in a profile")
+    ] = "character_pattern"
     """A character pattern is one that a profile shows, such as `999-9999` or `d3-d4`."""
     tolerance: Tolerance = 0
     """The percentage of values that may fail while the check counts as met."""
@@ -112,7 +114,7 @@ class ValuesCheck(Check):
     kind = "allowed_values"
     column: InputColumn
     """The column to check."""
-    values: Annotated[list[Text], Field(min_length=1)]
+    values: Annotated[list[Text], Field(min_length=1, title="Allowed values")]
     """The values that pass."""
     loose: _Loose = False
     """Whether `GOLD` passes where `Gold` is allowed."""

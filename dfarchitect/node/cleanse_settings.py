@@ -9,7 +9,17 @@ from pydantic import Field
 
 from dfarchitect.node.domain_settings import DomainFolder, DomainName
 from dfarchitect.node.remembering import MemorySettings
-from dfarchitect.node.settings import Choices, InputColumn, Settings, Text
+from dfarchitect.node.settings import (
+    OWN_OUTPUT,
+    Choices,
+    InputColumn,
+    Labels,
+    MayNameColumn,
+    NewName,
+    Rare,
+    Settings,
+    Text,
+)
 
 INFORMATION = ("Source", "Output", "Reason", "Confidence", "Status")
 RECORD_STATUS = "Record Status"
@@ -26,31 +36,35 @@ class CleansedField(Settings):
     column: InputColumn
     """The column to cleanse."""
     domain: DomainName
-    """The published domain that its values should belong to."""
+    """The published domain, which is the list of values and rules that the column must meet."""
     required: bool = False
     """Whether a missing value is invalid."""
 
 
 class Rename(Settings):
-    column: Annotated[Text, Choices(list, open=True, for_settings=_added_names)]
+    column: Annotated[Text, Choices(list, open=True, for_settings=_added_names), MayNameColumn(OWN_OUTPUT)]
     """A column that this node adds, such as `City_Output` or `Record Status`."""
-    to: Text
+    to: Annotated[Text, Field(title="Rename to"), NewName()]
     """Its new name."""
 
 
 class CleanseSettings(MemorySettings):
-    knowledge: DomainFolder
-    """The knowledge folder with the domains."""
-    fields: Annotated[list[CleansedField], Field(min_length=1)]
+    knowledge: Annotated[DomainFolder, Field(title="Knowledge folder")]
+    """The folder with your domains. The Knowledge Base editor (Ctrl+K) makes them."""
+    fields: Annotated[list[CleansedField], Field(min_length=1, title="Columns")]
     """Which column has which domain. A composite domain's rules apply when all its domains are here."""
-    output: Literal["with_information", "data_only"] = "with_information"
-    """With information, each field gets five more columns. Data only puts the cleansed values in place of the
-    source's, and sends invalid records to their own port."""
-    standardize: Annotated[bool, Field(title="Standardize output")] = True
-    """Whether values get the domain's spelling and output format, and synonyms become their leading values."""
-    append: Annotated[bool, Field(title="Append reference columns")] = True
-    """Whether the other columns of a domain's reference table or plug-in are added."""
-    key: InputColumn | None = None
-    """The column by which a decision on one record finds it again. Unless set, the record's content does."""
-    renames: Annotated[list[Rename], Field(title="Rename")] = Field(default_factory=list)
+    output: Annotated[
+        Literal["with_information", "data_only"],
+        Field(title="Result"),
+        Labels(with_information="Cleansed values, with details", data_only="Cleansed values only"),
+    ] = "with_information"
+    """With details, each column gets five more that say what was done. Otherwise the cleansed values replace the old
+    ones, and invalid records go to an output of their own."""
+    standardize: Annotated[bool, Field(title="Write values in the domain's standard form")] = True
+    """Values get the domain's spelling and format, and a synonym becomes its leading value."""
+    append: Annotated[bool, Field(title="Add the reference table's other columns"), Rare()] = True
+    """For a domain that takes its values from a reference table or a plug-in."""
+    key: Annotated[InputColumn | None, Field(title="Record ID column")] = None
+    """Lets a review decision on one record find it again. Unless set, the record's content does."""
+    renames: Annotated[list[Rename], Field(title="New names"), Rare()] = Field(default_factory=list)
     """Other names for the added columns."""

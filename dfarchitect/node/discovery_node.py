@@ -22,9 +22,9 @@ class DiscoverySettings(Settings):
     """The columns to search. With none chosen, all are."""
     ignore_case_and_spacing: bool = False
     """Take values as equal that differ only in capitals, or in spaces around and between words."""
-    most_combinations: Annotated[int, Field(ge=1)] = 5_000
+    most_combinations: Annotated[int, Field(ge=1, title="Combinations to try")] = 5000
     """The search stops after this many combinations of columns, and says where."""
-    most_passes: Annotated[int, Field(ge=1)] = 300
+    most_passes: Annotated[int, Field(ge=1, title="Full counts to make")] = 300
     """On a table of over 20,000 rows, the search stops after this many counts over all of it, and says where."""
 
     def limits(self, width: int, least_percent: float) -> Limits:

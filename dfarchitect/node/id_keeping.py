@@ -28,7 +28,7 @@ _PORTS_WITH_IDS = ("out", "unmatched", "links")
 
 
 class IdSettings(MemorySettings):
-    keep_ids: Annotated[bool, Field(title="Keep ids from run to run"), Prominent()] = False
+    keep_ids: Annotated[bool, Field(title="Keep cluster IDs from run to run"), Prominent()] = False
     """A cluster keeps its id as records come, change and go. `id_log` lists the merges and splits."""
 
 

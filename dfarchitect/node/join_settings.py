@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from dfarchitect.node.first_choices import SHARED_KEY
 from dfarchitect.node.settings import ColumnOf, Settings, Text
 
 LeftColumn = Annotated[Text, ColumnOf("left")]
@@ -17,4 +18,4 @@ class JoinKey(Settings):
     """The column of the right table that must equal it."""
 
 
-JoinKeys = Annotated[list[JoinKey], Field(min_length=1)]
+JoinKeys = Annotated[list[JoinKey], Field(min_length=1), SHARED_KEY]

@@ -6,14 +6,28 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+from pydantic import Field
+
 import qkb
 from dfarchitect.cleansing.knowledge import Knowledge
+from dfarchitect.node.first_choices import CONTACT, PLACE, FollowsColumn
 from dfarchitect.node.settings import Choices, FilePath, FileRole, InputColumn, Settings, Text
+from dfarchitect.phrases import spoken
 
 if TYPE_CHECKING:
     from qkb.knowledge import KnowledgeBase
 
 DEFAULT_LOCALE = "en_US"
+_TOKENS = {
+    "prefix": "Title (Mr, Dr)",
+    "given": "Given name",
+    "middle": "Middle name",
+    "family": "Family name",
+    "suffix": "Suffix (Jr, Sr)",
+    "pre_direction": "Direction before the street",
+    "post_direction": "Direction after the street",
+    "po_box": "PO box",
+}
 Options = list[tuple[str, str]]
 
 
@@ -39,31 +53,47 @@ def _definitions(kb: KnowledgeBase) -> Options:
 
 def _tokens(kb: KnowledgeBase) -> Options:
     first = [name for name in ("name", "organization", "address") if name in kb]
-    return list({token: token for name in (*first, *kb.definitions) for token in kb[name].tokens}.items())
+    return list(
+        {
+            token: _TOKENS.get(token) or spoken(token)
+            for name in (*first, *kb.definitions)
+            for token in kb[name].tokens
+        }.items()
+    )
 
 
-Locale = Annotated[str, Choices(lambda: [(locale, locale) for locale in qkb.locales()])]
-Definition = Annotated[Text, _from_knowledge(_definitions)]
+_COUNTRIES = {"en_CA": "Canada", "en_GB": "United Kingdom", "en_US": "United States", "neutral": "Any other country"}
+_DEFINITION_OF = {
+    **{same: same for same in (*CONTACT, *PLACE, "given_name", "family_name", "organization", "country", "text")},
+    **dict.fromkeys(("date", "birth_date", "change_date"), "date"),
+    "full_name": "name",
+    "middle_name": "given_name",
+}
+
+Locale = Annotated[str, Choices(lambda: [(locale, _COUNTRIES.get(locale, locale)) for locale in qkb.locales()])]
+Definition = Annotated[Text, _from_knowledge(_definitions), FollowsColumn(_DEFINITION_OF)]
 Token = Annotated[Text, _from_knowledge(_tokens)]
-SchemeName = Annotated[Text, _from_knowledge(lambda kb: [(name, name) for name in kb.schemes])]
+SchemeName = Annotated[Text, _from_knowledge(lambda kb: [(name, spoken(name)) for name in kb.schemes])]
 Sensitivity = Annotated[int, Choices(lambda: [(level, str(level)) for level in qkb.SENSITIVITIES])]
 _ORDERS = {"automatic": "Automatic", "dmy": "Day, month, year", "mdy": "Month, day, year", "ymd": "Year, month, day"}
 DateOrder = Annotated[str, Choices(lambda: list(_ORDERS.items()))]
 
 
 class KnowledgeSettings(Settings):
-    locale: Locale = DEFAULT_LOCALE
-    """Whose conventions the values follow. Use neutral for any other country."""
-    knowledge: Annotated[FilePath, FileRole("read", folder=True)] | None = None
-    """A folder with your own words, aliases, schemes, overrides and definitions."""
+    locale: Annotated[Locale, Field(title="Conventions")] = DEFAULT_LOCALE
+    """The country whose way of writing names, addresses and dates the values follow."""
+    knowledge: Annotated[Annotated[FilePath, FileRole("read", folder=True)] | None, Field(title="Knowledge folder")] = (
+        None
+    )
+    """A folder with your own words, spellings and corrections, used on top of the built-in ones."""
 
     def named_knowledge(self) -> Knowledge:
         return Knowledge(self.locale, self.knowledge)
 
 
 class RowLocaleSettings(KnowledgeSettings):
-    locale_column: InputColumn | None = None
-    """A column with each row's country or locale. A row without one has the locale set here."""
+    locale_column: Annotated[InputColumn | None, Field(title="Country column")] = None
+    """The column with each row's country or locale. A row without one is read as set under Conventions."""
 
     def named_knowledge(self) -> Knowledge:
         return Knowledge(self.locale, self.knowledge, self.locale_column)

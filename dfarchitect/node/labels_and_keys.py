@@ -14,7 +14,7 @@ from dfarchitect.errors import SettingError, SettingPath, suggest
 from dfarchitect.node.base import InputSchemas, OutputSchemas
 from dfarchitect.node.knowledge_node import DefinitionMapper
 from dfarchitect.node.knowledge_settings import DefinitionSettings
-from dfarchitect.node.settings import Choices, InputColumn, OwnColumn, Prominent, Settings, Text
+from dfarchitect.node.settings import Choices, InputColumn, Labels, NewName, OwnColumn, Prominent, Settings, Text
 from qkb.label import Label
 
 _METHODS = {"soundex": "Soundex", "nysiis": "NYSIIS", "metaphone": "Metaphone"}
@@ -23,7 +23,16 @@ _METHODS = {"soundex": "Soundex", "nysiis": "NYSIIS", "metaphone": "Metaphone"}
 class LabelLine(Settings):
     column: InputColumn
     """The column with this line."""
-    holds: Literal["detect", "person", "business", "street", "place"] = "detect"
+    holds: Annotated[
+        Literal["detect", "person", "business", "street", "place"],
+        Labels(
+            detect="Work it out",
+            person="A person",
+            business="A business",
+            street="The street",
+            place="City, state and postal code",
+        ),
+    ] = "detect"
     """What the line holds. Lines declared alike are read as one."""
 
 
@@ -31,7 +40,7 @@ class PhoneticKey(Settings):
     column: OwnColumn
     """A column of the input, or one that this node adds."""
     method: Annotated[str, Choices(lambda: list(_METHODS.items()))] = "soundex"
-    """How sounds are coded."""
+    """How sounds are coded. Soundex groups the most spellings together."""
 
 
 class KeyPart(Settings):
@@ -44,13 +53,13 @@ class KeyPart(Settings):
 class LabelAndKeySettings(DefinitionSettings):
     lines: Annotated[list[LabelLine], Prominent()] = Field(default_factory=list, title="Label lines")
     """Columns to read together as the lines of a mailing label."""
-    label_name: Text = "label"
+    label_name: Annotated[Text, Field(title="Label's prefix"), NewName()] = "label"
     """What the names of the label's columns start with."""
-    phonetic_keys: list[PhoneticKey] = Field(default_factory=list)
-    """Each adds `<column>_<method>`."""
+    phonetic_keys: list[PhoneticKey] = Field(default_factory=list, title="Sound-alike keys")
+    """Each adds a code that is the same for words that sound alike, named `<column>_<method>`."""
     key_parts: list[KeyPart] = Field(default_factory=list)
     """Adds one key made of each column's first characters, in upper case and padded with `_`."""
-    key_name: Text = "key"
+    key_name: Annotated[Text, Field(title="Key's name"), NewName()] = "key"
     """The name of that key's column."""
 
 

@@ -19,11 +19,12 @@ from dfarchitect.matching.record_names import RecordNames
 from dfarchitect.matching.records import Comparisons
 from dfarchitect.matching.sources import Source, stacked_columns
 from dfarchitect.node.base import Category, InputSchemas
+from dfarchitect.node.first_choices import FollowsColumn
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import KnowledgeSettings
 from dfarchitect.node.ports import InputPort
 from dfarchitect.node.reviewed_node import ReviewedNode, ReviewedSettings
-from dfarchitect.node.settings import AnyInputColumn, Choices, Feeder, Settings, Text
+from dfarchitect.node.settings import ANY_INPUT, AnyInputColumn, Choices, Feeder, Labels, MayNameColumn, Settings, Text
 
 if TYPE_CHECKING:
     from dfarchitect.engine.context import Context
@@ -51,24 +52,30 @@ def from_fields(options: Callable[[Comparisons], Sequence[str]]) -> Choices:
 
 class MatchField(Settings):
     column: AnyInputColumn
-    """A column of any input."""
-    holds: Annotated[str, Choices(lambda: [(name, holding.label) for name, holding in fields.HOLDINGS.items()])]
+    """The column to compare. It may come from any input."""
+    holds: Annotated[
+        str,
+        Choices(lambda: [(name, holding.label) for name, holding in fields.HOLDINGS.items()]),
+        FollowsColumn({name: name for name in fields.HOLDINGS} | {"birth_date": "date", "change_date": "date"}),
+    ]
     """What it holds, which decides how it is compared."""
-    name: Annotated[Text | None, Field(title="Field")] = None
-    """Columns with one name here are one field. The parts of a name or an address are anyway."""
+    name: Annotated[Text | None, Field(title="Group")] = None
+    """Columns with one name here are compared as one field. The parts of a name or an address are anyway."""
     tolerance: Annotated[float, Field(ge=0)] | None = None
-    """Days for a date, the difference for a number, kilometres for a location."""
+    """How far apart two values may be: days for a date, the difference for a number, kilometres for a location."""
 
 
 class SourceRule(Settings):
     name: Annotated[Feeder, Field(title="Source")]
     """The node that it comes from."""
-    within: Annotated[str, Choices(lambda: list(_WITHIN.items()))] = "deduplicate"
+    within: Annotated[str, Choices(lambda: list(_WITHIN.items())), Field(title="Its own records")] = "deduplicate"
     """Whether its records are compared with each other. Of a distinct source, a cluster holds one at most."""
 
 
 class PassKey(Settings):
-    key: Annotated[Text, from_fields(lambda comparisons: [key.name for key in comparisons.keys])]
+    key: Annotated[
+        Text, from_fields(lambda comparisons: [key.name for key in comparisons.keys]), MayNameColumn(ANY_INPUT)
+    ]
     """A prepared part of a field, or the name of any column."""
     characters: Annotated[int, Field(ge=1, le=100)] | None = None
     """Use only this many of its first characters."""
@@ -77,20 +84,26 @@ class PassKey(Settings):
 class BlockingPass(Settings):
     keys: list[PassKey]
     """Records are compared if they agree on all of these. With none, all records are."""
-    records: Literal["all", "unmatched"] = "all"
+    records: Annotated[Literal["all", "unmatched"], Labels(all="All records", unmatched="Those not matched yet")] = (
+        "all"
+    )
     """All records, or only those that no earlier pass matched."""
 
 
 class MatchSettings(ReviewedSettings, KnowledgeSettings):
     sources: list[SourceRule] = Field(default_factory=list)
-    """Unless listed, a source on `in` is de-duplicated, and one on `reference` is distinct."""
-    passes: list[BlockingPass] = Field(default_factory=list, max_length=MOST_PASSES - 1, title="Blocking passes")
-    """Which pairs to compare. If there are none, they are chosen from the data."""
-    largest_block: Annotated[int, Field(ge=2)] = Limits.block_rows
-    """The most records that may share a pass's keys."""
-    oversized_blocks: Literal["split", "refuse"] = "split"
-    """Split a larger block by further keys, or stop and name it."""
-    most_pairs: Annotated[int, Field(ge=1)] = Limits.pairs
+    """Unless listed here, a source wired to `in` may have duplicates of its own, and one wired to `reference` has
+    none."""
+    passes: list[BlockingPass] = Field(default_factory=list, max_length=MOST_PASSES - 1, title="Search passes")
+    """Only records that agree on the keys of a pass are compared (blocking). With no passes, they are chosen from the
+    data."""
+    largest_block: Annotated[int, Field(ge=2, title="Largest group")] = Limits.block_rows
+    """The most records that may share the keys of a pass."""
+    oversized_blocks: Annotated[
+        Literal["split", "refuse"], Field(title="If a group is larger"), Labels(split="Split it", refuse="Stop the run")
+    ] = "split"
+    """Split it by further keys, or stop the run and name it."""
+    most_pairs: Annotated[int, Field(ge=1, title="Limit on pairs")] = Limits.pairs
     """Stop before comparing if the passes give more pairs."""
 
 

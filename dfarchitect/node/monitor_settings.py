@@ -23,16 +23,18 @@ class MonitoredRule(Settings):
     """What each row must meet; or, with `SUM`, `AVG`, `MIN`, `MAX`, `COUNT` or `COUNT_IF`, all rows together."""
     tolerance: Tolerance = 0
     """The percentage of rows that may fail a row rule, or have a value that an aggregate rule cannot read."""
-    on_breach: Annotated[str, Choices(lambda: _ACTIONS)] = "alert"
+    on_breach: Annotated[str, Choices(lambda: _ACTIONS), Field(title="If broken")] = "alert"
     """Every breach is logged. To stop is to end the run with status 3, and write no output."""
 
 
 class _RareSettings(ExpressionSettings):
     sample_rows: Annotated[int, Field(ge=0, le=100, title="Rows in alerts")] = 0
     """How many failing rows of each rule an alert shows, with all their columns. They leave this computer."""
-    if_alert_fails: Annotated[str, Choices(lambda: _IF_ALERT_FAILS)] = "fail"
+    if_alert_fails: Annotated[str, Choices(lambda: _IF_ALERT_FAILS), Field(title="If an alert fails")] = "fail"
     """What happens if an alert cannot be sent or the history cannot be kept."""
-    history: Annotated[FilePath, FileRole("keep", patterns=("*.sqlite",))] | None = None
+    history: Annotated[
+        Annotated[FilePath, FileRole("keep", patterns=("*.sqlite",))] | None, Field(title="History file")
+    ] = None
     """The file that keeps each run's results. Unless set, `<job>.history.sqlite` beside the job."""
     trend_runs: Annotated[int, Field(ge=1, le=1_000_000, title="Runs in the trend")] = 1000
     """How many of the latest runs `trend` gives. The history keeps them all."""
@@ -46,7 +48,7 @@ class MonitorSettings(_RareSettings):
     mail_to: Text | None = None
     """The addresses that get them, separated by commas."""
     webhook: WebhookName | None = None
-    """The connection to which alerts are posted as JSON."""
+    """The connection to a web address, such as a chat channel's, to which alerts are posted as JSON."""
 
     def recipients(self) -> list[str]:
         return list(dict.fromkeys(re.findall(r"[^\s,;]+", self.mail_to or "")))

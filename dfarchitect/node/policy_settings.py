@@ -12,6 +12,7 @@ import qkb
 from dfarchitect.cleansing.knowledge import Knowledge
 from dfarchitect.columns import name_key
 from dfarchitect.matching.fields import HOLDINGS
+from dfarchitect.node.first_choices import FollowsColumn
 from dfarchitect.node.knowledge_settings import DEFAULT_LOCALE
 from dfarchitect.node.match_node import MatchSettings
 from dfarchitect.node.settings import AnyInputColumn, Choices, FilePath, FileRole, Settings, Text
@@ -57,8 +58,12 @@ def _holdings() -> list[tuple[str, str]]:
 
 class FieldSettings(Settings):
     column: AnyInputColumn
-    """A column of any input."""
-    holds: Annotated[str, Choices(_holdings)]
+    """The column to compare. It may come from any input."""
+    holds: Annotated[
+        str,
+        Choices(_holdings),
+        FollowsColumn({name: name for name in HOLDINGS} | {"birth_date": "date", "change_date": "date"}),
+    ]
     """What it holds, which decides how it is compared."""
     agreement: Annotated[str, Choices(lambda: [(name, name.capitalize()) for name in AGREEMENTS])] = RuleField.agreement
     """Similar scores by degree, and exact 0 or 100. A prerequisite must agree exactly, and adds no score."""
@@ -80,9 +85,9 @@ class RuleSettings(Settings):
     """The output names it beside each match."""
     minimum_score: Percent = Rule.minimum_score
     """From 0 to 100. A pair matches from this score."""
-    fields: Annotated[list[FieldSettings], Field(min_length=1)]
-    """The score is their mean, by weight. A similarity under `At least` adds 0. A prerequisite has no weight."""
-    normalize_punctuation: bool = Rule.normalize_punctuation
+    fields: Annotated[list[FieldSettings], Field(min_length=1, title="Columns")]
+    """The score is the mean of their similarities, by weight."""
+    normalize_punctuation: Annotated[bool, Field(title="Ignore punctuation and accents")] = Rule.normalize_punctuation
     """Ignore punctuation, spaces, accents and formats. If off, exact means the same characters, in any case."""
     missing_values_agree: bool = Rule.missing_values_agree
     """Two missing values score 100 and meet a prerequisite. If off, a missing value scores 0."""
@@ -115,25 +120,28 @@ class FieldMapping(Settings):
 
 
 class CompletenessSettings(MatchSettings):
-    complete_up_to: Annotated[int, Field(ge=0)] | None = None
-    """A rule compares every pair that could match, if there are at most this many. Unless set: 3 million, or 30
-    for each row if that is more. Beyond it, blocking passes are used, and the report says so."""
+    complete_up_to: Annotated[Annotated[int, Field(ge=0)] | None, Field(title="Compare all up to")] = None
+    """A rule compares every pair that could match, if there are at most this many. Unless set: 3 million, or 30 for
+    each row if that is more. Beyond it, search passes are used, and the report says so."""
 
 
 class MatchingPolicySettings(CompletenessSettings):
     rules: list[RuleSettings] = Field(default_factory=list)
     """Two records match if any rule says so."""
-    knowledge: Annotated[FilePath, FileRole("read", folder=True)] | None = None
+    knowledge: Annotated[Annotated[FilePath, FileRole("read", folder=True)] | None, Field(title="Knowledge folder")] = (
+        None
+    )
     """A folder with your own words, aliases and shared policies."""
     policy: Annotated[Annotated[Text, _from_policies(lambda known, _: known)] | None, Field(title="Shared policy")] = (
         None
     )
     """A policy in the knowledge folder, to use instead of rules here."""
-    mapping: list[FieldMapping] = Field(default_factory=list)
+    mapping: list[FieldMapping] = Field(default_factory=list, title="Policy's columns")
     """For those of the shared policy's fields that are not in a column of the same name."""
     clusters: Annotated[str, Choices(lambda: list(_CLUSTERS.items()))] = "merged"
-    """Merged clusters join through chains of matches. An overlapping one has the records that match its pivot."""
-    pivot: Annotated[str, Choices(lambda: list(_PIVOTS.items()))] = "most_complete"
-    """Which record leads a cluster."""
-    pivot_column: Annotated[AnyInputColumn | None, Field(title="Pivot's date")] = None
-    """The column that tells the newest or oldest."""
+    """Merged clusters join through chains of matches. An overlapping one has the records that match its leading
+    record."""
+    pivot: Annotated[str, Choices(lambda: list(_PIVOTS.items())), Field(title="Leading record")] = "most_complete"
+    """Which record leads a cluster, as its pivot."""
+    pivot_column: Annotated[AnyInputColumn | None, Field(title="Date column")] = None
+    """The column that tells which record is the newest or oldest."""

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from dfarchitect.node.knowledge_settings import DateOrder
-from dfarchitect.node.settings import Choices, Settings
+from dfarchitect.node.settings import Choices, Labels, Settings
 
 _JOINTS = {" ": "Space", ", ": "Comma and space", "; ": "Semicolon and space", "\n": "Line break", "": "Nothing"}
 
@@ -11,7 +11,9 @@ Joint = Annotated[str, Choices(lambda: list(_JOINTS.items()), open=True)]
 
 
 class ReadingSettings(Settings):
-    decimal_mark: Literal["automatic", "point", "comma"] = "automatic"
+    decimal_mark: Annotated[
+        Literal["automatic", "point", "comma"], Labels(point="Point: 1,234.5", comma="Comma: 1.234,5")
+    ] = "automatic"
     """Automatic takes the mark that fits more of a column's values, and stops rather than guess."""
     date_order: DateOrder = "automatic"
     """For dates such as 03/04/2021. Automatic finds one order for each column, and stops rather than guess."""

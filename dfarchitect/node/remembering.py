@@ -13,7 +13,9 @@ from dfarchitect.node.settings import FilePath, FileRole, Settings, Text
 
 
 class MemorySettings(Settings):
-    memory: Annotated[FilePath, FileRole("keep", patterns=(f"*{SUFFIX}",))] | None = None
+    memory: Annotated[
+        Annotated[FilePath, FileRole("keep", patterns=(f"*{SUFFIX}",))] | None, Field(title="Decisions file")
+    ] = None
     """The file that keeps review decisions and ids. Unless set, it is beside the job and named after it."""
     topic: Annotated[Text | None, Field(title="Remembered as")] = None
     """The name under which that file keeps this node's part. Unless set, it is the node's own."""

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
+from pydantic import Field
+
 from dfarchitect.columns import Columns, extended, find
 from dfarchitect.matching.cluster_columns import CHOSEN_SURVIVOR
 from dfarchitect.memory.decisions import Recorded
@@ -24,8 +26,8 @@ if TYPE_CHECKING:
 
 
 class ReviewedSettings(IdSettings):
-    key_column: Annotated[AnyInputColumn | None, Prominent()] = None
-    """Names each record in pairs, decisions and kept ids. Without it, its row number or its content does."""
+    key_column: Annotated[AnyInputColumn | None, Prominent(), Field(title="Record ID column")] = None
+    """Names each record in pairs, review decisions and kept IDs. Without it, its row number or its content does."""
 
 
 V = TypeVar("V", bound=ReviewedSettings)

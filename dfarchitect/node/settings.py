@@ -71,6 +71,33 @@ class Prominent:
     """Marks an inherited setting that a form shows at once, rather than under More options."""
 
 
+@dataclass(frozen=True)
+class Rare:
+    """Marks a setting of the node's own that a form puts under More options."""
+
+
+class Labels:
+    """Marks a `Literal` with what a form calls its values, where their names do not say enough."""
+
+    def __init__(self, **labels: str) -> None:
+        self.labels = labels
+
+
+@dataclass(frozen=True)
+class NewName:
+    """Marks text that names a column which the node gives, or part of such a name. Changing it renames the column."""
+
+    replaces: bool = False
+    """Whether it may name a column of the input, to replace it, and the rows below may read the result."""
+
+
+@dataclass(frozen=True)
+class MayNameColumn:
+    """Marks text that is not checked as a column, but follows when a column of that name is renamed."""
+
+    port: str = "in"
+
+
 def _filled(value: object) -> object:
     if isinstance(value, str) and not value.strip():
         raise ValueError("This setting needs a value.")

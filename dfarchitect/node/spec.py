@@ -1,7 +1,7 @@
 """Describes a settings model as a tree, which the form, validation and the reference page all read."""
 
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -13,11 +13,30 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from dfarchitect.errors import SettingPath
-from dfarchitect.node.settings import Choices, ColumnOf, FileRole, Formula, ManyLines, Prominent
+from dfarchitect.node.first_choices import FollowsColumn, Proposes
+from dfarchitect.node.settings import (
+    Choices,
+    ColumnOf,
+    FileRole,
+    Formula,
+    Labels,
+    ManyLines,
+    MayNameColumn,
+    NewName,
+    Prominent,
+    Rare,
+)
 from dfarchitect.phrases import spoken
 
 Kind = Literal["text", "integer", "number", "flag", "choice", "column", "path", "expression", "list", "group"]
 _PLAIN_KINDS: dict[object, Kind] = {str: "text", int: "integer", float: "number", bool: "flag", Path: "path"}
+_KEPT_AS: dict[type, str] = {
+    FileRole: "file",
+    NewName: "new_name",
+    MayNameColumn: "may_name",
+    Proposes: "proposes",
+    FollowsColumn: "follows",
+}
 
 
 @dataclass(frozen=True)
@@ -28,8 +47,8 @@ class SettingSpec:
     help: str = ""
     required: bool = False
     nullable: bool = False
-    shared: bool = False
-    """Inherited from a base of the settings model. A form puts these under More options."""
+    rare: bool = False
+    """Marked `Rare`, or inherited from a base of the settings model. A form puts these under More options."""
     many_lines: bool = False
     default: Any = None
     minimum: float | None = None
@@ -38,6 +57,10 @@ class SettingSpec:
     column_of: ColumnOf | None = None
     formula: Formula | None = None
     file: FileRole | None = None
+    new_name: NewName | None = None
+    may_name: MayNameColumn | None = None
+    proposes: Proposes | None = None
+    follows: FollowsColumn | None = None
     item: "SettingSpec | None" = None
     """What a list holds."""
     members: tuple["SettingSpec", ...] = ()
@@ -53,12 +76,12 @@ def describe(model: type[BaseModel]) -> SettingSpec:
             label=field.title or spoken(name),
             help=" ".join((field.description or "").split()),
             required=field.is_required(),
-            shared=_depth(model, name) > 0 and Prominent() not in field.metadata,
+            rare=Rare() in field.metadata or (_depth(model, name) > 0 and Prominent() not in field.metadata),
             default=None if field.is_required() else to_jsonable_python(field.get_default(call_default_factory=True)),
         )
         for name, field in sorted(model.model_fields.items(), key=lambda entry: _position(model, entry[0]))
     )
-    return SettingSpec("group", members=tuple(sorted(members, key=lambda member: member.shared)))
+    return SettingSpec("group", members=tuple(sorted(members, key=lambda member: member.rare)))
 
 
 def leaves(spec: SettingSpec, value: Any, place: SettingPath = ()) -> Iterator[tuple[SettingPath, SettingSpec, Any]]:
@@ -86,6 +109,16 @@ def spec_at(spec: SettingSpec, place: SettingPath) -> SettingSpec:
     return spec
 
 
+def labelled_place(spec: SettingSpec, place: SettingPath) -> str:
+    """A place in the words of the form, such as "Columns 2, Holds"."""
+    words = ""
+    for part in place:
+        known = spec.item or next((member for member in spec.members if member.name == part), None)
+        words += f" {part + 1}" if isinstance(part, int) else f", {known.label if known else spoken(part)}"
+        spec = known or SettingSpec("text")
+    return words.removeprefix(",").strip()
+
+
 def _position(model: type[BaseModel], name: str) -> tuple[int, int]:
     """A setting that a node declares again stands where it does so."""
     depth = _depth(model, name)
@@ -104,9 +137,11 @@ def _describe_type(annotation: Any, metadata: Sequence[object]) -> SettingSpec:
     if origin in (Union, UnionType) and len(arguments) == 2 and arguments[1] is NoneType:
         return replace(_describe_type(arguments[0], metadata), nullable=True)
     if origin is list:
-        return SettingSpec("list", item=_describe_type(arguments[0], ()))
+        kept = [marker for marker in metadata if type(marker) in _KEPT_AS]
+        return _marked(SettingSpec("list", item=_describe_type(arguments[0], ())), kept)
     if origin is Literal:
-        spec = SettingSpec("choice", choices=Choices(partial(_labelled, arguments)))
+        labels = next((marker.labels for marker in metadata if isinstance(marker, Labels)), {})
+        spec = SettingSpec("choice", choices=Choices(partial(_labelled, arguments, labels)))
     elif isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return describe(annotation)
     elif annotation in _PLAIN_KINDS:
@@ -126,8 +161,9 @@ def _marked(spec: SettingSpec, metadata: Sequence[object]) -> SettingSpec:
             spec = replace(spec, many_lines=True)
         elif isinstance(marker, Formula):
             spec = replace(spec, kind="expression", formula=marker)
-        elif isinstance(marker, FileRole):
-            spec = replace(spec, file=marker)
+        elif type(marker) in _KEPT_AS:
+            kept: dict[str, Any] = {_KEPT_AS[type(marker)]: marker}
+            spec = replace(spec, **kept)
         elif isinstance(marker, Choices):
             spec = replace(spec, kind="choice", choices=marker)
         else:
@@ -137,5 +173,5 @@ def _marked(spec: SettingSpec, metadata: Sequence[object]) -> SettingSpec:
     return spec
 
 
-def _labelled(values: Sequence[object]) -> list[tuple[object, str]]:
-    return [(value, spoken(str(value))) for value in values]
+def _labelled(values: Sequence[object], labels: Mapping[str, str]) -> list[tuple[object, str]]:
+    return [(value, labels.get(str(value)) or spoken(str(value))) for value in values]

@@ -27,7 +27,7 @@ class DatabaseInputSettings(DatabaseSettings):
     table: Text | None = None
     """The table or view to read."""
     database_schema: Annotated[Text | None, Field(title="Schema")] = None
-    """Where the table is, unless in the connection's default schema."""
+    """The part of the database that has the table. Leave it empty for the connection's usual one."""
     query: Annotated[Text, ManyLines()] | None = None
     """A SELECT in the database's own SQL, in place of a table."""
 

@@ -10,12 +10,12 @@ from dfarchitect.formats.table_file import TableFile
 from dfarchitect.formats.text_layout import first_lines
 from dfarchitect.node.file_input import FileInput, HeaderRow, RenamingSettings, ordinary_file
 from dfarchitect.node.ports import REJECTS, OutputPort
-from dfarchitect.node.settings import FilePath, FileRole, Settings, Text
+from dfarchitect.node.settings import FilePath, FileRole, NewName, Settings, Text
 from dfarchitect.node.text_settings import Encoding
 
 
 class Position(Settings):
-    name: Text
+    name: Annotated[Text, NewName()]
     """The column's name."""
     start: Annotated[int, Field(ge=1)]
     """The position of its first character. A line starts at 1."""
@@ -32,7 +32,7 @@ class FixedWidthInputSettings(RenamingSettings):
     """The line with the column names, or 0 if there is none. Unless set, it is found on each run."""
     encoding: Encoding | None = None
     """How the file stores accents and other scripts. Unless set, it is found on each run."""
-    skip_other_text: bool = False
+    skip_other_text: Annotated[bool, Field(title="Skip text between the fields")] = False
     """Pass over text that is in no field, instead of rejecting its line."""
 
 

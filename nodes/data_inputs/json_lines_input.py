@@ -12,7 +12,7 @@ from dfarchitect.node.settings import FilePath, FileRole
 class JsonLinesInputSettings(RenamingSettings):
     path: Annotated[FilePath, FileRole("read", patterns=JSON_LINES.read_patterns), Field(title="File")]
     """The file to read, which may be packed with gzip."""
-    scan_whole_file: bool = False
+    scan_whole_file: Annotated[bool, Field(title="Look for columns in the whole file")] = False
     """Find the columns and their types from every line, not only from the first 8 MB. Previews are then slower."""
 
 

@@ -15,7 +15,7 @@ class SasInputSettings(RenamingSettings):
     """The data set or transport file to read."""
     encoding: Encoding | None = None
     """Unless set, the one that the data set names. A transport file is read as UTF-8, or else as Windows-1252."""
-    apply_formats: bool = True
+    apply_formats: Annotated[bool, Field(title="Apply SAS formats")] = True
     """Read numbers that have a date or time format as dates and times, and keep the zeros of the format Z."""
 
 

@@ -12,12 +12,12 @@ from dfarchitect.node.base import Category, InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.embedding import TRIAL
 from dfarchitect.node.ports import REJECTS, InputPort, OutputPort
 from dfarchitect.node.service_ends import BLANKS, REASON, ServiceEntry
-from dfarchitect.node.settings import OwnColumn, Settings
+from dfarchitect.node.settings import NewName, OwnColumn, Settings
 from dfarchitect.node.typed_table import load_typed, typed_columns, typed_rows
 
 
 class ServiceInputSettings(Settings):
-    rows: Annotated[list[list[str | None]], Field(min_length=1, title="Columns and samples")]
+    rows: Annotated[list[list[str | None]], Field(min_length=1, title="Columns and samples"), NewName()]
     """The first row names the columns of a request. Below it, type invented records: the service's page shows them."""
     required: list[OwnColumn] = Field(default_factory=list, title="Required columns")
     """A record with no value in one of these is rejected."""

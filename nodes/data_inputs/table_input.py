@@ -4,12 +4,12 @@ from pydantic import Field
 
 from dfarchitect.engine.context import Context
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
-from dfarchitect.node.settings import Settings
+from dfarchitect.node.settings import NewName, Settings
 from dfarchitect.node.typed_table import load_typed, typed_columns
 
 
 class TableInputSettings(Settings):
-    rows: Annotated[list[list[str | None]], Field(min_length=1, title="Table")]
+    rows: Annotated[list[list[str | None]], Field(min_length=1, title="Table"), NewName()]
     """The first row names the columns. Type into the cells, or paste from a spreadsheet."""
 
 

@@ -13,7 +13,7 @@ from dfarchitect.formats.text_layout import Layout, find_layout
 from dfarchitect.formats.text_records import NO_SEPARATOR
 from dfarchitect.node.file_input import FieldName, FileInput, HeaderRow, RenamingSettings, ordinary_file
 from dfarchitect.node.ports import REJECTS, OutputPort
-from dfarchitect.node.settings import FilePath, FileRole, Text
+from dfarchitect.node.settings import FilePath, FileRole, Labels, NewName, Rare, Text
 from dfarchitect.node.text_settings import TEXT_FILES, Encoding, Separator
 
 _QUOTES = {"double": '"', "single": "'", "none": None}
@@ -26,15 +26,20 @@ class TextInputSettings(RenamingSettings):
     """How the file stores accents and other scripts. Unless set, it is found on each run."""
     separator: Separator | None = None
     """The character between fields. Unless set, it is found on each run."""
-    quote: Literal["double", "single", "none"] = "double"
+    quote: Annotated[
+        Literal["double", "single", "none"],
+        Field(title="Quotation marks"),
+        Rare(),
+        Labels(double='Double: "Vask, Oren"', single="Single: 'Vask, Oren'"),
+    ] = "double"
     """The marks around a field that holds the separator or a line break."""
     header_row: HeaderRow | None = None
     """The line with the column names, or 0 if there is none. Unless set, it is found on each run."""
-    pad_short_rows: bool = False
+    pad_short_rows: Annotated[bool, Field(title="Accept rows with too few fields"), Rare()] = False
     """Fill a row that has too few fields with missing values, instead of rejecting it."""
-    file_column: Text | None = None
+    file_column: Annotated[Text | None, Field(title="File name column"), Rare(), NewName()] = None
     """The name of a column to add, which holds the name of each row's file."""
-    fields: list[FieldName] = Field(default_factory=list)
+    fields: list[FieldName] = Field(default_factory=list, title="Columns")
     """Columns that the file must have, and new names for them. Its other columns are read too."""
 
 

@@ -11,7 +11,7 @@ from dfarchitect.errors import SettingError, UserError
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.connection_settings import DatabaseName
 from dfarchitect.node.database_settings import SQLITE_FILES, DatabaseSettings
-from dfarchitect.node.settings import FilePath, FileRole, InputColumn, Text
+from dfarchitect.node.settings import FilePath, FileRole, InputColumn, Labels, Text
 
 
 class DatabaseOutputSettings(DatabaseSettings):
@@ -24,12 +24,20 @@ class DatabaseOutputSettings(DatabaseSettings):
     table: Text
     """The table to write. It is created if it does not exist."""
     database_schema: Annotated[Text | None, Field(title="Schema")] = None
-    """Where the table is, unless in the connection's default schema."""
-    mode: Literal["create", "append", "replace", "upsert"] = "create"
-    """If the table exists, create stops the run, append adds rows, and replace first deletes all its rows.
-    Upsert updates the rows whose key it has and adds the others."""
-    key: list[InputColumn] = Field(default_factory=list)
-    """The columns that identify a row: a new table's primary key. An upsert uses the table's own unless set."""
+    """The part of the database that has the table. Leave it empty for the connection's usual one."""
+    mode: Annotated[
+        Literal["create", "append", "replace", "upsert"],
+        Field(title="If the table exists"),
+        Labels(
+            create="Stop the run",
+            append="Add the rows to it",
+            replace="Replace its rows",
+            upsert="Update its rows, and add the new ones",
+        ),
+    ] = "create"
+    """To replace is to delete all its rows first. To update, rows are found by the key columns."""
+    key: list[InputColumn] = Field(default_factory=list, title="Key columns")
+    """The columns that identify a row: a new table's primary key. Unless set, an update uses the table's own."""
 
 
 class DatabaseOutput(Node[DatabaseOutputSettings]):

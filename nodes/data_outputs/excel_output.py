@@ -8,6 +8,7 @@ from dfarchitect.errors import SettingError
 from dfarchitect.formats.kinds import KINDS, WORKBOOK
 from dfarchitect.node.base import Tables
 from dfarchitect.node.file_output import FileOutput, note_written_as_text
+from dfarchitect.node.first_choices import beside_source
 from dfarchitect.node.settings import FilePath, FileRole, Settings, Text
 
 
@@ -18,12 +19,17 @@ def _checked_sheet(name: str) -> str:
 
 
 class ExcelOutputSettings(Settings):
-    path: Annotated[FilePath, FileRole("write", patterns=WORKBOOK.write_patterns), Field(title="File")]
+    path: Annotated[
+        FilePath,
+        FileRole("write", patterns=WORKBOOK.write_patterns),
+        Field(title="File"),
+        beside_source("_result.xlsx"),
+    ]
     """The .xlsx file to write. It is replaced, with all its sheets, only when the whole run succeeds."""
     sheet: Annotated[Text, AfterValidator(_checked_sheet)] = "Sheet1"
     """The name of the sheet."""
-    header: bool = True
-    """Write the column names in the first row."""
+    header: Annotated[bool, Field(title="Write the column names")] = True
+    """They go in the first row."""
 
 
 class ExcelOutput(FileOutput[ExcelOutputSettings]):

@@ -8,13 +8,14 @@ from dfarchitect.formats.compression import writing
 from dfarchitect.formats.kinds import FIXED_WIDTH
 from dfarchitect.node.base import InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.file_output import FileOutput
-from dfarchitect.node.settings import FilePath, FileRole, InputColumn, Settings
+from dfarchitect.node.first_choices import beside_source
+from dfarchitect.node.settings import FilePath, FileRole, InputColumn, Labels, Rare, Settings
 from dfarchitect.node.text_settings import LINE_ENDS, Encoding
 
 
 class Width(Settings):
     column: InputColumn
-    """The column."""
+    """The column whose width to set."""
     width: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     """How many characters it takes. Unless set, as many as its longest value or its name has."""
     align: Literal["left", "right"] = "left"
@@ -22,20 +23,27 @@ class Width(Settings):
 
 
 class FixedWidthOutputSettings(Settings):
-    path: Annotated[FilePath, FileRole("write", patterns=(*FIXED_WIDTH.write_patterns, "*.txt")), Field(title="File")]
+    path: Annotated[
+        FilePath,
+        FileRole("write", patterns=(*FIXED_WIDTH.write_patterns, "*.txt")),
+        Field(title="File"),
+        beside_source("_result.txt"),
+    ]
     """The file to write, packed if its name ends in .gz. It is replaced only when the whole run succeeds."""
-    fields: list[Width] = Field(default_factory=list)
+    fields: list[Width] = Field(default_factory=list, title="Column widths")
     """Widths for some columns. Every column is written, in the table's order."""
     gap: Annotated[int, Field(ge=0, le=100)] = 2
     """How many spaces stand between two fields."""
-    header: bool = True
-    """Write the column names on the first line."""
-    trim: bool = False
-    """Drop the spaces around a value. Otherwise such a value is refused, since they would be taken for padding."""
-    encoding: Encoding = "utf-8"
+    header: Annotated[bool, Field(title="Write the column names")] = True
+    """They go on the first line."""
+    trim: Annotated[bool, Field(title="Drop the spaces around values")] = False
+    """Otherwise such a value is refused, since they would be taken for padding."""
+    encoding: Annotated[Encoding, Rare()] = "utf-8"
     """Widths count characters. For a reader that counts bytes, choose a code page such as Windows-1252."""
-    line_ends: Literal["unix", "windows"] = "unix"
-    """A line feed, or a carriage return and a line feed."""
+    line_ends: Annotated[
+        Literal["unix", "windows"], Rare(), Labels(unix="Linux and macOS (LF)", windows="Windows (CR LF)")
+    ] = "unix"
+    """Older Windows programs need their own kind of line end."""
 
 
 class FixedWidthOutput(FileOutput[FixedWidthOutputSettings]):

@@ -7,11 +7,17 @@ from dfarchitect.formats.compression import writing
 from dfarchitect.formats.kinds import JSON_LINES
 from dfarchitect.node.base import Tables
 from dfarchitect.node.file_output import FileOutput
+from dfarchitect.node.first_choices import beside_source
 from dfarchitect.node.settings import FilePath, FileRole, Settings
 
 
 class JsonLinesOutputSettings(Settings):
-    path: Annotated[FilePath, FileRole("write", patterns=JSON_LINES.write_patterns), Field(title="File")]
+    path: Annotated[
+        FilePath,
+        FileRole("write", patterns=JSON_LINES.write_patterns),
+        Field(title="File"),
+        beside_source("_result.jsonl"),
+    ]
     """The file to write, packed if its name ends in .gz. It is replaced only when the whole run succeeds."""
 
 

@@ -7,8 +7,9 @@ from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError
 from dfarchitect.node.base import Tables
 from dfarchitect.node.file_output import FileOutput
+from dfarchitect.node.first_choices import beside_source
 from dfarchitect.node.ports import InputPort
-from dfarchitect.node.settings import FilePath, FileRole, Settings, Text
+from dfarchitect.node.settings import FilePath, FileRole, Labels, Settings, Text
 
 if TYPE_CHECKING:
     from dfarchitect.reporting.content import Section
@@ -17,13 +18,17 @@ _PAGES, _JSON = (".html", ".htm"), ".json"
 
 
 class ReportSettings(Settings):
-    path: Annotated[FilePath, FileRole("write", patterns=("*.html", "*.json")), Field(title="File")]
+    path: Annotated[
+        FilePath, FileRole("write", patterns=("*.html", "*.json")), Field(title="File"), beside_source("_report.html")
+    ]
     """A page with charts if its name ends in .html, or the same figures as .json."""
     title: Text = "Data profile"
     """The report's heading."""
-    plain_rows: Literal["profile", "list"] = "profile"
-    """For a wire that carries rows rather than a profile: profile them, or list them."""
-    most_rows: Annotated[int, Field(ge=1, le=100_000)] = 200
+    plain_rows: Annotated[
+        Literal["profile", "list"], Field(title="Ordinary rows"), Labels(profile="Show their profile", list="List them")
+    ] = "profile"
+    """What to show for a wire that carries rows rather than a profile."""
+    most_rows: Annotated[int, Field(ge=1, le=100000, title="Rows to list")] = 200
     """How many rows of each table to list. Column profiles and trends are always whole."""
 
 

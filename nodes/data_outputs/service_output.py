@@ -19,7 +19,9 @@ _PARTS = {"records": "The records", "rejected": "Rejected records"}
 
 
 class ServiceOutputSettings(Settings):
-    holds: Annotated[Literal["records", "rejected"], Choices(lambda: list(_PARTS.items()))] = "records"
+    holds: Annotated[
+        Literal["records", "rejected"], Choices(lambda: list(_PARTS.items())), Field(title="Part of the answer")
+    ] = "records"
     """The part of the answer that these rows go to. A job has one output for the records."""
     columns: list[InputColumn] = Field(default_factory=list)
     """The columns to give back, in this order. If none are chosen, all are."""

@@ -8,22 +8,25 @@ from dfarchitect.engine.sql import select_text
 from dfarchitect.formats.compression import writing
 from dfarchitect.node.base import Tables
 from dfarchitect.node.file_output import FileOutput
-from dfarchitect.node.settings import FilePath, FileRole, Settings
+from dfarchitect.node.first_choices import beside_source
+from dfarchitect.node.settings import FilePath, FileRole, Labels, Rare, Settings
 from dfarchitect.node.text_settings import LINE_ENDS, TEXT_FILES, Encoding, Separator
 
 
 class TextOutputSettings(Settings):
-    path: Annotated[FilePath, FileRole("write", patterns=TEXT_FILES), Field(title="File")]
+    path: Annotated[FilePath, FileRole("write", patterns=TEXT_FILES), Field(title="File"), beside_source("_result.csv")]
     """The file to write, packed if its name ends in .gz. It is replaced only when the whole run succeeds."""
     encoding: Encoding = "utf-8"
-    """Excel shows accents rightly when the file has a byte-order mark."""
+    """How the file stores accents and other scripts. For Excel, choose UTF-8 with a byte-order mark."""
     separator: Separator = ","
     """The character between fields."""
-    line_ends: Literal["unix", "windows"] = "unix"
-    """A line feed, or a carriage return and a line feed."""
-    header: bool = True
-    """Write the column names on the first line."""
-    exact: bool = False
+    line_ends: Annotated[
+        Literal["unix", "windows"], Rare(), Labels(unix="Linux and macOS (LF)", windows="Windows (CR LF)")
+    ] = "unix"
+    """Older Windows programs need their own kind of line end."""
+    header: Annotated[bool, Field(title="Write the column names")] = True
+    """They go on the first line."""
+    exact: Annotated[bool, Field(title="Leave formula-like cells unguarded"), Rare()] = False
     """Write every cell as it is, even one that a spreadsheet would run as a formula."""
 
 

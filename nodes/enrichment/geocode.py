@@ -15,8 +15,9 @@ from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError, SettingPath, UserError
 from dfarchitect.node.address_settings import AddressMapper, AddressSettings
 from dfarchitect.node.base import Tables
+from dfarchitect.node.first_choices import likely
 from dfarchitect.node.ports import OutputPort
-from dfarchitect.node.settings import Choices, FilePath, FileRole, InputColumn, Prominent, Settings, Text
+from dfarchitect.node.settings import Choices, FilePath, FileRole, InputColumn, NewName, Prominent, Settings, Text
 from dfarchitect.postal.geocoding.precision import LATITUDE, LONGITUDE, PRECISION, PRECISIONS
 
 if TYPE_CHECKING:
@@ -47,23 +48,25 @@ TableColumn = Annotated[Text, Choices(list, open=True, for_settings=_table_colum
 class Figure(Settings):
     column: TableColumn
     """A column of the table, by its name or its label."""
-    name: Annotated[Text | None, Field(title="Rename to")] = None
+    name: Annotated[Text | None, Field(title="Rename to"), NewName()] = None
     """Another name for it."""
 
 
 class DemographicSettings(Settings):
-    demographics: Annotated[TableFile | None, Prominent()] = None
+    demographics: Annotated[TableFile | None, Prominent(), Field(title="Demographics file")] = None
     """A table of figures by ZIP code or by county, such as a Census Bureau download."""
     figures: Annotated[list[Figure], Prominent()] = Field(default_factory=list)
     """The table's columns to add. If none are chosen, all but the margins of error are."""
-    demographics_key: TableColumn | None = None
+    demographics_key: Annotated[TableColumn | None, Field(title="Its area column")] = None
     """The table's column of ZIP codes or counties, if it is not found."""
-    demographics_by: Annotated[Literal["zip", "county"], Choices(lambda: list(_LEVELS.items()))] | None = None
+    demographics_by: Annotated[
+        Annotated[Literal["zip", "county"], Choices(lambda: list(_LEVELS.items()))] | None, Field(title="Its areas are")
+    ] = None
     """Whether the table's rows are ZIP areas or counties, if that is not found."""
 
 
 class GeocodeSettings(AddressSettings, DemographicSettings):
-    address: InputColumn | None = None  # type: ignore[assignment]
+    address: Annotated[InputColumn | None, Field(title="Street address"), likely("address")] = None
     """The street line, or the whole address. A postal code or a city will do without it."""
 
 

@@ -50,12 +50,12 @@ FieldName = Annotated[str, Choices(lambda: list(_FIELDS.items()))]
 
 
 class OutputSettings(Settings):
-    placement: Annotated[Placement, Prominent()] = "beside"
+    placement: Annotated[Placement, Prominent(), Field(title="Put the results")] = "beside"
     """A value that is not verified never replaces the original."""
-    address_case: Annotated[Case, Prominent()] = "upper"
+    address_case: Annotated[Case, Prominent(), Field(title="Capitals")] = "upper"
     """The postal standard is upper case."""
-    fields: Annotated[list[FieldName], Prominent()] = Field(default_factory=_USUAL.copy)
-    """What to add after `match_level`."""
+    fields: Annotated[list[FieldName], Prominent()] = Field(default_factory=_USUAL.copy, title="Added columns")
+    """What to add after the column `match_level`."""
 
 
 class VerifyAddressSettings(AddressSettings, OutputSettings):

@@ -11,6 +11,7 @@ from dfarchitect.engine.steps import ValueMap
 from dfarchitect.errors import SettingError, suggest
 from dfarchitect.node.base import Category, ValueMapper
 from dfarchitect.node.country_settings import Country
+from dfarchitect.node.first_choices import likely
 from dfarchitect.node.settings import Choices, InputColumn, Settings
 
 _FORMS = {"national": "National", "international": "International", "e164": "E.164"}
@@ -42,19 +43,19 @@ PhoneField = Annotated[str, AfterValidator(partial(_one_of, _FIELDS)), Choices(l
 
 
 class VerifyPhoneSettings(Settings):
-    column: InputColumn
+    column: Annotated[InputColumn, Field(title="Phone column"), likely("phone")]
     """The column with the phone numbers."""
-    country: Country | None = "US"
+    country: Annotated[Country | None, Field(title="Home country")] = "US"
     """The country of a number that has no calling code, where its row does not tell."""
-    country_column: InputColumn | None = None
+    country_column: Annotated[InputColumn | None, likely("country")] = None
     """The column with each row's country, by name or code."""
-    postal_code: InputColumn | None = None
+    postal_code: Annotated[InputColumn | None, Field(title="ZIP or postal code"), likely("postal_code")] = None
     """Checks the area code. A ZIP code completes seven digits where it leaves no doubt."""
-    state: InputColumn | None = None
+    state: Annotated[InputColumn | None, likely("state")] = None
     """Checks the area code against a US state or a Canadian province."""
-    form: Form = "national"
-    """How `_std` is written. With E.164, an extension gets its own column."""
-    fields: list[PhoneField] = Field(default_factory=lambda: list(_USUAL_FIELDS), min_length=1)
+    form: Annotated[Form, Field(title="Write numbers as")] = "national"
+    """How the `_std` column is written. With E.164, as in +13025550142, an extension gets its own column."""
+    fields: list[PhoneField] = Field(default_factory=lambda: list(_USUAL_FIELDS), min_length=1, title="Added columns")
     """The columns to add."""
 
 

@@ -1,14 +1,18 @@
 from importlib.metadata import version
+from typing import Annotated
+
+from pydantic import Field
 
 from dfarchitect.columns import Column
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.node.base import Category, ValueMapper
+from dfarchitect.node.first_choices import likely
 from dfarchitect.node.settings import InputColumn, Settings
 from dfarchitect.postal.zip_codes import ZipPlace, look_up_all
 
 
 class ZipLookupSettings(Settings):
-    column: InputColumn
+    column: Annotated[InputColumn, Field(title="ZIP column"), likely("postal_code")]
     """The column with a US ZIP or ZIP+4 code."""
 
 

@@ -1,18 +1,31 @@
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from dfarchitect.columns import INTEGER, Column, Columns, extended
 from dfarchitect.engine.context import Context
 from dfarchitect.node.base import Category, ColumnAdder, InputSchemas, OutputSchemas, Tables
+from dfarchitect.node.first_choices import CONTACT, Inputs, Proposes, columns_holding
 from dfarchitect.node.ports import OutputPort
 from dfarchitect.node.reviewed_node import ReviewedNode, ReviewedSettings
 from dfarchitect.node.settings import InputColumns
+from dfarchitect.node.spec import SettingSpec
+
+
+def _likely_conditions(spec: SettingSpec, inputs: Inputs) -> JsonValue:
+    """A name with each way of reaching its bearer, since either alone would merge namesakes or housemates."""
+
+    def codes(*holdings: str) -> list[str]:
+        return columns_holding(inputs, "in", [f"{holds} code" for holds in holdings])
+
+    names = codes("full_name") or codes("given_name", "family_name") or codes("organization")
+    contacts = codes(*CONTACT) or columns_holding(inputs, "in", CONTACT)
+    return [[*names, contact] for contact in contacts] if names else None
 
 
 class ClusterSettings(ReviewedSettings):
-    conditions: Annotated[list[InputColumns], Field(min_length=1)]
-    """Rows join when all the columns of any one condition agree."""
+    conditions: Annotated[list[InputColumns], Field(min_length=1), Proposes(_likely_conditions)]
+    """Two rows are duplicates when all the columns of any one condition agree."""
 
 
 class Cluster(ReviewedNode[ClusterSettings], ColumnAdder[ClusterSettings]):

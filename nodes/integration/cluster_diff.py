@@ -17,6 +17,7 @@ from dfarchitect.matching.cluster_changes import (
 )
 from dfarchitect.matching.sources import stacked_columns
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
+from dfarchitect.node.first_choices import likely
 from dfarchitect.node.ports import Cell, InputPort, OutputPort
 from dfarchitect.node.settings import ColumnOf, Settings, Text
 from dfarchitect.phrases import counted
@@ -25,11 +26,11 @@ AfterColumn = Annotated[Text, ColumnOf("after")]
 
 
 class ClusterDiffSettings(Settings):
-    key_columns: Annotated[list[AfterColumn], Field(min_length=1)]
+    key_columns: Annotated[list[AfterColumn], Field(min_length=1, title="Record ID columns"), likely("record_id")]
     """The columns that name a record in both runs, such as its number, or its source and number."""
     cluster_column: AfterColumn = "cluster_id"
     """The clusters to compare. Choose `household_id` to compare households."""
-    before_column: Annotated[Annotated[Text, ColumnOf("before")] | None, Field(title="Earlier cluster column")] = None
+    before_column: Annotated[Annotated[Text, ColumnOf("before")] | None, Field(title="Earlier column")] = None
     """The earlier run's clusters, if their column has another name there."""
 
 

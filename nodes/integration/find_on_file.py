@@ -12,11 +12,12 @@ from dfarchitect.matching import fields
 from dfarchitect.matching.model import Model, read_model
 from dfarchitect.matching.records import Comparisons
 from dfarchitect.node.base import Category, ColumnAdder, InputSchemas, OutputSchemas, Tables
+from dfarchitect.node.first_choices import MATCHED, likely, row_per_column
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import KnowledgeSettings
 from dfarchitect.node.match_node import MatchField
 from dfarchitect.node.ports import InputPort
-from dfarchitect.node.settings import ColumnOf, FilePath, FileRole, Text
+from dfarchitect.node.settings import ColumnOf, FilePath, FileRole, Rare, Text
 
 if TYPE_CHECKING:
     from dfarchitect.matching.reference import Reference
@@ -27,15 +28,17 @@ _PROBABILITY, _MATCHES = Column("on_file_probability", NUMBER), Column("on_file_
 
 
 class FindOnFileSettings(KnowledgeSettings):
-    fields: Annotated[list[MatchField], Field(min_length=1, max_length=60)]
+    fields: Annotated[list[MatchField], Field(min_length=1, max_length=60, title="Columns"), row_per_column(*MATCHED)]
     """The columns to compare. Both inputs must have them."""
-    key_column: Annotated[Text, ColumnOf("reference")]
+    key_column: Annotated[Text, ColumnOf("reference"), Field(title="Record ID column"), likely("record_id")]
     """The column of the reference that names each record, such as a customer number."""
     match_cutoff: Annotated[Probability, Field(title="Cut-off for yes")] = 0.9
-    """The probability from which a record is on file."""
+    """How sure it must be, from 0 to 1, to say that a record is on file."""
     review_cutoff: Annotated[Probability, Field(title="Cut-off for maybe")] = 0.2
-    """The probability from which it may be."""
-    model: Annotated[FilePath, FileRole("read", patterns=("*.json",))] | None = None
+    """How sure it must be, from 0 to 1, to say that a record may be."""
+    model: Annotated[
+        Annotated[FilePath, FileRole("read", patterns=("*.json",))] | None, Field(title="Saved model"), Rare()
+    ] = None
     """A model saved by Probabilistic Match, to use instead of learning one from the reference."""
 
 

@@ -1,3 +1,7 @@
+from typing import Annotated
+
+from pydantic import Field
+
 from dfarchitect.columns import extended, name_key
 from dfarchitect.engine.context import Context
 from dfarchitect.errors import SettingError
@@ -8,7 +12,7 @@ from dfarchitect.node.settings import InputColumn, Settings
 
 
 class MatchQualitySettings(Settings):
-    truth_column: InputColumn
+    truth_column: Annotated[InputColumn, Field(title="Known duplicates")]
     """Rows with the same value here are truly duplicates. Rows without one are left out, and counted."""
     cluster_column: InputColumn = "cluster_id"
     """The clusters to score. A row without one stands alone."""

@@ -15,9 +15,10 @@ from dfarchitect.matching.records import Comparisons
 from dfarchitect.matching.sources import stack
 from dfarchitect.node.base import InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.batch_node import BatchNode, BatchSettings
+from dfarchitect.node.first_choices import MATCHED, row_per_column
 from dfarchitect.node.match_node import MatchField, from_fields
 from dfarchitect.node.ports import OutputPort
-from dfarchitect.node.settings import FilePath, FileRole, Settings, Text
+from dfarchitect.node.settings import ANY_INPUT, FilePath, FileRole, MayNameColumn, Settings, Text
 
 if TYPE_CHECKING:
     from dfarchitect.matching.probabilistic import Match, MatchOptions
@@ -27,32 +28,42 @@ Probability = Annotated[float, Field(gt=0, lt=1)]
 
 
 class WeightOverride(Settings):
-    field: Annotated[Text, from_fields(lambda found: [factor.name for factor in found.factors])]
+    field: Annotated[
+        Text, from_fields(lambda found: [factor.name for factor in found.factors]), MayNameColumn(ANY_INPUT)
+    ]
     """As the `weights` output names it."""
-    level: Annotated[Text, from_fields(lambda found: [name for f in found.factors for name in f.level_names])]
-    """Such as `same` or `different`."""
+    level: Annotated[
+        Text,
+        from_fields(lambda found: [name for f in found.factors for name in f.level_names]),
+        Field(title="Agreement"),
+    ]
+    """How well the values agree, such as `same` or `different`."""
     weight: Annotated[float, Field(ge=-50, le=50)]
-    """In bits: each one doubles the odds of a match."""
+    """Each point doubles the odds of a match, and each point below 0 halves them."""
 
 
 class ModelSettings(BatchSettings):
     weights: list[WeightOverride] = Field(default_factory=list)
     """Weights to use in place of the learned ones."""
-    model: Annotated[FilePath, FileRole("read", patterns=("*.json",))] | None = None
-    """A saved model to use, instead of learning one."""
-    save_model: Annotated[FilePath, FileRole("write", patterns=("*.json",))] | None = None
-    """Where a run saves the model."""
+    model: Annotated[Annotated[FilePath, FileRole("read", patterns=("*.json",))] | None, Field(title="Saved model")] = (
+        None
+    )
+    """A file with weights learned earlier, to use instead of learning them again."""
+    save_model: Annotated[
+        Annotated[FilePath, FileRole("write", patterns=("*.json",))] | None, Field(title="Save the model as")
+    ] = None
+    """The file in which a run saves the weights that it learns."""
 
 
 class ProbabilisticMatchSettings(ModelSettings):
-    fields: Annotated[list[MatchField], Field(min_length=1, max_length=60)]
-    """The columns to compare. Suggest works them out from the data."""
+    fields: Annotated[list[MatchField], Field(min_length=1, max_length=60, title="Columns"), row_per_column(*MATCHED)]
+    """The columns to compare. Suggest works them out from all the data."""
     match_cutoff: Annotated[Probability | None, Field(title="Match cut-off")] = None
-    """The probability from which a pair matches. Unless set, it is chosen from the data."""
+    """How sure it must be, from 0 to 1, to match two records. Unless set, it is chosen from the data."""
     review_cutoff: Annotated[Probability | None, Field(title="Review cut-off")] = None
-    """The probability from which a pair that does not match goes to review: 0.2 unless set."""
-    households: bool = False
-    """Also add `household_id`: people at one address who share a family name or a phone."""
+    """How likely a pair that does not match must be to go to review: 0.2 unless set."""
+    households: Annotated[bool, Field(title="Also find households")] = False
+    """Adds `household_id`: people at one address who share a family name or a phone."""
 
 
 class ProbabilisticMatch(BatchNode[ProbabilisticMatchSettings]):

@@ -1,6 +1,6 @@
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from dfarchitect.columns import name_key
 from dfarchitect.engine.context import Context
@@ -19,18 +19,37 @@ from dfarchitect.matching.survivorship.rules import (
 )
 from dfarchitect.matching.survivorship.survivors import added_columns, output_columns, survive
 from dfarchitect.node.base import Category, InputSchemas, OutputSchemas, Tables
+from dfarchitect.node.first_choices import Inputs, Proposes, columns_holding, likely
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import DefinitionSettings
 from dfarchitect.node.ports import OutputPort
-from dfarchitect.node.settings import InputColumn, InputColumns, Settings, Text
+from dfarchitect.node.settings import InputColumn, InputColumns, Labels, Rare, Settings, Text
+from dfarchitect.node.spec import SettingSpec
 from dfarchitect.written.numbers import DECIMAL_MARKS
 
 
+def _likely_rules(spec: SettingSpec, inputs: Inputs) -> JsonValue:
+    dates = columns_holding(inputs, "in", ["change_date"])
+    return [{"rule": "most_recent", "column": dates[0]}, {"rule": "pivot"}] if dates else None
+
+
 class RecordRule(Settings):
-    rule: RecordRuleName
-    """Pivot prefers the cluster's leading record or, where no column names one, the most complete."""
+    rule: Annotated[
+        RecordRuleName,
+        Field(title="Prefer"),
+        Labels(
+            pivot="The leading record",
+            most_complete="The most complete",
+            longest="The longest",
+            most_complete_and_longest="Most complete, then longest",
+            most_recent="The most recent",
+            trusted_source="A trusted source",
+        ),
+    ]
+    """The leading record is the one that the match node marks as pivot or, where none is marked, the most complete."""
     column: InputColumn | None = None
-    """The dates for most recent; the sources for trusted source; for pivot, a column other than `pivot`."""
+    """For the most recent, the dates. For a trusted source, the sources. For the leading record, its mark if not
+    `pivot`."""
     source: Text | None = None
     """The source to trust. Add a rule for each source, the best first."""
 
@@ -38,8 +57,25 @@ class RecordRule(Settings):
 class FieldRule(Settings):
     column: InputColumn
     """The column whose value is chosen."""
-    rule: FieldRuleName
-    """Any keeps a yes or a "do not mail" from any duplicate. Winner keeps the winner's value, even a gap."""
+    rule: Annotated[
+        FieldRuleName,
+        Field(title="Take"),
+        Labels(
+            first_present="The first that is filled",
+            most_frequent="The most frequent",
+            longest="The longest",
+            newest="The newest",
+            min="The lowest",
+            max="The highest",
+            any="Yes if any is yes",
+            all="Yes if all are yes",
+            sum="The sum",
+            distinct_values="All different values",
+            winner="The winner's",
+        ),
+    ]
+    """Yes if any keeps a yes or a "do not mail" from any duplicate. The winner's value is kept even if it is
+    missing."""
     date_column: InputColumn | None = None
     """For newest: when each row was written. By default, the column of the most recent rule."""
 
@@ -47,7 +83,18 @@ class FieldRule(Settings):
 class FieldGroup(Settings):
     columns: InputColumns
     """Their values all come from one row."""
-    rule: GroupRuleName = "first_present"
+    rule: Annotated[
+        GroupRuleName,
+        Field(title="Take"),
+        Labels(
+            first_present="The first that is filled",
+            most_complete="The most complete",
+            most_frequent="The most frequent",
+            longest="The longest",
+            newest="The newest",
+            winner="The winner's",
+        ),
+    ] = "first_present"
     """Which row that is."""
     date_column: InputColumn | None = None
     """For newest: when each row was written."""
@@ -56,27 +103,39 @@ class FieldGroup(Settings):
 class FinerSettings(DefinitionSettings):
     columns: list[InputColumn] = Field(default_factory=list, title="Counted columns")
     """The columns that count towards most complete and longest. If none are chosen, all do."""
-    key_column: InputColumn | None = None
+    key_column: Annotated[InputColumn | None, Field(title="Record ID column")] = None
     """Names the row that a value came from. Without it, rows are numbered from 1."""
-    sources: Sources = "summary"
-    """Name the values taken from other rows in `value_sources`, or add `<column>_from` for each column."""
-    decimal_mark: Literal["automatic", "point", "comma"] = "automatic"
+    sources: Annotated[
+        Sources,
+        Field(title="Say where values came from"),
+        Labels(summary="In one column", each_column="Beside each column", none="Do not say"),
+    ] = "summary"
+    """One column, `value_sources`, names the values taken from other rows; or each column gets `<column>_from`."""
+    decimal_mark: Annotated[
+        Literal["automatic", "point", "comma"], Labels(point="Point: 1,234.5", comma="Comma: 1.234,5")
+    ] = "automatic"
     """Automatic takes the mark that fits more of a column's values, and stops rather than guess."""
 
 
 class SurvivingRecordSettings(FinerSettings):
-    cluster_column: InputColumn = "cluster_id"
+    cluster_column: Annotated[InputColumn, likely("cluster")] = "cluster_id"
     """Rows with the same value here are duplicates. A row without one survives."""
-    record_rules: list[RecordRule] = Field(default_factory=lambda: [RecordRule(rule="pivot")])
+    record_rules: Annotated[list[RecordRule], Proposes(_likely_rules)] = Field(
+        default_factory=lambda: [RecordRule(rule="pivot")]
+    )
     """Choose each cluster's winner. A later rule breaks the ties of those before it."""
-    fill_gaps: bool = True
+    fill_gaps: Annotated[bool, Field(title="Fill gaps from the duplicates")] = True
     """Take what the winner lacks from the next best duplicate. An address is taken whole."""
-    field_rules: list[FieldRule] = Field(default_factory=list)
+    field_rules: list[FieldRule] = Field(default_factory=list, title="Column rules")
     """Choose a column's value from all the duplicates."""
-    groups: list[FieldGroup] = Field(default_factory=list)
+    groups: Annotated[list[FieldGroup], Rare()] = Field(default_factory=list, title="Column groups")
     """Columns that survive together. Addresses are found without this."""
-    keep: Literal["survivors", "all_rows"] = "survivors"
-    """Give the survivors and unmatched rows, or all rows with the column `survivor`."""
+    keep: Annotated[
+        Literal["survivors", "all_rows"],
+        Field(title="Rows to keep"),
+        Labels(survivors="One for each cluster", all_rows="All rows"),
+    ] = "survivors"
+    """With all rows, the column `survivor` marks the best record of each cluster."""
 
 
 class SurvivingRecord(KnowledgeNode[SurvivingRecordSettings]):

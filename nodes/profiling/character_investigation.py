@@ -8,7 +8,7 @@ from dfarchitect.engine.table import Table
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.ports import Cell, OutputPort
 from dfarchitect.node.reading_settings import Joint
-from dfarchitect.node.settings import InputColumn, Settings, Text
+from dfarchitect.node.settings import InputColumn, Labels, Settings, Text
 from dfarchitect.profiling.characters import Investigation, Part
 from dfarchitect.profiling.profile_columns import PATTERN_COLUMNS
 
@@ -26,23 +26,29 @@ def _a_mask(mask: str) -> str:
 class InvestigatedField(Settings):
     column: InputColumn
     """The column to look at."""
-    show: Literal["pattern", "value"] = "pattern"
+    show: Annotated[Literal["pattern", "value"], Field(title="Count"), Labels(pattern="Patterns", value="Values")] = (
+        "pattern"
+    )
     """Whether to count its patterns or its values, unless it has a mask."""
     mask: Annotated[Text, AfterValidator(_a_mask)] | None = None
     """A letter for each position: C keeps the character, T gives its type, X skips it. A closing * repeats the last."""
 
 
 class CharacterSettings(Settings):
-    fields: Annotated[list[InvestigatedField], Field(min_length=1)]
+    fields: Annotated[list[InvestigatedField], Field(min_length=1, title="Columns")]
     """The columns to count together."""
     separator: Joint = " "
     """What to put between the columns."""
     ignore_case: bool = False
     """Count capitals as small letters."""
-    order: Literal["most_frequent", "least_frequent"] = "most_frequent"
-    """Which come first."""
-    top: Annotated[int, Field(ge=1, le=10**9)] | None = None
-    """Keep only this many."""
+    order: Annotated[
+        Literal["most_frequent", "least_frequent"],
+        Field(title="List first"),
+        Labels(most_frequent="The most frequent", least_frequent="The rarest"),
+    ] = "most_frequent"
+    """Whether common or rare results come first."""
+    top: Annotated[Annotated[int, Field(ge=1, le=10**9)] | None, Field(title="Rows to list")] = None
+    """Keep only this many results. Unless set, all are listed."""
 
 
 class CharacterInvestigation(Node[CharacterSettings]):

@@ -9,7 +9,7 @@ from dfarchitect.node.base import Category, InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import DateOrder, KnowledgeSettings
 from dfarchitect.node.ports import Cell, OutputPort
-from dfarchitect.node.settings import InputColumn, ManyLines, Settings, Text
+from dfarchitect.node.settings import InputColumn, Labels, ManyLines, MayNameColumn, Rare, Settings, Text
 from dfarchitect.profiling.conventions import Conventions
 from dfarchitect.profiling.profile_columns import PROFILE_COLUMNS
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Note(Settings):
-    column: Text | None = None
+    column: Annotated[Text | None, MayNameColumn()] = None
     """The column that the note is about. Without one, it is about the table."""
     text: Annotated[Text, ManyLines()]
     """What you found or decided."""
@@ -27,13 +27,16 @@ class Note(Settings):
 class ProfileSettings(KnowledgeSettings):
     columns: list[InputColumn] = Field(default_factory=list)
     """The columns to profile. If none are chosen, all are."""
-    top: Annotated[int, Field(ge=1, le=1000)] = 20
+    top: Annotated[int, Field(ge=1, le=1000, title="Values to list")] = 20
     """How many of each column's most frequent values and patterns to list, and how many of its rarest."""
-    outlier_distance: Annotated[float, Field(gt=0, le=1000)] = 3
-    """An outlier lies this many interquartile ranges beyond a quartile. Use 1.5 to see milder ones."""
-    decimal_mark: Literal["automatic", "point", "comma"] = "automatic"
+    outlier_distance: Annotated[float, Field(gt=0, le=1000), Rare()] = 3
+    """How far out a number must lie to be an outlier, in widths of the middle half of the values. 1.5 shows milder
+    ones."""
+    decimal_mark: Annotated[
+        Literal["automatic", "point", "comma"], Rare(), Labels(point="Point: 1,234.5", comma="Comma: 1.234,5")
+    ] = "automatic"
     """Automatic takes the mark that a column's values show, or leaves out the figures that depend on it."""
-    date_order: DateOrder = "automatic"
+    date_order: Annotated[DateOrder, Rare()] = "automatic"
     """For dates such as 03/04/2021. Automatic finds one order for each column, or leaves out what depends on it."""
     notes: list[Note] = Field(default_factory=list)
     """Your remarks on columns or on the table, which the viewer and the report show."""

@@ -35,8 +35,8 @@ class ComparedColumn(Settings):
     """Automatic compares text as it is written, unless there is a tolerance. As numbers, 5.0 equals 5.00."""
     tolerance: Annotated[float, Field(ge=0)] | None = None
     """A difference up to this is no change. For dates, in days."""
-    tolerance_percent: Annotated[float, Field(ge=0)] | None = None
-    """Nor is a difference up to this share of the left number."""
+    tolerance_percent: Annotated[Annotated[float, Field(ge=0)] | None, Field(title="Tolerance %")] = None
+    """A difference up to this percentage of the left number is no change."""
 
 
 class CompareSettings(ReadingSettings):
@@ -48,12 +48,12 @@ class CompareSettings(ReadingSettings):
     """Otherwise only the columns listed above are compared."""
     ignored_columns: list[LeftColumn] = Field(default_factory=list)
     """Columns not to compare, such as the time of loading."""
-    totals: list[LeftColumn] = Field(default_factory=list)
+    totals: list[LeftColumn] = Field(default_factory=list, title="Columns to total")
     """Columns to add up exactly in both tables. With none chosen, those that are compared as numbers."""
     loose_keys: Annotated[bool, Field(title="Ignore case and spacing in keys")] = False
     """Let keys agree that differ only in capitals, or in spaces around and between words."""
     loose_values: Annotated[bool, Field(title="Ignore case and spacing in values")] = False
-    """The same for the compared cells."""
+    """Let the compared cells agree that differ only in capitals, or in spaces around and between words."""
 
 
 class CompareTables(Node[CompareSettings]):

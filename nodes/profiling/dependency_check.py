@@ -1,3 +1,7 @@
+from typing import Annotated
+
+from pydantic import Field
+
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError
@@ -9,12 +13,12 @@ from dfarchitect.profiling.dependency_check import CONFLICT_COLUMNS, COUNTED, DE
 
 
 class DependencyCheckSettings(Settings):
-    determinant: InputColumns
+    determinant: Annotated[InputColumns, Field(title="Deciding columns")]
     """The columns that together should decide the others, such as the order's number."""
-    dependents: InputColumns
-    """The columns that should have one value for each determinant, such as the account. Each is checked alone."""
-    missing_is_a_value: bool = False
-    """Let a missing dependent conflict with a value. Otherwise its row says nothing."""
+    dependents: Annotated[InputColumns, Field(title="Dependent columns")]
+    """The columns that should then have only one value, such as the order's account. Each is checked alone."""
+    missing_is_a_value: Annotated[bool, Field(title="Count a missing value as different")] = False
+    """Otherwise a row whose dependent column is empty says nothing."""
     ignore_case_and_spacing: bool = False
     """Take values as equal that differ only in capitals, or in spaces around and between words."""
 

@@ -15,10 +15,10 @@ from dfarchitect.profiling.dependency_discovery import DependencySearch
 class DependencyDiscoverySettings(DiscoverySettings):
     most_columns: Width = 2
     """The most columns that together determine another."""
-    least_percent: LeastPercent = 95
+    least_percent: Annotated[LeastPercent, Field(title="Rows that agree, %")] = 95
     """The share of the tested rows that must agree with their group. Set 100 for exact dependencies only."""
-    least_tested_percent: Annotated[float, Field(ge=0, le=100)] = 10
-    """The share of all rows that must be tested, by sharing their determinant with another. Keeps out coincidences."""
+    least_tested_percent: Annotated[float, Field(ge=0, le=100, title="Rows tested, %")] = 10
+    """The share of all rows that must have the same deciding values as another row. It keeps out coincidences."""
 
 
 class DependencyDiscovery(DiscoveryNode[DependencyDiscoverySettings]):

@@ -15,7 +15,7 @@ from dfarchitect.profiling.profile_columns import FREQUENCY_COLUMNS
 class FrequencySettings(Settings):
     columns: InputColumns
     """The columns to count, each on its own."""
-    top: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    top: Annotated[Annotated[int, Field(ge=1, le=10**9)] | None, Field(title="Values to list")] = None
     """Keep only this many of each column's most frequent values."""
 
 

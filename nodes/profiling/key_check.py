@@ -1,6 +1,11 @@
+from typing import Annotated
+
+from pydantic import Field
+
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.table import Table
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
+from dfarchitect.node.first_choices import likely
 from dfarchitect.node.ports import Cell, OutputPort
 from dfarchitect.node.settings import InputColumns, Settings
 from dfarchitect.profiling.key_check import COUNTS, DUPLICATE_COLUMNS, KEY_COLUMNS, duplicates, key_groups, key_record
@@ -10,7 +15,7 @@ _ROW_PORTS = {"unique": "unique", "duplicated": "duplicated_rows", "missing": "m
 
 
 class KeyCheckSettings(Settings):
-    columns: InputColumns
+    columns: Annotated[InputColumns, Field(title="Key columns"), likely("record_id")]
     """The columns that together should tell every row from the others."""
     ignore_case_and_spacing: bool = False
     """Take keys as equal that differ only in capitals, or in spaces around and between words."""

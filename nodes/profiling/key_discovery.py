@@ -1,3 +1,7 @@
+from typing import Annotated
+
+from pydantic import Field
+
 from dfarchitect.columns import Columns
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.table import Table
@@ -11,7 +15,7 @@ from dfarchitect.profiling.key_discovery import KeySearch
 class KeyDiscoverySettings(DiscoverySettings):
     most_columns: Width = 3
     """The most columns in one key."""
-    least_percent: LeastPercent = 95
+    least_percent: Annotated[LeastPercent, Field(title="Distinct values, %")] = 95
     """A near-key has at least this many distinct values for each 100 rows. Set 100 for exact keys only."""
 
 

@@ -1,8 +1,11 @@
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.table import Table
 from dfarchitect.node.base import Category, InputSchemas, OutputSchemas, Tables
+from dfarchitect.node.first_choices import likely
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import Definition, KnowledgeSettings
 from dfarchitect.node.ports import Cell, OutputPort
@@ -14,16 +17,16 @@ _LISTED = {"all": "true", "unknown": "NOT known", "known": "known"}
 
 
 class WordInvestigationSettings(KnowledgeSettings):
-    column: InputColumn
+    column: Annotated[InputColumn, likely("full_name", "organization", "address")]
     """The column whose words to count."""
-    definition: Definition
-    """What the column holds."""
+    definition: Annotated[Definition, Field(title="Holds")]
+    """What the column holds, which picks the definition that reads it."""
     punctuation: Literal["included", "ignored"] = "included"
     """If ignored, St and St. are one word, and commas and dashes are left out of words and patterns."""
-    words: Literal["all", "unknown", "known"] = "all"
-    """Which words to list."""
-    numbers: bool = False
-    """Also list numbers as words. Patterns always show them."""
+    words: Annotated[Literal["all", "unknown", "known"], Field(title="Words to list")] = "all"
+    """Unknown words are those that the knowledge base lacks."""
+    numbers: Annotated[bool, Field(title="List numbers too")] = False
+    """Patterns always show them."""
 
 
 class WordInvestigation(KnowledgeNode[WordInvestigationSettings]):

@@ -1,6 +1,8 @@
 from functools import cached_property, partial
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 import qkb
 from dfarchitect.cleansing import schemes
 from dfarchitect.columns import Column, Columns
@@ -9,7 +11,7 @@ from dfarchitect.errors import SettingError, UserError, suggest
 from dfarchitect.node.base import ValueMapper
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import KnowledgeSettings, SchemeName
-from dfarchitect.node.settings import FilePath, FileRole, InputColumn, Text
+from dfarchitect.node.settings import FilePath, FileRole, InputColumn, NewName, Text
 from qkb.schemes import Scheme
 
 
@@ -17,12 +19,14 @@ class ApplySchemeSettings(KnowledgeSettings):
     column: InputColumn
     """The column to change."""
     scheme: SchemeName | None = None
-    """A scheme of the knowledge base."""
-    file: Annotated[FilePath, FileRole("read", patterns=("*.csv",))] | None = None
-    """Or a CSV file with the columns `value` and `standard`."""
+    """A list of spellings and their standards, from the knowledge base."""
+    file: Annotated[Annotated[FilePath, FileRole("read", patterns=("*.csv",))] | None, Field(title="Scheme file")] = (
+        None
+    )
+    """Instead, a CSV file with the columns `value` and `standard`."""
     apply_to: Literal["whole_value", "each_word"] = "whole_value"
     """Replace a value that the scheme lists, or each listed word or phrase within it."""
-    output: Text | None = None
+    output: Annotated[Text | None, Field(title="New column"), NewName()] = None
     """The name of the added column, if not `<column>_std`."""
 
 

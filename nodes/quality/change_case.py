@@ -7,7 +7,7 @@ from dfarchitect.cleansing.knowledge import Results, Values
 from dfarchitect.columns import Column
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.node.base import Category, ValueMapper
-from dfarchitect.node.settings import InputColumn, Settings, Text
+from dfarchitect.node.settings import InputColumn, Labels, NewName, Settings, Text
 
 Case = Literal["upper", "lower", "proper"]
 
@@ -15,16 +15,16 @@ Case = Literal["upper", "lower", "proper"]
 class CasedField(Settings):
     column: InputColumn
     """The column to change."""
-    case: Case = "proper"
+    case: Annotated[Case, Labels(upper="UPPER CASE", lower="lower case", proper="Proper Case")] = "proper"
     """Proper case knows McDonald, O'Neil, Henry VIII and acronyms."""
-    output: Text | None = None
+    output: Annotated[Text | None, Field(title="New column"), NewName()] = None
     """The name of the added column, if not `<column>_<case>`."""
 
 
 class ChangeCaseSettings(Settings):
-    fields: Annotated[list[CasedField], Field(min_length=1)]
+    fields: Annotated[list[CasedField], Field(min_length=1, title="Columns")]
     """The columns to change."""
-    turkish: bool = False
+    turkish: Annotated[bool, Field(title="Use Turkish capitals")] = False
     """Pair i with İ and ı with I, as Turkish and Azerbaijani do."""
 
 

@@ -11,6 +11,7 @@ from dfarchitect.engine.steps import Anyhow, ValueMap
 from dfarchitect.errors import SettingError
 from dfarchitect.node.base import Category, ColumnAdder, InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.country_settings import Country
+from dfarchitect.node.first_choices import likely
 from dfarchitect.node.ports import OutputPort
 from dfarchitect.node.settings import InputColumn, Settings
 
@@ -20,9 +21,9 @@ NO_MATCH = OutputPort("no_match")
 class CountryRouterSettings(Settings):
     countries: Annotated[list[Country], Field(min_length=1)]
     """Each gets an output, named by its ISO code, such as `GB`."""
-    country_column: InputColumn | None = None
+    country_column: Annotated[InputColumn | None, likely("country")] = None
     """The column with a country's name or code."""
-    postal_code_column: InputColumn | None = None
+    postal_code_column: Annotated[InputColumn | None, likely("postal_code")] = None
     """Tells the country of a row that names none, if the code's shape is that country's alone."""
     address_column: InputColumn | None = None
     """Addresses on one line. Their country or postal code tells where the other columns do not."""

@@ -1,4 +1,6 @@
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 import qkb
 from dfarchitect.cleansing.schemes import SCHEME_COLUMNS, propose
@@ -7,22 +9,26 @@ from dfarchitect.node.base import InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import Definition, KnowledgeSettings, Sensitivity
 from dfarchitect.node.ports import OutputPort
-from dfarchitect.node.settings import InputColumn
+from dfarchitect.node.settings import InputColumn, Labels
 
 
 class CreateSchemeSettings(KnowledgeSettings):
     column: InputColumn
     """The column with the variant spellings."""
-    definition: Definition = "text"
+    definition: Annotated[Definition, Field(title="Holds")] = "text"
     """What the column holds. Values with the same match code form a group."""
     sensitivity: Sensitivity = qkb.DEFAULT_SENSITIVITY
-    """How alike the values in a group must be."""
-    group: Literal["whole_values", "words"] = "whole_values"
-    """What to group."""
-    standard: Literal["most_frequent", "standard_form"] = "most_frequent"
-    """Propose a group's most frequent variant as it is, or in the definition's standard form."""
-    list_all: bool = False
-    """Also list the values that have no variants."""
+    """How alike the values in a group must be, from 50 (loosely) to 95 (nearly the same)."""
+    group: Annotated[Literal["whole_values", "words"], Field(title="Look at")] = "whole_values"
+    """Whether to group whole values, or the single words in them."""
+    standard: Annotated[
+        Literal["most_frequent", "standard_form"],
+        Field(title="Standard to propose"),
+        Labels(most_frequent="The most frequent spelling", standard_form="The same, in standard form"),
+    ] = "most_frequent"
+    """A group's most frequent spelling, either as it is or tidied."""
+    list_all: Annotated[bool, Field(title="Also list values with one spelling")] = False
+    """Otherwise only values that have variants are listed."""
 
 
 class CreateScheme(KnowledgeNode[CreateSchemeSettings]):

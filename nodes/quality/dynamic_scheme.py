@@ -2,6 +2,8 @@ from collections import defaultdict
 from functools import partial
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 import qkb
 from dfarchitect.cleansing.schemes import apply_named
 from dfarchitect.columns import Column, Columns, name_key
@@ -12,7 +14,7 @@ from dfarchitect.node.base import ColumnAdder, InputSchemas, OutputSchemas, Tabl
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import KnowledgeSettings
 from dfarchitect.node.ports import InputPort
-from dfarchitect.node.settings import ColumnOf, InputColumn, Text
+from dfarchitect.node.settings import ColumnOf, InputColumn, NewName, Text
 from qkb.schemes import Scheme
 
 SchemeColumn = Annotated[Text, ColumnOf("scheme")]
@@ -21,7 +23,7 @@ SchemeColumn = Annotated[Text, ColumnOf("scheme")]
 class DynamicSchemeSettings(KnowledgeSettings):
     column: InputColumn
     """The column to change."""
-    chosen_by: InputColumn | None = None
+    chosen_by: Annotated[InputColumn | None, Field(title="Scheme chosen by")] = None
     """A column that names each row's scheme: one of the `scheme` input, or else of the knowledge base."""
     value_column: SchemeColumn = "value"
     """In the `scheme` input, the variant spellings."""
@@ -31,7 +33,7 @@ class DynamicSchemeSettings(KnowledgeSettings):
     """In a `scheme` input that holds several schemes, the one that each entry belongs to."""
     apply_to: Literal["whole_value", "each_word"] = "whole_value"
     """Replace a value that the scheme lists, or each listed word or phrase within it."""
-    output: Text | None = None
+    output: Annotated[Text | None, Field(title="New column"), NewName()] = None
     """The name of the added column, if not `<column>_std`."""
 
 

@@ -1,9 +1,12 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
 
 from dfarchitect.cleansing.knowledge import Results, Values
 from dfarchitect.columns import Column
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.node.base import ValueMapper
+from dfarchitect.node.first_choices import likely
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import RowLocaleSettings
 from dfarchitect.node.settings import InputColumn
@@ -13,9 +16,9 @@ if TYPE_CHECKING:
 
 
 class GenderSettings(RowLocaleSettings):
-    column: InputColumn
+    column: Annotated[InputColumn, Field(title="Name column"), likely("full_name", "given_name")]
     """The column with a whole name or a given name."""
-    title_column: InputColumn | None = None
+    title_column: Annotated[InputColumn | None, likely("title")] = None
     """A column with Mr, Mrs and the like, if they stand apart from the name."""
 
 

@@ -9,7 +9,7 @@ from dfarchitect.engine.context import Context
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.domain_settings import DomainFolder, DomainName, blaming_knowledge
 from dfarchitect.node.ports import OutputPort
-from dfarchitect.node.settings import InputColumn, Settings
+from dfarchitect.node.settings import InputColumn, Rare, Settings
 
 if TYPE_CHECKING:
     from qkb.domains.published import Published
@@ -23,11 +23,11 @@ class SampledField(Settings):
 
 
 class KnowledgeDiscoverySettings(Settings):
-    knowledge: DomainFolder | None = None
-    """A knowledge folder. What its published domains already list is not proposed, and their rules apply."""
-    fields: Annotated[list[SampledField], Field(min_length=1)]
+    knowledge: Annotated[DomainFolder | None, Field(title="Knowledge folder")] = None
+    """What this folder's published domains already list is not proposed, and their rules apply."""
+    fields: Annotated[list[SampledField], Field(min_length=1, title="Columns")]
     """Which column has which domain. Columns with one domain are counted together."""
-    most_values: Annotated[int, Field(ge=1, le=10**7)] = 100_000
+    most_values: Annotated[int, Field(ge=1, le=10**7, title="Values to look at"), Rare()] = 100000
     """How many of each domain's most frequent values are looked at."""
 
 

@@ -8,44 +8,47 @@ from dfarchitect.cleansing import batches
 from dfarchitect.columns import Column
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.errors import SettingError, suggest
+from dfarchitect.node.first_choices import WHOLE_VALUES, row_per_column
 from dfarchitect.node.knowledge_node import DefinitionMapper, Use
 from dfarchitect.node.knowledge_settings import Definition, DefinitionSettings, Sensitivity, Token
-from dfarchitect.node.settings import InputColumn, Settings, Text
+from dfarchitect.node.settings import InputColumn, NewName, Settings, Text
 
 
 class CodedField(Settings):
     column: InputColumn
     """The column to make codes from."""
-    definition: Definition
-    """What the column holds."""
+    definition: Annotated[Definition, Field(title="Holds")]
+    """What the column holds, which picks the definition that reads it."""
     sensitivity: Sensitivity = qkb.DEFAULT_SENSITIVITY
-    """How alike two values must be to share a code. Lowering it only ever merges codes."""
-    output: Text | None = None
+    """How alike two values must be to share a code, from 50 (loosely) to 95 (nearly the same)."""
+    output: Annotated[Text | None, Field(title="New column"), NewName()] = None
     """The name of the added column, if not `<column>_code`."""
 
 
 class TokenColumn(Settings):
-    token: Token
-    """A token of the definition, such as `given`."""
+    token: Annotated[Token, Field(title="Part")]
+    """A part of the value, such as the given name."""
     column: InputColumn
     """The column that holds it."""
 
 
 class ParsedValue(Settings):
-    definition: Definition
+    definition: Annotated[Definition, Field(title="Holds")]
     """What the columns hold together."""
-    tokens: Annotated[list[TokenColumn], Field(min_length=1)]
+    tokens: Annotated[list[TokenColumn], Field(min_length=1, title="Parts")]
     """The column for each part."""
     sensitivity: Sensitivity = qkb.DEFAULT_SENSITIVITY
     """How alike two values must be to share a code."""
-    output: Text | None = None
+    output: Annotated[Text | None, Field(title="New column"), NewName()] = None
     """The name of the added column, if not `<definition>_code`."""
 
 
 class MatchCodesSettings(DefinitionSettings):
-    fields: list[CodedField] = Field(default_factory=list)
+    fields: Annotated[list[CodedField], row_per_column(*WHOLE_VALUES, "given_name", "family_name")] = Field(
+        default_factory=list, title="Columns"
+    )
     """Columns that each hold a whole value."""
-    parsed: list[ParsedValue] = Field(default_factory=list, title="Parsed values")
+    parsed: list[ParsedValue] = Field(default_factory=list, title="Split values")
     """Values that are spread over columns, such as a given and a family name. They get the whole value's code."""
 
 

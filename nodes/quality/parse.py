@@ -1,7 +1,12 @@
+from typing import Annotated
+
+from pydantic import Field
+
 from dfarchitect.cleansing import batches, labels
 from dfarchitect.columns import Column, prefixed
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.errors import SettingError
+from dfarchitect.node.first_choices import likely
 from dfarchitect.node.knowledge_node import Use
 from dfarchitect.node.knowledge_settings import Definition
 from dfarchitect.node.labels_and_keys import LabelAndKeyMapper, LabelAndKeySettings
@@ -10,14 +15,14 @@ from qkb.label import Label
 
 
 class ParseSettings(LabelAndKeySettings):
-    column: InputColumn | None = None
+    column: Annotated[InputColumn | None, likely("full_name", "address", "city_state_postal", "organization")] = None
     """The column to split. Not needed for a label."""
-    definition: Definition | None = None
-    """What the column holds."""
-    details: bool = False
-    """Also add `_pattern`, `_confidence`, `_unhandled`, `_reason` and `_override`, to review doubtful parses."""
-    two_people: bool = False
-    """Split a joint name, such as Oren and Ada Vask. The second person goes to `<column>_second_<token>`."""
+    definition: Annotated[Definition | None, Field(title="Holds")] = None
+    """What the column holds, which picks the definition that reads it."""
+    details: Annotated[bool, Field(title="Explain each result")] = False
+    """Adds `_pattern`, `_confidence`, `_unhandled`, `_reason` and `_override`, to review doubtful results."""
+    two_people: Annotated[bool, Field(title="Split joint names")] = False
+    """For a name such as Oren and Ada Vask. The second person's parts go to columns with `_second_` in their names."""
 
 
 class Parse(LabelAndKeyMapper[ParseSettings]):

@@ -7,9 +7,10 @@ from dfarchitect.cleansing.fielding import Slot, right_field
 from dfarchitect.columns import Column
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.node.base import ValueMapper
+from dfarchitect.node.first_choices import CONTACT, FollowsColumn, row_per_column
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import RowLocaleSettings
-from dfarchitect.node.settings import InputColumn, Settings
+from dfarchitect.node.settings import InputColumn, Labels, Settings
 
 Kind = Literal[
     "person",
@@ -25,16 +26,26 @@ Kind = Literal[
     "date",
 ]
 
+_KIND_OF = {holds: holds for holds in ("organization", *CONTACT, "city", "state", "postal_code", "country")} | {
+    "full_name": "person",
+    "website": "url",
+    "date": "date",
+    "birth_date": "date",
+    "change_date": "date",
+}
+
 
 class ExpectedField(Settings):
     column: InputColumn
     """A column whose values may have strayed."""
-    holds: Kind
+    holds: Annotated[Kind, Field(title="Should hold"), Labels(email="E-mail", url="Website"), FollowsColumn(_KIND_OF)]
     """What belongs in it."""
 
 
 class RightFieldingSettings(RowLocaleSettings):
-    fields: Annotated[list[ExpectedField], Field(min_length=1)]
+    fields: Annotated[
+        list[ExpectedField], Field(min_length=1, title="Columns"), row_per_column("full_name", "organization", *CONTACT)
+    ]
     """The columns between which values may move."""
 
 

@@ -1,5 +1,5 @@
 from functools import partial
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -8,31 +8,36 @@ from dfarchitect.cleansing.knowledge import Work
 from dfarchitect.columns import Column, Columns, prefixed
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.errors import SettingError
+from dfarchitect.node.first_choices import PLACE, WHOLE_VALUES, row_per_column
 from dfarchitect.node.knowledge_node import Use
 from dfarchitect.node.knowledge_settings import Definition
 from dfarchitect.node.labels_and_keys import LabelAndKeyMapper, LabelAndKeySettings
-from dfarchitect.node.settings import InputColumn, Settings, Text
+from dfarchitect.node.settings import InputColumn, Labels, NewName, Settings, Text
 from qkb.label import ROLES
 
 
 class StandardizedField(Settings):
     column: InputColumn
     """The column to standardize."""
-    definition: Definition
-    """What the column holds."""
-    output: Text | None = None
+    definition: Annotated[Definition, Field(title="Holds")]
+    """What the column holds, which picks the definition that reads it."""
+    output: Annotated[Text | None, Field(title="New column"), NewName()] = None
     """The name of the added column, if not `<column>_std`."""
 
 
 class StandardizeSettings(LabelAndKeySettings):
-    fields: list[StandardizedField] = Field(default_factory=list)
+    fields: Annotated[list[StandardizedField], row_per_column(*WHOLE_VALUES, "given_name", "family_name", *PLACE)] = (
+        Field(default_factory=list, title="Columns")
+    )
     """The columns to standardize. Not needed for a label."""
-    address_case: Literal["upper", "proper"] = "upper"
+    address_case: Annotated[
+        Literal["upper", "proper"], Field(title="Addresses in"), Labels(upper="UPPER CASE", proper="Proper Case")
+    ] = "upper"
     """The postal standard is upper case."""
-    formal_names: bool = False
+    formal_names: Annotated[bool, Field(title="Add formal names")] = False
     """For each name also add `<column>_formal`, in which Bill is William."""
-    details: bool = False
-    """For each field also add `_pattern`, `_confidence`, `_unhandled`, `_reason` and `_override`."""
+    details: Annotated[bool, Field(title="Explain each result")] = False
+    """Adds `_pattern`, `_confidence`, `_unhandled`, `_reason` and `_override` for each column."""
 
 
 class Standardize(LabelAndKeyMapper[StandardizeSettings]):

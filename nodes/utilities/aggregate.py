@@ -8,7 +8,7 @@ from dfarchitect.errors import SettingError
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.ports import REJECTS, OutputPort
 from dfarchitect.node.reading_settings import Joint, ReadingSettings
-from dfarchitect.node.settings import Choices, InputColumn, Settings, Text
+from dfarchitect.node.settings import Choices, InputColumn, NewName, Settings, Text
 from dfarchitect.relational.aggregation import MOST_DECIMALS, Function, Measure, aggregate, rejected_columns
 from dfarchitect.relational.readings import ReadAs, Reader
 from dfarchitect.relational.types import is_number
@@ -27,11 +27,11 @@ _FUNCTIONS = {
 
 
 class MeasureSettings(Settings):
-    function: Annotated[Function, Choices(lambda: list(_FUNCTIONS.items()))] = "count"
-    """What to work out. Missing values take no part."""
+    function: Annotated[Function, Choices(lambda: list(_FUNCTIONS.items())), Field(title="Work out")] = "count"
+    """What to work out for each group. Missing values take no part."""
     column: InputColumn | None = None
     """The column to summarize. Count without one counts rows."""
-    name: Text | None = None
+    name: Annotated[Text | None, Field(title="New column"), NewName()] = None
     """The name of the result, if not `<column>_<function>`, or `rows`."""
     read_as: ReadAs = "automatic"
     """How minimum and maximum compare values. Automatic goes by what most values are."""

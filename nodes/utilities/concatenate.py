@@ -8,7 +8,7 @@ from dfarchitect.engine.sql import as_text, literal, select_extended
 from dfarchitect.engine.steps import Anyhow
 from dfarchitect.node.base import Category, ColumnAdder, Tables
 from dfarchitect.node.reading_settings import Joint
-from dfarchitect.node.settings import InputColumns, Settings, Text
+from dfarchitect.node.settings import InputColumns, NewName, Settings, Text
 from dfarchitect.relational.keys import unless_blank
 
 
@@ -16,11 +16,11 @@ class ConcatenateSettings(Settings):
     columns: InputColumns
     """The columns to put together, in this order. They are kept."""
     separator: Joint = " "
-    """Choose one, or type any text."""
-    name: Annotated[Text, Field(title="New column")] = "combined"
+    """What stands between the values. Choose one, or type any text."""
+    name: Annotated[Text, Field(title="New column"), NewName()] = "combined"
     """The name of the result."""
-    keep_gaps: bool = False
-    """Write the separator for a missing value too, so that each part keeps its place."""
+    keep_gaps: Annotated[bool, Field(title="Keep the place of a missing value")] = False
+    """The separator is then written for a missing value too."""
 
 
 class Concatenate(ColumnAdder[ConcatenateSettings]):

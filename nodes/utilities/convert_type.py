@@ -12,7 +12,7 @@ from dfarchitect.node.base import Category
 from dfarchitect.node.expression_node import DecimalMark, ExpressionNode, Work
 from dfarchitect.node.knowledge_settings import DateOrder
 from dfarchitect.node.ports import REJECTS, OutputPort
-from dfarchitect.node.settings import Choices, InputColumn, Settings, Text
+from dfarchitect.node.settings import Choices, InputColumn, Labels, NewName, Settings, Text
 
 _TARGETS = {
     "integer": (Kind.INTEGER, "Integer"),
@@ -30,9 +30,11 @@ _USUAL_PLACES = 2
 class Conversion(Settings):
     column: InputColumn
     """The column to convert."""
-    to: Annotated[str, Choices(lambda: [(name, label) for name, (_, label) in _TARGETS.items()])]
+    to: Annotated[
+        str, Choices(lambda: [(name, label) for name, (_, label) in _TARGETS.items()]), Field(title="Convert to")
+    ]
     """Its new type."""
-    places: Annotated[int, Field(ge=0, le=WORKING_PLACES)] | None = None
+    places: Annotated[Annotated[int, Field(ge=0, le=WORKING_PLACES)] | None, Field(title="Decimals")] = None
     """The decimal places of a decimal, 2 unless set; or those with which a number is written as text."""
     decimal_mark: DecimalMark = AUTOMATIC
     """Automatic finds one mark for the column, and stops rather than guess at 1,234. It writes a point."""
@@ -40,14 +42,16 @@ class Conversion(Settings):
     """Automatic finds one order for the column, and stops rather than guess at 03/04/2021."""
     format: Text | None = None
     """The one format in which dates or times are read or written, such as `DD.MM.YYYY hh:mm`."""
-    inexact: Annotated[Literal["reject", "round"], Field(title="If inexact")] = "reject"
+    inexact: Annotated[
+        Literal["reject", "round"], Field(title="If it does not fit"), Labels(reject="Reject the row", round="Round it")
+    ] = "reject"
     """What becomes of a value with more digits than the type holds, or of a date with a time of day."""
-    name: Annotated[Text | None, Field(title="New column")] = None
+    name: Annotated[Text | None, Field(title="New column"), NewName()] = None
     """A column to add for the result. Unless set, the column is converted in place."""
 
 
 class ConvertTypeSettings(Settings):
-    fields: Annotated[list[Conversion], Field(min_length=1)]
+    fields: Annotated[list[Conversion], Field(min_length=1, title="Columns")]
     """The columns to convert. Text may have thousands marks, currency signs and month names."""
 
 

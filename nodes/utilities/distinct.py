@@ -1,3 +1,5 @@
+from typing import Annotated
+
 from pydantic import Field
 
 from dfarchitect.engine.context import Context
@@ -10,7 +12,7 @@ from dfarchitect.relational.choosing import Keep, among, distinct_ids
 class DistinctSettings(Settings):
     columns: list[InputColumn] = Field(default_factory=list)
     """Rows that agree on these are repeats. If none are chosen, they must agree on all."""
-    keep: Keep = "most_complete"
+    keep: Annotated[Keep, Field(title="Row to keep")] = "most_complete"
     """Which of the repeats stays. Most complete does not depend on the order of the rows."""
     ignore_case_and_spacing: bool = False
     """Let values agree that differ only in capitals, or in spaces around and between words."""

@@ -7,11 +7,11 @@ from dfarchitect.expressions.mistakes import blaming
 from dfarchitect.node.base import Category
 from dfarchitect.node.expression_node import ExpressionNode, ExpressionSettings, Work
 from dfarchitect.node.ports import REJECTS, OutputPort
-from dfarchitect.node.settings import ExpressionText, Settings, Text
+from dfarchitect.node.settings import ExpressionText, NewName, Settings, Text
 
 
 class ComputedColumn(Settings):
-    name: Annotated[Text, AfterValidator(str.strip)]
+    name: Annotated[Text, AfterValidator(str.strip), Field(title="Column"), NewName(replaces=True)]
     """The column to add, or to replace if it exists."""
     expression: ExpressionText
     """Its value, such as `round([Price] * [Quantity], 2)` or `IF [Spent] > 100 THEN 'gold' ELSE 'plain'`."""

@@ -12,7 +12,7 @@ from dfarchitect.node.settings import ColumnOf, Settings, Text
 
 
 class JobInputSettings(Settings):
-    name: Annotated[Text, Field(title="Port name")] = "in"
+    name: Annotated[Text, Field(title="Input's name")] = "in"
     """The name of this input on the Embedded Job node."""
     columns: list[Annotated[Text, ColumnOf(TRIAL)]] = Field(default_factory=list, title="Needed columns")
     """Columns that the rows must have. Their other columns come in too."""

@@ -10,7 +10,7 @@ from dfarchitect.node.settings import Settings, Text
 
 
 class JobOutputSettings(Settings):
-    name: Annotated[Text, Field(title="Port name")] = "out"
+    name: Annotated[Text, Field(title="Output's name")] = "out"
     """The name of this output on the Embedded Job node. Rows on one named `rejects` need a wire there."""
 
 

@@ -8,7 +8,7 @@ from dfarchitect.errors import SettingError
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.join_settings import JoinKeys
 from dfarchitect.node.ports import InputPort
-from dfarchitect.node.settings import Choices, Settings
+from dfarchitect.node.settings import Choices, Rare, Settings
 from dfarchitect.relational.join import Census, Kind, join, joined_columns, take_census, usual_row_limit
 from dfarchitect.relational.keys import keyed
 
@@ -24,11 +24,11 @@ _KINDS = {
 class JoinSettings(Settings):
     keys: JoinKeys
     """Two rows are partners when all of these agree."""
-    kind: Annotated[Kind, Choices(lambda: list(_KINDS.items()))] = "inner"
-    """Which rows come out."""
+    kind: Annotated[Kind, Choices(lambda: list(_KINDS.items())), Field(title="Rows to keep")] = "inner"
+    """Whether rows without a partner come out too."""
     ignore_case_and_spacing: bool = False
     """Let keys agree that differ only in capitals, or in spaces around and between words."""
-    row_limit: Annotated[int, Field(ge=1)] | None = None
+    row_limit: Annotated[Annotated[int, Field(ge=1)] | None, Rare()] = None
     """A larger join is refused. Unless set: a million rows, or five times both inputs if that is more."""
 
 

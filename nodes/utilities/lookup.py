@@ -6,8 +6,9 @@ from dfarchitect.columns import BOOLEAN, Column, Columns, extended, find, requir
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.sql import as_text, literal
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
+from dfarchitect.node.first_choices import SHARED_KEY
 from dfarchitect.node.ports import REJECTS, InputPort, OutputPort
-from dfarchitect.node.settings import Choices, ColumnOf, InputColumn, Settings, Text
+from dfarchitect.node.settings import Choices, ColumnOf, InputColumn, NewName, Settings, Text
 from dfarchitect.relational.keys import keyed
 from dfarchitect.relational.lookup import ANSWERS, OnConflict, look_up
 
@@ -32,21 +33,21 @@ class LookupKey(Settings):
 class FetchedField(Settings):
     column: ReferenceColumn
     """The column to add."""
-    name: Annotated[Text | None, Field(title="Rename to")] = None
+    name: Annotated[Text | None, Field(title="Rename to"), NewName()] = None
     """Another name for it."""
 
 
 class FinerSettings(Settings):
     ignore_case_and_spacing: bool = False
     """Let keys agree that differ only in capitals, or in spaces around and between words."""
-    found_column: Text | None = None
+    found_column: Annotated[Text | None, NewName()] = None
     """Adds a column of this name that says whether the reference has the key."""
 
 
 class LookupSettings(FinerSettings):
-    keys: Annotated[list[LookupKey], Field(min_length=1)]
+    keys: Annotated[list[LookupKey], Field(min_length=1), SHARED_KEY]
     """A reference row is found when all of these agree."""
-    fields: list[FetchedField] = Field(default_factory=list)
+    fields: list[FetchedField] = Field(default_factory=list, title="Added columns")
     """The columns to add. If none are chosen, all but the keys are."""
     not_found: Annotated[
         Literal["leave_missing", "reject"], Choices(lambda: list(_NOT_FOUND.items())), Field(title="If not found")

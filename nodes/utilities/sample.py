@@ -16,7 +16,7 @@ class SampleSettings(Settings):
     """How many rows to take, or what percentage of them."""
     unit: Literal["rows", "percent"] = "rows"
     """What the size counts."""
-    seed: int = 1
+    seed: Annotated[int, Field(title="Draw number")] = 1
     """Another number gives another sample."""
 
 

@@ -10,7 +10,7 @@ from dfarchitect.engine.steps import Anyhow, ValueMap
 from dfarchitect.engine.table import ROW
 from dfarchitect.errors import SettingError
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
-from dfarchitect.node.settings import Choices, InputColumn, Settings, Text
+from dfarchitect.node.settings import Choices, InputColumn, Labels, NewName, Settings, Text
 from dfarchitect.relational import replacing
 from dfarchitect.relational.replacing import Match, Replacement, Spaces
 
@@ -32,9 +32,13 @@ class ReplacementSettings(Settings):
     """How to take what is to be found."""
     replace_with: str = ""
     r"""Leave it empty to remove what is found. After a pattern, `\1` is its first group."""
-    which: Literal["all", "first"] = "all"
+    which: Annotated[Literal["all", "first"], Field(title="Replace"), Labels(all="Every one", first="The first")] = (
+        "all"
+    )
     """Every occurrence in a value, or only the first."""
-    case: Literal["exact", "any"] = "exact"
+    case: Annotated[Literal["exact", "any"], Field(title="Capitals"), Labels(exact="Must agree", any="Ignore")] = (
+        "exact"
+    )
     """Whether capitals must agree."""
 
 
@@ -45,7 +49,7 @@ class ScanAndReplaceSettings(Settings):
     """Each works on the result of the one before."""
     spaces: Annotated[Spaces, Choices(lambda: list(_SPACES.items()))] = "keep"
     """Done last. Tabs, line breaks and no-break spaces count as spaces."""
-    suffix: Text | None = None
+    suffix: Annotated[Text | None, Field(title="New columns end in"), NewName()] = None
     """Keep each column as it is, and add the result under its name and this, such as `_clean`."""
 
 

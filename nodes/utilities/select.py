@@ -11,7 +11,7 @@ from dfarchitect.engine.steps import Anyhow
 from dfarchitect.engine.table import ROW
 from dfarchitect.errors import SettingError
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
-from dfarchitect.node.settings import Choices, InputColumn, Settings, Text
+from dfarchitect.node.settings import Choices, InputColumn, NewName, Settings, Text
 
 if TYPE_CHECKING:
     from dfarchitect.setup.sample import Sample
@@ -22,12 +22,12 @@ _OTHERS = {"drop": "Drop them", "after": "Keep them, after the chosen ones", "in
 class SelectedField(Settings):
     column: InputColumn
     """A column to keep."""
-    name: Annotated[Text | None, Field(title="Rename to")] = None
+    name: Annotated[Text | None, Field(title="Rename to"), NewName()] = None
     """Another name for it."""
 
 
 class SelectSettings(Settings):
-    fields: list[SelectedField] = Field(default_factory=list)
+    fields: list[SelectedField] = Field(default_factory=list, title="Columns")
     """The columns that come out, in this order. If none are chosen, all do."""
     others: Annotated[
         Literal["drop", "after", "in_place"], Choices(lambda: list(_OTHERS.items())), Field(title="Other columns")

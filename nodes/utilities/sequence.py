@@ -8,14 +8,14 @@ from dfarchitect.engine.sql import identifiers, literal, select_extended
 from dfarchitect.engine.steps import Anyhow, ByKey
 from dfarchitect.engine.table import ROW
 from dfarchitect.node.base import Category, ColumnAdder, Tables
-from dfarchitect.node.settings import InputColumn, Settings, Text
+from dfarchitect.node.settings import InputColumn, NewName, Settings, Text
 
 _ID = f"{HIDDEN_PREFIX}id"
 
 
 class SequenceSettings(Settings):
-    name: Annotated[Text, Field(title="Column name")] = "sequence"
-    """The column to add."""
+    name: Annotated[Text, Field(title="New column"), NewName()] = "sequence"
+    """The name of the column with the numbers."""
     start: Annotated[int, Field(ge=-(10**15), le=10**15)] = 1
     """The first row's number."""
     step: Annotated[int, Field(ge=-(10**6), le=10**6)] = 1

@@ -5,7 +5,7 @@ from pydantic import Field
 from dfarchitect.engine.context import Context
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.reading_settings import ReadingSettings
-from dfarchitect.node.settings import InputColumn, Settings
+from dfarchitect.node.settings import InputColumn, Labels, Settings
 from dfarchitect.relational.readings import ReadAs, Reader
 from dfarchitect.relational.sorting import SortBy, sort
 
@@ -13,15 +13,17 @@ from dfarchitect.relational.sorting import SortBy, sort
 class SortKey(Settings):
     column: InputColumn
     """The column to sort by."""
-    order: Literal["ascending", "descending"] = "ascending"
+    order: Annotated[
+        Literal["ascending", "descending"], Labels(ascending="Ascending: A to Z", descending="Descending: Z to A")
+    ] = "ascending"
     """Missing values come last either way."""
     read_as: ReadAs = "automatic"
     """Automatic goes by what most values are. Text ignores capitals and accents; exact text does not."""
 
 
 class SortSettings(ReadingSettings):
-    keys: Annotated[list[SortKey], Field(min_length=1)]
-    """A later key breaks the ties of those before it."""
+    keys: Annotated[list[SortKey], Field(min_length=1, title="Sort columns")]
+    """A later column breaks the ties of those before it."""
 
 
 class Sort(Node[SortSettings]):

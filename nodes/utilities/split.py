@@ -8,7 +8,7 @@ from dfarchitect.engine.sql import as_text, literal, select_extended, trimmed
 from dfarchitect.engine.steps import Anyhow
 from dfarchitect.errors import SettingError
 from dfarchitect.node.base import Category, ColumnAdder, Tables
-from dfarchitect.node.settings import Choices, InputColumn, Settings, Text
+from dfarchitect.node.settings import Choices, InputColumn, NewName, Settings, Text
 
 _SEPARATORS = {",": "Comma", ";": "Semicolon", " ": "Space", "\t": "Tab", "\n": "Line break", "|": "Bar"}
 _EXTRA = {"last": "Stay together in the last column", "first": "Stay together in the first column"}
@@ -20,7 +20,7 @@ class SplitSettings(Settings):
     """The column to split. It is kept."""
     separator: Annotated[str, Choices(lambda: list(_SEPARATORS.items()), open=True)] = ","
     """Choose one, or type any text. Several spaces in a row count as one."""
-    into: Annotated[list[Text], Field(min_length=1, title="New columns")]
+    into: Annotated[list[Text], Field(min_length=1, title="New columns"), NewName()]
     """A name for each part."""
     extra_parts: Annotated[Literal["last", "first"], Choices(lambda: list(_EXTRA.items()))] = "last"
     """For a value with more parts than there are columns."""

@@ -11,12 +11,12 @@ from dfarchitect.errors import SettingError
 from dfarchitect.matching.sources import Source, source_name, stack, stacked_columns
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.ports import InputPort
-from dfarchitect.node.settings import Settings, Text
+from dfarchitect.node.settings import NewName, Settings, Text
 from dfarchitect.relational.types import common_type
 
 
 class UnionSettings(Settings):
-    source_column: Text | None = None
+    source_column: Annotated[Text | None, NewName()] = None
     """Adds a column of this name that says which node each row came from."""
     require_same_columns: Annotated[bool, Field(title="Require the same columns")] = False
     """Refuse tables whose columns differ, instead of leaving empty what a table lacks."""

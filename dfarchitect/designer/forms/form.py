@@ -67,7 +67,7 @@ class Form(QScrollArea):
         self._draft, self._folder = draft, folder
         self._columns: Mapping[str, Sequence[str]] = {}
         self._options: Mapping[str, Sequence[tuple[Any, str]]] = {}
-        self._unfolded = any(member.shared and member.name in draft.values for member in draft.spec.members)
+        self._unfolded = any(member.rare and member.name in draft.values for member in draft.spec.members)
         self.more: QToolButton | None = None
         self.editors: dict[SettingPath, QWidget] = {}
         self.errors: dict[SettingPath, QLabel] = {}
@@ -123,7 +123,7 @@ class Form(QScrollArea):
             place = problem.setting
             while place and place not in self.errors:
                 place = place[:-1]
-            if place and self.more and not self._unfolded and spec_at(self._draft.spec, place[:1]).shared:
+            if place and self.more and not self._unfolded and spec_at(self._draft.spec, place[:1]).rare:
                 self.more.click()
             if place:
                 lines.setdefault(place, []).append(
@@ -186,7 +186,7 @@ class Form(QScrollArea):
 
         folded: list[int] = []
         for member in spec.members:
-            if member.shared and not place:
+            if member.rare and not place:
                 if not folded:
                     layout.addRow(self._more_button(layout, folded))
                 folded.append(layout.rowCount())
