@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QFontMetrics, QPainter
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.charts.chart import CENTRE, RIGHT, write
+from dfarchitect.designer.painting import CENTRE, RIGHT, write
 
 _SMALL = 0.88
 _WIDEST_LABEL = 150
@@ -48,7 +48,7 @@ class Axes:
         plot, metrics = self.plot, painter.fontMetrics()
         for tick in self.ticks:
             y = round(self.y(tick)) + 0.5
-            painter.setPen((theme.FAINT if tick == self.ticks[0] else theme.CANVAS).now)
+            painter.setPen((theme.EDGE if tick == self.ticks[0] else theme.GRID).now)
             painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
             write(painter, QRectF(0, y - 10, plot.left() - 6, 20), written(tick), theme.MUTED, RIGHT, scale=_SMALL)
         width = min(max(metrics.horizontalAdvance(text) for _, text in labels) * _SMALL + 8, _WIDEST_LABEL)
@@ -56,7 +56,7 @@ class Axes:
         for x, text in labels[:: math.ceil((width + 10) * len(labels) / max(plot.width(), 1))]:
             left = max(0, min(x - width / 2, plot.right() + 8 - width))
             if text and left >= free:  # One at an end has been moved inward.
-                painter.setPen(theme.FAINT.now)
+                painter.setPen(theme.EDGE.now)
                 painter.drawLine(QLineF(x, plot.bottom(), x, plot.bottom() + 4))
                 box = QRectF(left, plot.bottom() + 4, width, metrics.height())
                 write(painter, box, text, theme.MUTED, CENTRE, scale=_SMALL)

@@ -6,7 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.charts.chart import RIGHT, Chart, Mark, write
+from dfarchitect.designer.charts.chart import Chart, Mark
+from dfarchitect.designer.painting import RIGHT, write
 from dfarchitect.designer.plain_text import one_line
 
 

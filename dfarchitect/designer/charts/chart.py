@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFont, QFontMetricsF, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.plain_text import one_line, tooltip
+from dfarchitect.designer.plain_text import tooltip
 
-LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 _STEPS: dict[int, int] = {
     Qt.Key.Key_Up: -1,
     Qt.Key.Key_Left: -1,
@@ -140,27 +139,3 @@ class Chart(QWidget):
     def _open(self, index: int | None) -> None:
         if index is not None and (target := self.marks[index].target) is not None:
             self.opened.emit(target)
-
-
-def write(
-    painter: QPainter,
-    box: QRectF,
-    text: str,
-    colour: theme.Colour = theme.INK,
-    side: Qt.AlignmentFlag = LEFT,
-    *,
-    bold: bool = False,
-    italic: bool = False,
-    scale: float = 1,
-) -> None:
-    """One line of plain text, cut short to fit."""
-    painter.save()
-    font = QFont(painter.font())
-    font.setBold(bold)
-    font.setItalic(italic)
-    font.setPointSizeF(font.pointSizeF() * scale)
-    painter.setFont(font)
-    painter.setPen(colour.now)
-    shown = QFontMetricsF(font).elidedText(one_line(text), Qt.TextElideMode.ElideRight, box.width() + 1)
-    painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
-    painter.restore()

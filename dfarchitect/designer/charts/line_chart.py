@@ -9,7 +9,8 @@ from PySide6.QtGui import QPainter, QPen
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.charts.axes import Axes
-from dfarchitect.designer.charts.chart import CENTRE, RIGHT, Chart, Mark, write
+from dfarchitect.designer.charts.chart import Chart, Mark
+from dfarchitect.designer.painting import CENTRE, RIGHT, write
 
 
 class LineChart(Chart):

@@ -21,7 +21,6 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.charts.axes import ticks
-from dfarchitect.designer.charts.chart import CENTRE, RIGHT, write
 from dfarchitect.designer.charts.dots import stamped
 from dfarchitect.designer.charts.globe import (
     METRES_PER_DEGREE,
@@ -31,6 +30,7 @@ from dfarchitect.designer.charts.globe import (
     written_latitude,
     written_longitude,
 )
+from dfarchitect.designer.painting import CENTRE, RIGHT, write
 from dfarchitect.designer.plain_text import tooltip
 from dfarchitect.phrases import counted
 
@@ -120,7 +120,7 @@ class Scatter(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.PAPER.now)
             parallels, meridians = self._grid()
-            painter.setPen(theme.CANVAS.now)
+            painter.setPen(theme.GRID.now)
             painter.drawLines([QLineF(0, y, self.width(), y) for y in parallels])
             painter.drawLines([QLineF(x, 0, x, self.height()) for x in meridians])
             painter.drawImage(0, 0, self._dots())
@@ -249,7 +249,7 @@ class Scatter(QWidget):
         write(painter, QRectF(left - 86, 5, 80, 16), text, theme.MUTED, RIGHT, scale=_SMALL)
 
     def _dots(self) -> QImage:
-        state = (self.view, self.size(), self.hidden_groups, self.devicePixelRatioF())
+        state = (self.view, self.size(), self.hidden_groups, self.devicePixelRatioF(), theme.Colour.is_dark)
         if self._drawn is None or self._drawn[0] != state:
             layers = [
                 (self._colours[group], *self._pixels(*(degrees[inside] for degrees in self._places[group])))

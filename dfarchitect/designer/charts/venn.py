@@ -7,7 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.charts.chart import CENTRE, Chart, write
+from dfarchitect.designer.charts.chart import Chart
+from dfarchitect.designer.painting import CENTRE, write
 
 _WIDEST = 1.45
 """How far a circle may be stretched in a low panel, to keep room for its text."""

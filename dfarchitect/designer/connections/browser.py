@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dfarchitect.designer.connections.errand import Errand
 from dfarchitect.designer.connections.requests import ListColumns, ListTables
 from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.worker.client import Worker
+from dfarchitect.designer.worker.errand import Errand
 
 
 class TableBrowser(QDialog):
@@ -81,7 +81,7 @@ class TableBrowser(QDialog):
 
     def _select(self, row: int) -> None:
         self.columns.clear()
-        self.errand.drop()
+        self.errand.abandon()
         self._show_count()  # In place of an error about the table before.
         self._ok.setEnabled(row >= 0)
         if row >= 0:

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QListWidge
 from dfarchitect.connections import store
 from dfarchitect.connections.kinds import Connection
 from dfarchitect.connections.store import variable_suffix
-from dfarchitect.designer.connections.errand import Errand
 from dfarchitect.designer.connections.fields import ConnectionFields
 from dfarchitect.designer.connections.requests import SaveConnection, TryConnection
 from dfarchitect.designer.plain_text import Button, ask, label
 from dfarchitect.designer.worker.client import Worker
+from dfarchitect.designer.worker.errand import Errand
 from dfarchitect.errors import UserError
 
 _HELP = "Connections stay on this computer, with their secrets in its keyring. A job holds only the name."
@@ -89,7 +89,7 @@ class ConnectionsDialog(QDialog):
             self._fail(fault)
 
     def _load(self) -> None:
-        self.errand.drop()
+        self.errand.abandon()
         name, connection, fixed = self._selected(), None, False
         self._tell("")
         try:

@@ -21,12 +21,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dfarchitect.designer.connections.errand import Errand
 from dfarchitect.designer.directories.job_link import directory_nodes, directory_of, path_typed, with_directory
 from dfarchitect.designer.directories.requests import Describe, Import
 from dfarchitect.designer.document import Document
 from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.worker.client import Ticket, Worker
+from dfarchitect.designer.worker.errand import Errand
 from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.engine.control import Progress
 from dfarchitect.job.relocation import path_from
@@ -158,7 +158,7 @@ class DirectoryDialog(QDialog):
         self._refresh()
 
     def _on_path(self) -> None:
-        self._reading.drop()
+        self._reading.abandon()
         self._exists, self._report = False, ""
         self.afresh.setChecked(False)  # It was meant for another directory.
         self.notice.hide()
@@ -184,7 +184,7 @@ class DirectoryDialog(QDialog):
 
     def _import(self) -> None:
         if directory := self._directory():
-            self._reading.drop()
+            self._reading.abandon()
             self._pause.stop()
             self._report = ""
             self.notice.hide()

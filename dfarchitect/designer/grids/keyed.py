@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from dfarchitect.designer import theme
 from dfarchitect.designer.controls import button
 from dfarchitect.designer.grids.model import TextModel
 from dfarchitect.designer.grids.pasting import pasted_rows
 from dfarchitect.designer.grids.view import Grid
+from dfarchitect.designer.painting import explain_if_empty
 
 
 class KeyedGrid(Grid):
@@ -60,8 +60,4 @@ class KeyedGrid(Grid):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self.model().rowCount():
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(theme.MUTED.now)
-                room = self.viewport().rect().adjusted(40, 0, -40, 0)
-                painter.drawText(room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.when_empty)
+        explain_if_empty(self, self.when_empty)

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from dfarchitect.designer import theme
 from dfarchitect.designer.grids.model import TextModel
 
 
@@ -22,7 +21,7 @@ class Grid(QTableView):
         self.setModel(model)
         self.setAccessibleName(name)
         self.setWordWrap(False)
-        self.setStyleSheet(f"QTableView {{ border: 1px solid {theme.LINE}; gridline-color: {theme.CANVAS}; }}")
+        self.setProperty("role", "boxed")
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(0)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)

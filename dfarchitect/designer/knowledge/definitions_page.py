@@ -40,7 +40,7 @@ def _text_box(name: str) -> QPlainTextEdit:
     box = QPlainTextEdit()
     box.setAccessibleName(name)
     box.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-    box.setStyleSheet(f"QPlainTextEdit {{ border: 1px solid {theme.LINE}; }}")
+    box.setProperty("role", "field")
     box.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
     box.setTabChangesFocus(True)
     return box

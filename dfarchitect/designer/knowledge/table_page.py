@@ -63,7 +63,7 @@ def stacked(*parts: QWidget) -> QSplitter:
     splitter = QSplitter(Qt.Orientation.Vertical)
     splitter.setChildrenCollapsible(False)
     splitter.setHandleWidth(8)
-    splitter.setStyleSheet("QSplitter::handle { background: transparent; }")
+    splitter.setProperty("role", "gap")
     for part in parts:
         splitter.addWidget(part)
     splitter.setSizes([3000, 2000])

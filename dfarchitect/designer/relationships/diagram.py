@@ -7,7 +7,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker, QPen
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.charts.chart import CENTRE, RIGHT, Chart, Mark, write
+from dfarchitect.designer.charts.chart import Chart, Mark
+from dfarchitect.designer.painting import CENTRE, RIGHT, write
 from dfarchitect.designer.relationships.links import End, Link, arranged
 from dfarchitect.designer.wording import cardinality
 from dfarchitect.phrases import counted
@@ -160,7 +161,7 @@ class Diagram(Chart):
     def _draw_box(self, painter: QPainter, table: str) -> None:
         box = self.boxes[table]
         ends = [self.links[index].ends[side] for index, side in self._slots[table]]
-        painter.setPen(theme.FAINT.now)
+        painter.setPen(theme.EDGE.now)
         painter.setBrush(theme.PANEL.now)
         painter.drawRoundedRect(box, 6, 6)
         head = QRectF(box.left() + 9, box.top() + 3, box.width() - 18, 20)

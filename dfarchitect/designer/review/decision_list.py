@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QHeaderView, QLineEdit, QPushButton, QTableView, QWidget
+from PySide6.QtWidgets import QFileDialog, QHeaderView, QPushButton, QWidget
 
-from dfarchitect.designer import theme
-from dfarchitect.designer.grids.model import ROOT, Index
-from dfarchitect.designer.plain_text import ElidedLabel, one_line, tooltip
+from dfarchitect.designer.controls import line_edit
+from dfarchitect.designer.grids.model import ROOT, Index, TextModel
+from dfarchitect.designer.grids.view import Grid
+from dfarchitect.designer.plain_text import ElidedLabel, one_line
 from dfarchitect.designer.preview.page_parts import Bar, stack_up
 from dfarchitect.designer.review.page import RecordName, ReviewPage
 from dfarchitect.errors import UserError
@@ -20,12 +21,6 @@ from dfarchitect.phrases import counted
 
 _HEADINGS = ("Decision", "About", "And", "Who", "When")
 _VERDICTS = {"same": "Same", "different": "Never merge", "chosen": "Survivor"}
-_STYLE = f"""
-QTableView {{ alternate-background-color: {theme.PANEL}; outline: 0; }}
-QTableView::item {{ padding: 0 6px; border: 0; }}
-QTableView::item:selected {{ background: {theme.BAR}; color: {theme.INK}; }}
-QHeaderView::section {{ padding: 4px 9px; border: 0; border-bottom: 1px solid {theme.LINE}; font-weight: bold; }}
-"""
 
 
 def described(recorded: Recorded, titles: Mapping[RecordName, str]) -> tuple[str, ...]:
@@ -47,55 +42,38 @@ def _names(recorded: Recorded) -> tuple[RecordName, RecordName]:
     return (made.source_1, made.record_1), (made.source_2, made.record_2)
 
 
-class _Model(QAbstractTableModel):
-    rows: Sequence[Recorded] = ()
+class _Model(TextModel):
+    """Describes only the rows that are looked at."""
+
+    decisions: Sequence[Recorded] = ()
     titles: Mapping[RecordName, str] = {}
 
-    def show(self, rows: Sequence[Recorded]) -> None:
+    def show_decisions(self, decisions: Sequence[Recorded]) -> None:
         self.beginResetModel()
-        self.rows = rows
+        self.decisions = decisions
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
+        return 0 if parent.isValid() else len(self.decisions)
 
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(_HEADINGS)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        return _HEADINGS[section] if (orientation, role) == (Qt.Orientation.Horizontal, 0) else None
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
-            return None
-        text = described(self.rows[index.row()], self.titles)[index.column()]
-        return one_line(text) if role == Qt.ItemDataRole.DisplayRole else tooltip(text)
+    def text(self, row: int, column: int) -> str:
+        return one_line(described(self.decisions[row], self.titles)[column])
 
 
 class DecisionList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._page: ReviewPage | None = None
-        self.model, self.table, self.search = _Model(self), QTableView(), QLineEdit()
+        self.model = _Model(self, _HEADINGS)
+        self.table, self.search = Grid(self.model, "Decisions"), line_edit("Search", "Search the decisions")
         self.count, self.withdraw = ElidedLabel("help"), QPushButton("Withdraw (Del)")
         self.export, self.bring_in = QPushButton("&Export as CSV…"), QPushButton("&Import CSV…")
-        self.search.setPlaceholderText("Search the decisions")
         self.search.setClearButtonEnabled(True)
         self.search.setFixedWidth(260)
-        self.table.setModel(self.model)
-        self.table.setAccessibleName("Decisions")
-        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.table.setTabKeyNavigation(False)
-        self.table.setWordWrap(False)
-        self.table.setShowGrid(False)
-        self.table.setAlternatingRowColors(True)
-        self.table.setStyleSheet(_STYLE)
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
-        self.table.verticalHeader().hide()
+        self.table.setSelectionBehavior(Grid.SelectionBehavior.SelectRows)
         header = self.table.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setDefaultSectionSize(170)
-        header.setHighlightSections(False)
+        header.setStretchLastSection(False)
         for column in (1, 2):
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         stack_up(self, Bar(self.search, self.count, None, self.withdraw, self.export, self.bring_in), self.table)
@@ -170,7 +148,7 @@ class DecisionList(QWidget):
         made = self._page.desk.in_force[::-1] if self._page else []
         wanted, titles = self.search.text().strip().casefold(), self.model.titles
         rows = [one for one in made if wanted in "\n".join(described(one, titles)).casefold()] if wanted else made
-        self.model.show(rows)
+        self.model.show_decisions(rows)
         self.table.selectRow(0)
         self.count.set_text(f"{f'{len(rows):,} of ' if wanted else ''}{counted(len(made), 'decision')} in force")
         self.export.setEnabled(bool(made))
@@ -181,6 +159,6 @@ class DecisionList(QWidget):
 
     def _withdraw(self) -> None:
         rows = [index.row() for index in self.table.selectionModel().selectedRows()]
-        made = [self.model.rows[row].decision for row in rows]
+        made = [self.model.decisions[row].decision for row in rows]
         if self._page and self._page.desk.withdraw(made, f"Withdrew {counted(len(made), 'decision')}"):
-            self.table.selectRow(min(*rows, len(self.model.rows) - 1))
+            self.table.selectRow(min(*rows, len(self.model.decisions) - 1))

@@ -46,6 +46,15 @@ QTreeView[role="panel"] { background: $PANEL; }
 QTableView { gridline-color: $GRID; }
 QTableView[role="boxed"] { border: 1px solid $LINE; }
 QToolTip { color: $INK; background: $PAPER; border: 1px solid $EDGE; padding: 2px; }
+QLabel[role="good"], QLabel[role="bad"], QLabel[role="doubtful"], QLabel[role="chosen"] { font-weight: bold; }
+QLabel[role="good"] { color: $GOOD; }
+QLabel[role="bad"] { color: $BAD; }
+QLabel[role="doubtful"] { color: $WARNING; }
+QLabel[role="chosen"] { color: $LINK; }
+QTableView[role="pale"] { border: 1px solid $LINE; selection-background-color: $BAR; selection-color: $INK; }
+QTabBar[role="tight"]::tab { padding: 5px 4px; }
+QTabWidget[role="indented"]::tab-bar { left: 9px; }
+QSplitter[role="gap"]::handle { background: transparent; }
 """)
 
 _Part = QPalette.ColorRole

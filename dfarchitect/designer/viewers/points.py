@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from dfarchitect.designer import theme
@@ -19,12 +19,7 @@ from dfarchitect.designer.viewers.registry import viewer_of
 from dfarchitect.phrases import counted, spoken
 from dfarchitect.postal.geocoding.precision import LATITUDE, LONGITUDE, PRECISION, PRECISIONS
 
-# Okabe and Ito's colours, which the colour-blind tell apart.
-_SHADES = (
-    *(theme.Colour(shade, shade) for shade in ("#009e73", "#0072b2", "#56b4e9", "#e69f00", "#cc79a7")),
-    theme.Colour("#4b5563", "#c3cad3"),
-)
-_COLOURS = dict(zip(PRECISIONS, _SHADES, strict=True))
+_COLOURS = dict(zip(PRECISIONS, theme.SERIES, strict=True))
 _MOST_LISTED = 10_000
 
 
@@ -49,7 +44,7 @@ class PointsViewer(PortViewer):
         for group, name in enumerate(_COLOURS):
             if counts[group]:
                 self.legend[name] = box = QCheckBox(f"{spoken(name)}: {counts[group]:,}")
-                box.setIcon(_dot(_COLOURS[name]))
+                box.setIcon(theme.dot(_COLOURS[name]))
                 box.setToolTip(tooltip(PRECISIONS[name]))
                 box.setChecked(True)
                 box.toggled.connect(partial(self.scatter.show_group, group))
@@ -125,14 +120,3 @@ class PointsViewer(PortViewer):
         self.heading.set_text(f"{first}{counted(len(rows), 'row')} {where}")
         self.rows.show_rows(self.shown.table.only(rows[:_MOST_LISTED].tolist()))
         self.rows.horizontalScrollBar().setValue(0)
-
-
-def _dot(colour: theme.Colour) -> QIcon:
-    picture = QPixmap(32, 32)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(theme.PAPER.now)
-        painter.setBrush(colour.now)
-        painter.drawEllipse(5, 5, 22, 22)
-    return QIcon(picture)

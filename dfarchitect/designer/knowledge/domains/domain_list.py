@@ -31,7 +31,7 @@ class DomainList(QWidget):
         self._session, self._get_folder = session, get_folder
         self.names: list[str] = []
         self.list = SideList("Domains", (), _WIDTH)
-        self.list.setStyleSheet(f"QTreeView {{ background: {theme.PAPER}; border: 1px solid {theme.LINE}; }}")
+        self.list.setProperty("role", "boxed")
         self.new = QPushButton("&New")
         self.new.setMenu(menu := QMenu(self.new))
         menu.addAction("&Domain…", partial(self.ask_for_new, Domain))

@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QSpinBox, QVBoxLayout, QWidget
 
-from dfarchitect.designer.connections.errand import Errand
 from dfarchitect.designer.controls import choice_box, in_line, line_edit
 from dfarchitect.designer.grids.keyed import KeyedGrid
 from dfarchitect.designer.knowledge.domains.requests import ImportValues
 from dfarchitect.designer.knowledge.domains.value_models import ValuesModel
 from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.worker.client import Worker
+from dfarchitect.designer.worker.errand import Errand
 from dfarchitect.formats.kinds import DELIMITED, WORKBOOK, kind_of
 from qkb.domains.importing import Imported
 from qkb.domains.model import Domain

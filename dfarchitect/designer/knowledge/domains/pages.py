@@ -42,7 +42,7 @@ class DomainPages(QTabWidget):
             self, worker, lambda path: self.said.emit(f"Wrote {path}."), lambda problem: self.said.emit(problem.message)
         )
         self.tabBar().setProperty("role", "switch")
-        self.setStyleSheet("QTabWidget::tab-bar { left: 9px; }")
+        self.setProperty("role", "indented")
         self._parts: dict[Part[Any], str] = {
             self.values: "Values",
             self.discovery: "Discover",

@@ -10,13 +10,12 @@ from dfarchitect.designer.knowledge.domains.session import DomainSession
 from dfarchitect.designer.plain_text import ElidedLabel
 from dfarchitect.phrases import counted
 
-_CALM, _UNPUBLISHED, _BARRED = theme.NEW_CELL, theme.NOTICE, theme.FAULTY
+_CALM, _UNPUBLISHED, _BARRED = "calm", "pending", "barred"
 
 
 class StandingBar(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("standing")
         self.version, self.draft = ElidedLabel("title"), ElidedLabel()
         self.discard, self.publish = QPushButton("Discard Draft…"), QPushButton("&Publish…")
         self.discard.setToolTip("Go back to the published version.")
@@ -36,17 +35,15 @@ class StandingBar(QFrame):
             self.version.set_text(f"Jobs use version {standing.version}, published by {standing.by}{when}.")
         else:
             self.version.set_text("Nothing is published yet, so jobs have no domains to use.")
-        text, colour = _draft_text(standing, session)
+        text, role = _draft_text(standing, session)
         self.draft.set_text(text)
-        style = f"#standing {{ background: {colour}; border: 1px solid {theme.LINE}; border-radius: 4px; }}"
-        if style != self.styleSheet():
-            self.setStyleSheet(style)
+        theme.set_role(self, role)
         is_open = session.writable and (bool(standing.change_count) or session.modified)
         self.discard.setEnabled(is_open)
         self.publish.setEnabled(is_open)
 
 
-def _draft_text(standing: Standing, session: DomainSession) -> tuple[str, theme.Colour]:
+def _draft_text(standing: Standing, session: DomainSession) -> tuple[str, str]:
     if session.fault:
         return session.fault, _BARRED
     if session.publishing:

@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from dfarchitect.cleansing.value_decisions import FOR_RECORD, Group
@@ -139,10 +138,7 @@ class Deciding(QWidget):
 
     def _pale_groups(self) -> None:
         """Only what the commands would act on has the full colour of a selection."""
-        palette = self._grid.palette()
-        palette.setColor(QPalette.ColorRole.Highlight, (theme.BAR if self._on_records else theme.ACCENT).now)
-        palette.setColor(QPalette.ColorRole.HighlightedText, (theme.INK if self._on_records else theme.PAPER).now)
-        self._grid.setPalette(palette)
+        theme.set_role(self._grid, "pale" if self._on_records else "boxed")
 
     def _rows(self) -> list[int]:
         return (self._records.grid if self._on_records else self._grid).selected_rows()

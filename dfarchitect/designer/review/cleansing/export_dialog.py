@@ -19,13 +19,13 @@ from PySide6.QtWidgets import (
 
 from dfarchitect.connections import store
 from dfarchitect.connections.kinds import Database
-from dfarchitect.designer.connections.errand import Errand
 from dfarchitect.designer.connections.requests import Limited
 from dfarchitect.designer.controls import button, choice_box, in_line, line_edit
 from dfarchitect.designer.plain_text import Button, ask, label
 from dfarchitect.designer.review.cleansing.export_job import Export, ToFile, ToTable
 from dfarchitect.designer.review.desk import Desk
 from dfarchitect.designer.worker.computing import Run
+from dfarchitect.designer.worker.errand import Errand
 from dfarchitect.engine.report import RunReport
 from dfarchitect.errors import UserError
 from dfarchitect.formats.kinds import KINDS

@@ -17,7 +17,7 @@ _NOTEWORTHY = (SUGGESTED, INVALID, NEW)
 class FieldList(SideList):
     def __init__(self) -> None:
         super().__init__("Domains", (), 270)
-        self.setStyleSheet(f"QTreeView {{ background: {theme.PAPER}; border: 1px solid {theme.LINE}; }}")
+        self.setProperty("role", "boxed")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._fields: list[CleansedField] = []
 

@@ -9,8 +9,8 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.charts.chart import RIGHT, write
 from dfarchitect.designer.grids.model import ROOT, Index
+from dfarchitect.designer.painting import RIGHT, explain_if_empty, write
 from dfarchitect.designer.review.match.cases import Case, Cases
 from dfarchitect.designer.review.match.standing import State
 
@@ -58,7 +58,7 @@ class _TwoLines(QStyledItemDelegate):
             painter.fillRect(box, theme.BAR.now)
         if entry.state is not State.OPEN:
             painter.fillRect(QRectF(box.left(), box.top(), 4, box.height() - 1), COLOURS[entry.state].now)
-        painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), theme.CANVAS.now)
+        painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), theme.GRID.now)
         upper = QRectF(box.left() + 12, box.top() + 4, box.width() - 20, box.height() / 2 - 4)
         lower = upper.translated(0, upper.height())
         write(painter, upper, entry.title, theme.MUTED if entry.state.is_decided else theme.INK)
@@ -146,8 +146,4 @@ class CaseList(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self.length:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(theme.MUTED.now)
-                flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(24, 40, -24, 0), flags, self._when_empty)
+        explain_if_empty(self, self._when_empty)

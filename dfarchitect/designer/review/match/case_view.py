@@ -15,6 +15,7 @@ from dfarchitect.memory.verdicts import CHOSEN, DIFFERENT, SAME
 from dfarchitect.review.match_review import MatchReview, Record
 
 _MOST_WEIGHED = 20
+_ROLES = {theme.GOOD: "good", theme.BAD: "bad", theme.WARNING: "doubtful", theme.LINK: "chosen"}
 _SAID = {SAME: "accepted", DIFFERENT: "rejected", CHOSEN: "given a survivor"}
 
 
@@ -71,7 +72,7 @@ class CaseView(QWidget):
         elif text:
             text += " through other decisions"
         self.verdict.set_text(text)
-        self.verdict.setStyleSheet(f"color: {COLOURS[state]}; font-weight: bold;")
+        theme.set_role(self.verdict, _ROLES.get(COLOURS[state], "help"))
 
 
 def _parted(sitting: Sitting) -> set[int]:

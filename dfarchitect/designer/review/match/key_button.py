@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.charts.chart import CENTRE, write
+from dfarchitect.designer.painting import CENTRE, write
 
 
 class KeyButton(QAbstractButton):
@@ -17,6 +17,7 @@ class KeyButton(QAbstractButton):
         super().__init__()
         self._key, self._colour = key, colour
         self.setText(text)
+        self.setAccessibleDescription(f"Key: {key}")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.clicked.connect(lambda: perform())
@@ -41,7 +42,7 @@ class KeyButton(QAbstractButton):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush((self._colour if is_on else theme.LINE).now)
             painter.drawRoundedRect(cap, 3, 3)
-            write(painter, cap, self._key, theme.PAPER, CENTRE, bold=True, scale=0.85)
+            write(painter, cap, self._key, theme.PAPER if is_on else theme.FAINT, CENTRE, bold=True, scale=0.85)
             write(painter, box.adjusted(cap.right() + 7, 0, -4, 0), self.text(), theme.INK if is_on else theme.FAINT)
 
     @property

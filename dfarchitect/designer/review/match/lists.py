@@ -84,7 +84,7 @@ class Lists(QWidget):
             widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.setDrawBase(False)
         self.tabs.setUsesScrollButtons(False)
-        self.tabs.setStyleSheet("QTabBar::tab { padding: 5px 4px; }")
+        self.tabs.setProperty("role", "tight")
         for number, view in enumerate(self.views):
             self.tabs.addTab(view.accessibleName())
             self.tabs.setTabToolTip(number, f"Press {number + 1}")

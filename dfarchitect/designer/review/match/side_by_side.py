@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter, QResizeEvent, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.charts.chart import RIGHT, write
 from dfarchitect.designer.grids.model import ROOT, Index
+from dfarchitect.designer.painting import RIGHT, write
 from dfarchitect.designer.plain_text import one_line, tooltip
 from dfarchitect.designer.preview.table_model import MISSING
 from dfarchitect.designer.review.match.differences import are_alike, differing
@@ -129,7 +129,6 @@ class SideBySide(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setCornerButtonEnabled(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setStyleSheet(f"QTableView {{ gridline-color: {theme.CANVAS}; }}")
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setSectionsClickable(True)

@@ -9,7 +9,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.charts.axes import ticks, written
-from dfarchitect.designer.charts.chart import CENTRE, RIGHT, Chart, Mark, write
+from dfarchitect.designer.charts.chart import Chart, Mark
+from dfarchitect.designer.painting import CENTRE, RIGHT, write
 from dfarchitect.phrases import counted
 from dfarchitect.review.summary import Bar
 
@@ -77,7 +78,7 @@ class WeightChart(Chart):
 
         for power in range(0, powers + 1, math.ceil(18 * powers / plot.height())):
             y = round(y_of(10**power)) + 0.5
-            painter.setPen(theme.CANVAS.now)
+            painter.setPen(theme.GRID.now)
             painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
             write(painter, QRectF(0, y - 10, plot.left() - 6, 20), written(10**power), theme.MUTED, RIGHT, scale=_SMALL)
         for index, bar in enumerate(self.bars):
@@ -85,7 +86,7 @@ class WeightChart(Chart):
                 box = self.place_of(index).adjusted(0.5, 0, -0.5, 0)
                 box.setTop(y_of(bar.pairs))
                 self._fill_by_zone(painter, box)
-        painter.setPen(theme.FAINT.now)
+        painter.setPen(theme.EDGE.now)
         painter.drawLine(QLineF(plot.bottomLeft(), plot.bottomRight()))
         for tick in ticks(*self._span, int(plot.width() // 50)):
             if self._span[0] <= tick <= self._span[1]:

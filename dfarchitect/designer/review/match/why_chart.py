@@ -4,7 +4,8 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.charts.chart import RIGHT, Chart, Mark, write
+from dfarchitect.designer.charts.chart import Chart, Mark
+from dfarchitect.designer.painting import RIGHT, write
 from dfarchitect.review.summary import Why
 
 _FOR, _AGAINST = theme.SOLID_GOOD, theme.SOLID_BAD
@@ -53,7 +54,7 @@ class WhyChart(Chart):
             bar = QRectF(zero, row.top() + 4, mark.size * scale, row.height() - 8).normalized()
             painter.fillRect(bar, (theme.SOLID_BAR if self._is_score else _FOR if mark.size > 0 else _AGAINST).now)
             write(painter, row.adjusted(0, 0, -6, 0), mark.figure, side=RIGHT)
-        painter.setPen(theme.FAINT.now)
+        painter.setPen(theme.EDGE.now)
         painter.drawLine(QLineF(zero, 0, zero, self._step * len(self.marks)))
 
     @property
