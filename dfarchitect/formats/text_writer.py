@@ -19,7 +19,7 @@ _SHEET_COLUMN = r"(?:[a-z]{1,2}|[a-w][a-z]{2}|x[a-e][a-z]|xf[a-d])"
 _CALLS_FUNCTION = rf"(?:.*{_OPERATOR})?\s*[a-z_][\w.]*\s*\(|.*[\pL_][\w.]*\("
 _CALLS_PROGRAM_OR_SHEET = r".*\|.*!|.*['\]\w]![$\w]"
 _NAMES_CELL = rf"(?:.*{_OPERATOR})?\s*(?:\$?{_SHEET_COLUMN}\$?\d+|r\d+c\d+|\$?{_SHEET_COLUMN}:\$?{_SHEET_COLUMN})\b"
-_FORMULA = rf"(?is)^\s*(?:=|[-+@](?:{_CALLS_FUNCTION}|{_CALLS_PROGRAM_OR_SHEET}|{_NAMES_CELL}))"
+FORMULA = rf"(?is)^\s*(?:=|[-+@](?:{_CALLS_FUNCTION}|{_CALLS_PROGRAM_OR_SHEET}|{_NAMES_CELL}))"
 """What a spreadsheet would run. Signed numbers, phone numbers and handles are left alone."""
 _MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@ \t\n\r\f"))
 
@@ -93,7 +93,7 @@ def _as_cells(column: pa.Array, form: TextFormat, *, alone: bool) -> tuple[pa.Ar
     content = text.buffers()[2]
     content = content.to_pybytes() if content else b""
     if not form.exact and _may_hold_formula(text, content):
-        is_formula = pc.match_substring_regex(text, _FORMULA).fill_null(False)
+        is_formula = pc.match_substring_regex(text, FORMULA).fill_null(False)
         if formulas := int(np.count_nonzero(is_formula.to_numpy(zero_copy_only=False))):
             text = pc.if_else(is_formula, pc.utf8_replace_slice(text, 0, 0, "'"), text)
     if alone or any(letter.encode() in content for letter in f'"\r\n{form.separator}'):

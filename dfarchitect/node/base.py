@@ -112,6 +112,10 @@ class Node(ABC, Generic[S]):
         """Whether each row that comes out has the id that it came in with."""
         return self.row_local
 
+    def rewritten_columns(self, existing: Columns) -> Mapping[str, str]:
+        """For each added column that is a new form of an input column, that one's name. The preview compares them."""
+        return {}
+
     def judges_rows_alone(self) -> bool:
         """Whether each row's result depends only on that row and on whole references, so requests may share a pass."""
         return self.row_local

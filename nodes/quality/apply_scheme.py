@@ -51,6 +51,9 @@ class ApplyScheme(KnowledgeNode[ApplySchemeSettings], ValueMapper[ApplySchemeSet
     def added_columns(self) -> Columns:
         return (Column(self.settings.output or f"{self.settings.column}_std"),)
 
+    def rewritten_columns(self, existing: Columns) -> dict[str, str]:
+        return {self.added_columns()[0].name: self.settings.column}
+
     def maps(self) -> list[ValueMap]:
         work = partial(schemes.apply, self._scheme, self.settings.apply_to == "each_word")
         return [ValueMap(work, (Column(self.settings.column),), self.added_columns())]

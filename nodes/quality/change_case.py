@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from dfarchitect.cleansing.knowledge import Results, Values
-from dfarchitect.columns import Column
+from dfarchitect.columns import Column, Columns
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.node.base import Category, ValueMapper
 from dfarchitect.node.settings import InputColumn, Labels, NewName, Settings, Text
@@ -37,6 +37,9 @@ class ChangeCase(ValueMapper[ChangeCaseSettings]):
     type_name = "change_case"
     title = "Change Case"
     category = Category.QUALITY
+
+    def rewritten_columns(self, existing: Columns) -> dict[str, str]:
+        return {field.output or f"{field.column}_{field.case}": field.column for field in self.settings.fields}
 
     def maps(self) -> list[ValueMap]:
         return [

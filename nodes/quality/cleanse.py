@@ -76,6 +76,12 @@ class Cleanse(RememberingNode[CleanseSettings]):
         rows = {port: extended(kept, list(added)) for port, (kept, added) in layouts.items()}
         return {**rows, "summary": SUMMARY_COLUMNS, "values": GROUP_COLUMNS}
 
+    def rewritten_columns(self, existing: Columns) -> dict[str, str]:
+        return {} if self._data_only else {f"{field.column}_Output": field.column for field in self.settings.fields}
+
+    def keeps_row_ids(self) -> bool:
+        return True
+
     def run(self, context: Context) -> Tables:
         from dfarchitect.cleansing import domain_counts
         from dfarchitect.cleansing.domain_fields import found, record_status

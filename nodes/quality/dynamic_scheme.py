@@ -51,6 +51,9 @@ class DynamicScheme(KnowledgeNode[DynamicSchemeSettings], ColumnAdder[DynamicSch
         s = self.settings
         return Column(s.output or f"{s.column}_std"), Column(f"{s.column}_scheme_status")
 
+    def rewritten_columns(self, existing: Columns) -> dict[str, str]:
+        return {self.added_columns()[0].name: self.settings.column}
+
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         s = self.settings
         if not s.chosen_by and (s.name_column or "scheme" not in inputs):

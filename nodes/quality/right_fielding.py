@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from dfarchitect.cleansing.fielding import Slot, right_field
-from dfarchitect.columns import Column
+from dfarchitect.columns import Column, Columns
 from dfarchitect.engine.steps import ValueMap
 from dfarchitect.node.base import ValueMapper
 from dfarchitect.node.first_choices import CONTACT, FollowsColumn, row_per_column
@@ -59,6 +59,9 @@ class RightFielding(KnowledgeNode[RightFieldingSettings], ValueMapper[RightField
 
     type_name = "right_fielding"
     title = "Right Fielding"
+
+    def rewritten_columns(self, existing: Columns) -> dict[str, str]:
+        return {f"{field.column}_fielded": field.column for field in self.settings.fields}
 
     def maps(self) -> list[ValueMap]:
         slots = [Slot(field.column, field.holds) for field in self.settings.fields]

@@ -58,6 +58,9 @@ class Standardize(LabelAndKeyMapper[StandardizeSettings]):
             raise SettingError(("fields",), "Add at least one field, or label lines.")
         super().check()
 
+    def rewritten_columns(self, existing: Columns) -> dict[str, str]:
+        return {field.output or f"{field.column}_std": field.column for field in self.settings.fields}
+
     def maps(self) -> list[ValueMap]:
         s, proper = self.settings, self.settings.address_case == "proper"
         maps = []

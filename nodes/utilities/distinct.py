@@ -34,6 +34,9 @@ class Distinct(Node[DistinctSettings]):
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         return dict.fromkeys(("out", "repeats"), inputs["in"][0])
 
+    def keeps_row_ids(self) -> bool:
+        return True
+
     def run(self, context: Context) -> Tables:
         s, table = self.settings, context.input()
         compared = table.pick(s.columns) or table.columns

@@ -41,6 +41,9 @@ class Sample(Node[SampleSettings]):
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         return dict.fromkeys(("out", "rest"), inputs["in"][0])
 
+    def keeps_row_ids(self) -> bool:
+        return True
+
     def run(self, context: Context) -> Tables:
         s, table = self.settings, context.input()
         wanted = Decimal(str(s.size)) * table.rows / 100 if s.unit == "percent" else Decimal(min(s.size, table.rows))

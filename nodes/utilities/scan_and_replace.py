@@ -84,6 +84,10 @@ class ScanAndReplace(Node[ScanAndReplaceSettings]):
                 raise SettingError(("columns", n), f"'{name}' has the type {column.type}. Convert it to text first.")
         return {"out": extended(columns, self._added(columns))}
 
+    def rewritten_columns(self, existing: Columns) -> dict[str, str]:
+        suffix = self.settings.suffix
+        return {name + suffix: name for name in self._scanned(existing)} if suffix else {}
+
     def run(self, context: Context) -> Tables:
         steps, table, report = context.steps, context.input(), context.report
         taken = {name_key(name) for name in names(table.columns)}
