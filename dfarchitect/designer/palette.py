@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayo
 from dfarchitect.designer import theme
 from dfarchitect.designer.plain_text import label, tooltip
 from dfarchitect.node.base import Category
-from dfarchitect.node.registry import node_types
+from dfarchitect.node.registry import node_types, plugin_faults
 
 NODE_TYPE_MIME = "application/x-dfarchitect-node-type"
 _TYPE_NAME = Qt.ItemDataRole.UserRole
@@ -57,6 +57,8 @@ class Palette(QWidget):
         layout.setContentsMargins(8, 8, 8, 8)
         for widget in (self.search, self.tree, self._summary):
             layout.addWidget(widget)
+        for fault in plugin_faults():
+            layout.addWidget(label(fault, "warning", wrap=True))
         self.search.textChanged.connect(self._filter)
         self.search.installEventFilter(self)
         self.tree.installEventFilter(self)

@@ -15,12 +15,14 @@ from dfarchitect.node.spec import describe
 
 GROUP = "dfarchitect.nodes"
 NodeTypes = Mapping[str, type[Node[Any]]]
+_faults: list[str] = []
 
 
 @cache
 def node_types() -> NodeTypes:
     """Every installed node class by its type name, in palette order."""
     found: dict[str, type[Node[Any]]] = {}
+    _faults.clear()
     # The product's own come first, so that a plug-in cannot change what an existing job means.
     for entry in sorted(entry_points(group=GROUP), key=lambda e: (not e.dist or e.dist.name != "dfarchitect", e.name)):
         try:
@@ -29,9 +31,16 @@ def node_types() -> NodeTypes:
                 if found.setdefault(node_class.type_name, node_class) is not node_class:
                     raise TypeError(f"the node type '{node_class.type_name}' exists already")
         except Exception as error:  # One broken plug-in must not stop every job.
-            logging.getLogger(__name__).warning("The plug-in '%s' did not load: %s", entry.name, error)
+            _faults.append(f"The plug-in '{entry.name}' did not load: {error}")
+            logging.getLogger(__name__).warning(_faults[-1])
     ordered = sorted(found.values(), key=lambda c: (list(Category).index(c.category), c.title))
     return {node_class.type_name: node_class for node_class in ordered}
+
+
+def plugin_faults() -> list[str]:
+    """Why each plug-in that did not load failed."""
+    node_types()
+    return list(_faults)
 
 
 class NodeTypesOnDemand(Mapping[str, type[Node[Any]]]):
