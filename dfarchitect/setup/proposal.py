@@ -77,7 +77,7 @@ def propose(samples: Sequence[Sample], *, locale: str | None = None, may_rename:
         stand_in = ProposedField(columns[0].name, "text")
         return Proposal((stand_in,), {}, locale or NEUTRAL, tuple({} for _ in samples))
     for _, found in filled:
-        _settle(found)
+        settle(found)
     for sample, found in filled:
         if all(uses[column].holds in _TOO_WEAK_ALONE for column in found.columns if column in uses):
             looked = {
@@ -110,7 +110,7 @@ def propose(samples: Sequence[Sample], *, locale: str | None = None, may_rename:
     return Proposal(tuple(fields.values())[:_MOST_FIELDS], ignored, locale, tuple(renames), key)
 
 
-def _settle(found: Findings) -> None:
+def settle(found: Findings) -> None:
     """From the surest evidence to the weakest, since each step leaves fewer columns for the next."""
     shapes.settle_by_shape(found)
     dates.find_dates(found)

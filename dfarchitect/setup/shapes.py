@@ -8,7 +8,7 @@ from dfarchitect.setup.dates import is_date
 from dfarchitect.setup.findings import Findings
 
 COUNTRY = "a country"
-_TITLE = "a title"
+TITLE = "a title"
 _FEWEST_FILLED = 0.02
 _EMAIL = re.compile(r".*[^\s@]@[^\s@]+\.\w\w.{0,40}")
 _WEBSITE = re.compile(
@@ -57,7 +57,7 @@ def settle_by_shape(found: Findings) -> None:
             _settle_listed(found, column)
     if not found.first("gender"):
         # Mr and Mrs are all that tells a couple with one initial apart.
-        for column in [c for c in found.columns if found.reasons.get(c) == _TITLE][:1]:
+        for column in [c for c in found.columns if found.reasons.get(c) == TITLE][:1]:
             del found.reasons[column]
             found.take(column, "gender")
 
@@ -121,7 +121,7 @@ def _settle_listed(found: Findings, column: SampleColumn) -> None:
     if few and column.share_in(vocabulary.NAME_SUFFIXES) >= 0.6:
         found.take(column, "name_suffix")
     elif few and column.share_in(vocabulary.TITLES) >= 0.8 and column.length > 1.5:
-        found.ignore(column, _TITLE)
+        found.ignore(column, TITLE)
     elif (
         few and not column.hinted("middle") and (column.hinted("gender") or column.share_in(vocabulary.GENDERS) >= 0.95)
     ):
