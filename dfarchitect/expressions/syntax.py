@@ -51,13 +51,16 @@ class Term:
     """For `if` and `case`: each condition and its result, then any ELSE. For a cast: the value, then any sizes."""
 
     def column_names(self) -> list[str]:
+        return [term.word for term in self.columns()]
+
+    def columns(self) -> list[Term]:
         """The columns that it reads. The subject of a CASE is in many branches, but is visited once."""
         terms, seen = [self], {self}
         for term in terms:
             fresh = [part for part in term.parts if part not in seen]
             seen.update(fresh)
             terms += fresh
-        return [term.word for term in terms if term.form == "column"]
+        return [term for term in terms if term.form == "column"]
 
 
 @cache
