@@ -20,6 +20,7 @@ from dfarchitect.cli import (
     matching,
     name_and_address,
     profiling,
+    scheduling,
     serving,
 )
 from dfarchitect.cli.terminal import say
@@ -74,20 +75,20 @@ def _open_designer(words: Sequence[str], command_names: Sequence[str]) -> int:
         raise UserError(f"'{words[0]}' is neither a command nor a job file.{suggest(words[0], command_names)}")
     parser = argparse.ArgumentParser(prog="dfarchitect", description="Open the designer.")
     what = parser.add_mutually_exclusive_group()
-    what.add_argument("job", nargs="?", type=Path, metavar="JOB")
+    what.add_argument("jobs", nargs="*", default=[], type=Path, metavar="JOB")
     what.add_argument("--example", nargs="?", const=FIRST_EXAMPLE, metavar="NAME")
     arguments = parser.parse_args(words)
 
     from dfarchitect.designer.launch import launch
 
-    return launch(example_job(arguments.example) if arguments.example else arguments.job)
+    return launch(example_job(arguments.example)) if arguments.example else launch(*arguments.jobs)
 
 
 def _command_parser() -> tuple[argparse.ArgumentParser, list[str]]:
     parser = argparse.ArgumentParser(
         prog="dfarchitect",
-        usage="dfarchitect [JOB | --example [NAME]]\n       dfarchitect COMMAND ...",
-        description="With no command, opens the designer: empty, on a job, or on your copy of an example.",
+        usage="dfarchitect [JOB... | --example [NAME]]\n       dfarchitect COMMAND ...",
+        description="With no command, opens the designer: on its welcome screen, on jobs, or on your copy of an example.",
         epilog="Exit status: 0 done, 1 the run failed, 2 bad job or usage, 3 a monitored rule ended the run.",
     )
     parser.add_argument("--version", action="version", version=f"DF Architect {__version__}")
@@ -104,6 +105,8 @@ def _command_parser() -> tuple[argparse.ArgumentParser, list[str]]:
 
     run = parsers.add_parser("run", parents=[job, engine], help="run a job")
     run.add_argument("--report", type=Path, metavar="FILE.json", help="write the run report, also on failure")
+    run.add_argument("--log", type=Path, metavar="FILE", help="add the run's messages to this file")
+    run.add_argument("--until", metavar="NODE", help="run only this node and those before it")
     run.add_argument("--scheduler", metavar="ADDRESS", help="compute on this Dask cluster; 'local' starts one here")
     run.add_argument("--checksums", action="store_true", help="add SHA-256 of the job, inputs and outputs")
     run.add_argument("--quiet", action="store_true", help="print only errors and warnings")
@@ -123,6 +126,7 @@ def _command_parser() -> tuple[argparse.ArgumentParser, list[str]]:
     preview.add_argument("--exact", action="store_true", help="leave cells that look like formulas as they are")
     preview.set_defaults(command=commands.preview)
 
+    scheduling.add_commands(parsers, job)
     serving.add_commands(parsers, job)
     profiling.add_commands(parsers)
     matching.add_commands(parsers)

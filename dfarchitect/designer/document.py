@@ -1,14 +1,26 @@
 """One open job: its file and its undo stack."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from dfarchitect.checksums import checksum
 from dfarchitect.designer.layout import laid_out
 from dfarchitect.job import file
 from dfarchitect.job.model import Job
 from dfarchitect.job.relocation import relocate
+
+UNTITLED = "Untitled"
+
+
+def checksum_on_disk(path: Path) -> int | None:
+    """None if there is no file to read."""
+    try:
+        return checksum(path) if path.is_file() else None
+    except OSError:
+        return None
 
 
 class Document(QObject):
@@ -22,11 +34,15 @@ class Document(QObject):
         super().__init__(parent)
         self.job = Job()
         self.path: Path | None = None
+        self.untitled = UNTITLED
+        """Its name until it is saved."""
+        self.file_checksum: int | None = None
+        """Of its file when that was last read or written here."""
         self.undo_stack = QUndoStack(self)
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else "Untitled"
+        return self.path.name if self.path else self.untitled
 
     @property
     def folder(self) -> Path:
@@ -37,6 +53,18 @@ class Document(QObject):
     def modified(self) -> bool:
         return not self.undo_stack.isClean()
 
+    @property
+    def is_unused(self) -> bool:
+        return not (self.path or self.job != Job() or self.undo_stack.count())
+
+    def is_at(self, path: Path) -> bool:
+        if self.path is None:
+            return False
+        try:
+            return self.path.samefile(path)
+        except OSError:
+            return os.path.realpath(self.path) == os.path.realpath(path)
+
     def edit(self, title: str, job: Job, merge: object = None) -> None:
         """Make `job` the current one, as a step that can be undone. Edits in a row with one `merge` are one step."""
         if job != self.job:
@@ -44,6 +72,7 @@ class Document(QObject):
 
     def replace(self, job: Job, path: Path | None) -> None:
         self.path = path.absolute() if path else None
+        self.file_checksum = checksum_on_disk(path) if path else None
         self.undo_stack.clear()
         self.restore(laid_out(job), self.folder)
         self.replaced.emit()
@@ -52,10 +81,19 @@ class Document(QObject):
         path = path.absolute()
         job = relocate(self.job, self.folder, path.parent)
         file.save(job, path)
-        self.path = path
+        self.path, self.file_checksum = path, checksum_on_disk(path)
         self.undo_stack.setClean()
         self.restore(job, self.folder)
         self.saved.emit()
+
+    def reload(self) -> None:
+        """Take the job from its file, as a step that can be undone. Raises JobError if that holds none."""
+        assert self.path is not None
+        found = checksum_on_disk(self.path)  # First, so that a change in between is noticed the next time.
+        job = laid_out(file.load(self.path))
+        self.file_checksum = found
+        self.edit("Reload", job)
+        self.undo_stack.setClean()
 
     def restore(self, job: Job, folder: Path) -> None:
         """Go to a job whose paths start at `folder`, which is not ours if Save As came between."""

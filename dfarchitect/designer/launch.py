@@ -1,6 +1,7 @@
 """Opens the designer."""
 
 import signal
+import sys
 from pathlib import Path
 
 from dfarchitect.designer.system_check import why_qt_cannot_start
@@ -8,9 +9,9 @@ from dfarchitect.errors import UserError
 from dfarchitect.job import file
 
 
-def launch(job_path: Path | None) -> int:
-    """Show the window until it is closed. Raises UserError if the job or Qt cannot be opened."""
-    job = file.load(job_path) if job_path else None
+def launch(*job_paths: Path) -> int:
+    """Show the window until it is closed. Raises UserError if a job or Qt cannot be opened."""
+    jobs = {path: file.load(path) for path in job_paths}
     if fault := why_qt_cannot_start():
         raise UserError(fault)
 
@@ -18,23 +19,30 @@ def launch(job_path: Path | None) -> int:
     from PySide6.QtWidgets import QApplication
 
     from dfarchitect.designer import theme
+    from dfarchitect.designer.faults import FaultReporter
     from dfarchitect.designer.preferences import Preferences
+    from dfarchitect.designer.recovery import offer_recovery
     from dfarchitect.designer.window import MainWindow
 
     running = QApplication.instance()
     application = running if isinstance(running, QApplication) else QApplication(["dfarchitect"])
     theme.apply(application, Preferences(application).value("theme"))
     window = MainWindow()
+    usual_hook, sys.excepthook = sys.excepthook, FaultReporter(window).report
     try:
         window.show()
-        if job and job_path:
-            window.tabs.show_job(job, job_path)
+        for path, job in jobs.items():
+            if not window.tabs.holding(path):
+                window.tabs.show_job(job, path)
+        # These ask nothing, and leave the autosaves for the next start.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: application.exit(1))
+        QTimer.singleShot(0, window, lambda: offer_recovery(window.tabs))
         # Python handles a signal only when it next runs, and an idle event loop never calls it.
         heartbeat = QTimer(window)
         heartbeat.timeout.connect(lambda: None)
         heartbeat.start(300)
         return application.exec()
     finally:
+        sys.excepthook = usual_hook
         window.shut_down()

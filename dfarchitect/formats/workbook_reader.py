@@ -66,6 +66,12 @@ def sheet_names(path: Path) -> tuple[str, ...]:
     return _sheet_names(path, version_of(path))
 
 
+def visible_sheet_names(path: Path) -> list[str]:
+    with _opened(path) as workbook:
+        shown = {one.name for one in workbook.sheets_metadata if one.visible == calamine.SheetVisibleEnum.Visible}
+        return [name for name in _worksheets(workbook) if name in shown]
+
+
 def sheet_rows(path: Path, name: str | None) -> tuple[str, list[str], Iterator[_NumberedRow]]:
     """For a sheet that is no table: its name, those of the others, and its rows with each cell in its own type."""
     sheet, corrections, others = _chosen(path, name)

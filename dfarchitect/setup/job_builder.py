@@ -72,5 +72,11 @@ class JobBuilder:
         return name
 
 
+def companion(path: Path, part: str) -> Path:
+    """A file of the same kind beside it, with `part` added to its name."""
+    stem = stem_of(path)
+    return path.with_name(f"{stem}_{part}{path.name[len(stem) :]}")
+
+
 def stem_of(path: Path) -> str:
     return Path(path.name.removesuffix(".gz")).stem

@@ -1,6 +1,5 @@
 """Builds the job of the Name and address template: filter, route by country, parse, verify, match, survive, write."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,10 +11,10 @@ from dfarchitect.formats.kinds import writer_for
 from dfarchitect.job.model import Job
 from dfarchitect.node.base import ColumnAdder
 from dfarchitect.node.registry import NodeTypesOnDemand
+from dfarchitect.setup.consent import consent_rules
 from dfarchitect.setup.contact_columns import ContactColumns, contact_columns, verifiable
 from dfarchitect.setup.file_sample import Reading, sample_of_file
-from dfarchitect.setup.headers import header_words
-from dfarchitect.setup.job_builder import NO_VALUE, JobBuilder, stem_of
+from dfarchitect.setup.job_builder import NO_VALUE, JobBuilder, companion
 from dfarchitect.setup.proposal import Proposal, ProposedField, propose
 from qkb.countries import NEUTRAL, country_names, locale_for
 
@@ -24,8 +23,6 @@ _MATCHING_COLUMNS = ("cluster_id", "cluster_size", "source_row", "value_sources"
 _VERIFIED_FIRST = {"rule": "trusted_source", "column": "match_result", "source": "OK"}
 _VERIFIED_PARTS = ("address", "city", "state", "postal_code")
 _NO_LANES = "No row shows an address in the US, Canada or the UK"
-_REFUSAL = re.compile(r"\b(?:opt(?:ed)? ?out|do ?not|unsubscribed?|dnc|dnm|suppress(?:ed)?|deceased|no ?e?mail)\b")
-_CONSENT = re.compile(r"\b(?:opt(?:ed)? ?in|consent)\b")
 
 
 class Files(NamedTuple):
@@ -47,10 +44,7 @@ class Wish:
     reading: Reading = field(default_factory=Reading)
 
     def files(self) -> Files:
-        stem = stem_of(self.output)
-        all_rows, set_aside, unreadable = (
-            self.output.with_name(f"{stem}_{part}{self.output.name[len(stem) :]}") for part in Files._fields[1:]
-        )
+        all_rows, set_aside, unreadable = (companion(self.output, part) for part in Files._fields[1:])
         return Files(self.output, all_rows, set_aside, self.rejects or unreadable)
 
 
@@ -221,12 +215,6 @@ class _Draft:
     def _survive(self, own: Sequence[str]) -> None:
         groups = [list(dict.fromkeys(self._address)), *self._phones]
         grouped = {name for group in groups for name in group}
-        flags = [(name, " ".join(header_words(name))) for name in own if name not in grouped]
-        rules = [
-            {"column": name, "rule": "any" if _REFUSAL.search(words) else "all"}
-            for name, words in flags
-            if _REFUSAL.search(words) or _CONSENT.search(words)
-        ]
         self._then(
             "best record",
             "surviving_record",
@@ -234,7 +222,7 @@ class _Draft:
             key_column=_ROW_NUMBER,
             columns=list(own),
             groups=[{"columns": group} for group in groups],
-            field_rules=rules,
+            field_rules=consent_rules(name for name in own if name not in grouped),
             locale=self._proposal.locale,
         )
 

@@ -44,12 +44,16 @@ class Desktop(ExitStack):
         manager = running(["openbox", "--startup", "echo ready"], env=self.environment, **quiet)
         read_line(self.enter_context(manager).stdout)
 
-    def launch(self, *arguments, probe="probe.py"):
+    def launch(self, *arguments, probe="probe.py", blank_job=True):
+        """With no arguments, it goes past the welcome screen to a blank job unless told not to."""
         command = [sys.executable, Path(__file__).with_name(probe), *arguments]
         errors = self.enter_context((self.folder / "stderr.txt").open("a"))
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": errors, "text": True}
         self.designer = self.enter_context(running(command, env=self.environment, cwd=self.folder, **pipes))
-        self.wait(lambda seen: seen["active"] == "MainWindow")
+        self.wait(lambda seen: seen["active"] in ("MainWindow", "QMessageBox"))
+        if blank_job and not arguments:
+            self.key("ctrl+n")
+            self.wait(lambda seen: seen["title"].startswith("Untitled"))
 
     def look(self):
         print(file=self.designer.stdin, flush=True)

@@ -67,6 +67,7 @@ class Studio:
         self.window.menus.job.auto_preview.setChecked(False)
         self.window.resize(1366, 768)
         self.window.show()
+        self.window.tabs.new()
 
     @property
     def tab(self):

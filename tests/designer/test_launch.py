@@ -21,7 +21,7 @@ def no_display(monkeypatch):
 @on_linux
 def test_no_display_gives_a_message(no_display):
     with pytest.raises(UserError, match="needs a display"):
-        launch(None)
+        launch()
 
 
 @on_linux
@@ -33,7 +33,7 @@ def test_a_missing_library_gives_the_install_line(no_display, monkeypatch):
     monkeypatch.setenv("DISPLAY", "never-opened")
     monkeypatch.setattr(ctypes, "CDLL", load)
     with pytest.raises(UserError, match=r"apt-get install .*libxcb-cursor0"):
-        launch(None)
+        launch()
 
 
 def test_a_job_that_cannot_be_opened_is_named(tmp_path):

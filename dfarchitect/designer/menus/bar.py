@@ -23,11 +23,15 @@ class Menus:
         self._in_bar = (self.file, self.edit, self.view, self.job)
         for menu in self._in_bar:
             window.menuBar().addMenu(menu)
-        self._fill(window.addToolBar("Commands"))
+        self._tabs, self._tool_bar = window.tabs, window.addToolBar("Commands")
+        self._fill(self._tool_bar)
 
     def enable(self) -> None:
         for menu in self._in_bar:
             menu.enable()
+        for menu in (self.edit, self.job):
+            menu.menuAction().setEnabled(self._tabs.has_job)
+        self._tool_bar.setVisible(self._tabs.has_job)
 
     def _fill(self, bar: QToolBar) -> None:
         bar.setMovable(False)

@@ -45,6 +45,10 @@ QTreeView[role="boxed"] { background: $PAPER; border: 1px solid $LINE; }
 QTreeView[role="panel"] { background: $PANEL; }
 QTableView { gridline-color: $GRID; }
 QTableView[role="boxed"] { border: 1px solid $LINE; }
+QFrame[role="guide"] { background: $CHOSEN; border: 0; border-bottom: 1px solid $LINE; }
+QFrame[role="guide"] QPushButton { padding: 4px 14px; border: 1px solid $EDGE; border-radius: 4px; background: $PAPER; }
+QFrame[role="guide"] QPushButton:flat { border-color: transparent; background: transparent; color: $MUTED; }
+QFrame[role="guide"] QPushButton[role="primary"] { border-color: $ACCENT; background: $ACCENT; color: $PAPER; }
 QToolTip { color: $INK; background: $PAPER; border: 1px solid $EDGE; padding: 2px; }
 QLabel[role="good"], QLabel[role="bad"], QLabel[role="doubtful"], QLabel[role="chosen"] { font-weight: bold; }
 QLabel[role="good"] { color: $GOOD; }
