@@ -28,6 +28,8 @@ class Checker(QObject):
         self._job, self._path = document.job, document.path
         self._ticket: Ticket | None = None
         self._again = False
+        self._died_on: Job | None = None
+        worker.died.connect(self._on_death)
         document.changed.connect(self._on_change)
         document.replaced.connect(self._on_replace)
 
@@ -83,6 +85,12 @@ class Checker(QObject):
             self.check()
         if outdated:
             self.outdated.emit(outdated)
+
+    def _on_death(self) -> None:
+        """Check again, but only once: the check itself may be what kills the worker."""
+        if self._died_on is not self._job:
+            self._died_on = self._job
+            self.check()
 
     def _on_replace(self) -> None:
         self.outlines = {}
