@@ -24,7 +24,8 @@ from dfarchitect.engine.steps import Anyhow, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.job.file import load, loads
 from dfarchitect.job.model import Job, JobNode
-from dfarchitect.job.plan import Plan, make_plan
+from dfarchitect.job.plan import make_plan
+from dfarchitect.job.planned import Plan
 from dfarchitect.node.registry import node_types
 from dfarchitect.staging import Staging
 

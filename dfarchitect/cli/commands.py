@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dfarchitect.cli.terminal import progress_bar, say, summarize, tell_deliveries, warn
+from dfarchitect.cli.run_log import dated, logged
+from dfarchitect.cli.terminal import progress_bar, say, summarize, tell_deliveries, tell_switched_off, warn
 from dfarchitect.columns import name_key
 from dfarchitect.errors import JobError, RunError, UserError, suggest
 from dfarchitect.examples import copy_examples, example_names
 from dfarchitect.interrupts import ignore_stops
 from dfarchitect.job.file import SUFFIX, load
-from dfarchitect.job.plan import Plan, PlannedNode, make_plan
-from dfarchitect.job.variables import RUN_DATE
+from dfarchitect.job.plan import make_plan
+from dfarchitect.job.planned import Plan, PlannedNode
 from dfarchitect.node.ports import Cell
 from dfarchitect.staging import write_whole
 
@@ -27,28 +27,30 @@ if TYPE_CHECKING:
 
 def check(arguments: Namespace) -> None:
     plan = _plan(arguments)
+    tell_switched_off(plan)
     plan.require_valid(plan.nodes)
     say(f"{arguments.job.name} is valid.")
 
 
 def run(arguments: Namespace) -> None:
-    report = run_and_report(_plan(arguments), arguments)
-    if arguments.quiet:
-        warn(report)
-    else:
-        summarize(report)
+    with logged(arguments, _plan) as plan:
+        report = run_and_report(plan, arguments, arguments.until)
+        if arguments.quiet:
+            warn(report)
+        else:
+            summarize(report)
 
 
-def run_and_report(plan: Plan, arguments: Namespace) -> RunReport:
+def run_and_report(plan: Plan, arguments: Namespace, until: str | None = None) -> RunReport:
     from dfarchitect.engine.run import run_plan
 
-    day = plan.variables[RUN_DATE]
-    report_path = arguments.report and Path(str(arguments.report).replace(f"${{{RUN_DATE}}}", day))
+    report_path = arguments.report and dated(arguments.report, plan.variables)
     if report_path and (fault := plan.why_not_output(report_path, plan.every_node())):
         raise JobError(f"--report: {fault}")
     try:
         with progress_bar(wanted=not arguments.quiet) as listener:
-            return run_plan(plan, _options(arguments, listener), checksums=arguments.checksums, report_to=report_path)
+            options = _options(arguments, listener)
+            return run_plan(plan, options, checksums=arguments.checksums, report_to=report_path, until=until)
     except (JobError, RunError) as error:
         assert error.report is not None
         if not arguments.quiet:
@@ -75,6 +77,7 @@ def preview(arguments: Namespace) -> None:
             shown = drill_down(plan, node, _cell(plan.nodes[node], port, shown, *arguments.drill), options)
     write_text(shown.rows.column_names, shown.rows.to_batches(), sys.stdout.buffer, TextFormat(exact=arguments.exact))
     sys.stdout.flush()
+    tell_switched_off(plan)
     for warning in shown.warnings:
         say(f"warning: {warning}")
     if shown.extent == "head":

@@ -12,7 +12,7 @@ from dfarchitect.errors import UserError, suggest
 from dfarchitect.phrases import counted
 
 if TYPE_CHECKING:
-    from dfarchitect.job.plan import Plan
+    from dfarchitect.job.planned import Plan
     from dfarchitect.memory.file import Memory
 
 

@@ -16,7 +16,8 @@ from dfarchitect.errors import JobError, RunError, SettingError, UserError
 from dfarchitect.formats.encoding import checked_encoding
 from dfarchitect.job.file import save
 from dfarchitect.job.model import Job
-from dfarchitect.job.plan import Plan, make_plan
+from dfarchitect.job.plan import make_plan
+from dfarchitect.job.planned import Plan
 from dfarchitect.node.text_settings import checked_separator
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from dfarchitect.phrases import counted
 
 if TYPE_CHECKING:
     from dfarchitect.engine.report import RunReport
-    from dfarchitect.job.plan import Plan
+    from dfarchitect.job.planned import Plan
 
 _MEGABYTES_PER_CORE = 280
 _TIMES_THE_INPUT = 6

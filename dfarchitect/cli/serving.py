@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from dfarchitect.cli.terminal import say
+from dfarchitect.cli.terminal import say, tell_switched_off
 from dfarchitect.job.file import load
 from dfarchitect.service.limits import Limits
 
@@ -55,6 +55,7 @@ def serve(arguments: argparse.Namespace) -> None:
     from dfarchitect.service.server import listen, server_for, url_of
 
     part = served_part(load(arguments.job), arguments.job, dict(arguments.set))
+    tell_switched_off(part.plan)
     if part.left_out:
         say(f"Left out, as a served job only computes its answer: {', '.join(part.left_out)}.")
     limits = Limits(arguments.max_bytes, arguments.max_rows, arguments.max_seconds)

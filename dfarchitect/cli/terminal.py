@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from dfarchitect.engine.control import Listener, Progress
 from dfarchitect.engine.report import RunReport
+from dfarchitect.job.planned import Plan
 from dfarchitect.phrases import counted
 
 
@@ -45,7 +46,8 @@ def summarize(report: RunReport) -> None:
     warn(report, rules=False)
     count = len(report.breaches)
     breached = f", with {counted(count, 'breached rule')}" if count else ""
-    say(f"Done in {report.seconds:.1f} s{breached}.")
+    part = f", up to '{report.until}'" if report.until else ""
+    say(f"Done in {report.seconds:.1f} s{part}{breached}.")
 
 
 def tell_deliveries(report: RunReport) -> None:
@@ -57,6 +59,11 @@ def tell_deliveries(report: RunReport) -> None:
 def tell_reviews(report: RunReport) -> None:
     for review in report.reviews:
         say(f"node '{review.node}': {review}")
+
+
+def tell_switched_off(plan: Plan) -> None:
+    for off in plan.every_off():
+        say(f"warning: node '{off.node.full_id}': {off.reason}")
 
 
 def warn(report: RunReport, *, rules: bool = True) -> None:

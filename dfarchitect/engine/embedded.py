@@ -10,7 +10,7 @@ from dfarchitect.engine.context import Context
 from dfarchitect.engine.control import CancelledError
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import Problem, RunError, UserError
-from dfarchitect.job.plan import PlannedNode
+from dfarchitect.job.planned import PlannedNode
 from dfarchitect.node.embedding import TRIAL
 
 if TYPE_CHECKING:

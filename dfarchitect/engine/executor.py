@@ -24,7 +24,7 @@ from dfarchitect.engine.table import Table
 from dfarchitect.errors import JobError, Problem, RunError, SettingError, UserError
 from dfarchitect.full_disk import why_full
 from dfarchitect.job.model import Source
-from dfarchitect.job.plan import Plan, PlannedNode
+from dfarchitect.job.planned import Plan, PlannedNode
 from dfarchitect.node.base import ColumnAdder
 from dfarchitect.staging import Staging
 
@@ -115,6 +115,8 @@ class Executor:
             first, others = first_rejection(self.steps, table, inputs, node.node.source_unit), table.rows - 1
             more = f" {others:,} more {'row was' if others == 1 else 'rows were'} rejected." if others else ""
             advice = f"Mend the data, or wire the '{port.name}' port to keep such rows apart."
+            if self.plan.drawn and any(wire.source == Source(node.id, port.name) for wire in self.plan.drawn.wires()):
+                advice = f"Mend the data, or enable the node that takes the '{port.name}' port."
             return Problem(f"{first}{more} {advice}", node.id)
         return None
 

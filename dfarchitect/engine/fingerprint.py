@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from dfarchitect import __version__
-from dfarchitect.job.plan import PlannedNode
+from dfarchitect.job.planned import PlannedNode
 from qkb.own.folder import DOMAINS
 
 

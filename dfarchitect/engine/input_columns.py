@@ -15,7 +15,7 @@ from pydantic import BaseModel, ValidationError
 from dfarchitect.columns import name_key
 from dfarchitect.engine.report import ColumnChange, RunReport
 from dfarchitect.errors import UserError
-from dfarchitect.job.plan import Plan
+from dfarchitect.job.planned import Plan
 from dfarchitect.node.file_input import FileInput
 from dfarchitect.staging import write_whole
 
@@ -40,7 +40,9 @@ def column_changes(plan: Plan, report: RunReport) -> list[ColumnChange]:
 
 def remember_columns(plan: Plan, report: RunReport) -> None:
     """The outputs are published by now, so a folder that cannot be written must not fail the run."""
-    if plan.path and (columns := _columns(plan, report)) != _recalled(plan):
+    before, off = _recalled(plan), {one.full_id for off in plan.every_off() for one in off.node.with_inner_nodes()}
+    columns = {node: names for node, names in before.items() if node in off} | _columns(plan, report)
+    if plan.path and columns != before:
         with suppress(OSError, UserError):
             file = _file(plan.path)
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

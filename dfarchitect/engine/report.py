@@ -108,6 +108,17 @@ class WaitingReview(BaseModel):
         return f"Waiting for review: {counted(self.count, self.kind.replace('_', ' ').removesuffix('s'))}."
 
 
+class OffNode(BaseModel):
+    """A node that is disabled, or is skipped because a disabled one leaves it without rows."""
+
+    node: str
+    state: Literal["disabled", "skipped"]
+    reason: str
+
+    def __str__(self) -> str:
+        return self.reason
+
+
 class RunReport(BaseModel):
     format: int = REPORT_FORMAT
     version: str
@@ -117,6 +128,9 @@ class RunReport(BaseModel):
     seconds: float = 0
     job: FileReport | None = None
     variables: dict[str, str]
+    until: str | None = None
+    """The last node, if only part of the job ran."""
+    switched_off: list[OffNode] = []
     inputs: list[FileReport] = []
     outputs: list[FileReport] = []
     nodes: list[NodeReport] = []
@@ -140,8 +154,9 @@ class RunReport(BaseModel):
         return [rule for rule in self.rules if rule.breached]
 
     def alarms(self, *, rules: bool = True) -> list[str]:
-        """Each breach, failed delivery and change of columns, except one that the run's error tells of."""
-        every: list[RuleReport | DeliveryReport | ColumnChange] = [*self.breaches] if rules else []
+        """Each node switched off, breach, failed delivery and change of columns, unless the run's error tells of it."""
+        every: list[OffNode | RuleReport | DeliveryReport | ColumnChange] = [*self.switched_off]
+        every += self.breaches if rules else []
         every += [one for one in self.deliveries if one.error]
         every += self.column_changes
         return [f"node '{one.node}': {one}" for one in every if str(one) not in (self.error or "")]

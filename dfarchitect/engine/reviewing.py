@@ -9,7 +9,7 @@ from dfarchitect.engine.executor import Options
 from dfarchitect.engine.local import LocalSteps
 from dfarchitect.engine.preview import previewing
 from dfarchitect.errors import JobError, Problem
-from dfarchitect.job.plan import Plan
+from dfarchitect.job.planned import Plan
 from dfarchitect.node.reviewed_node import ReviewedNode
 from dfarchitect.review.match_review import ReviewFiles
 from dfarchitect.review.outcome import Outcome

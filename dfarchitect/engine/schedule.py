@@ -19,7 +19,7 @@ from dfarchitect.engine.smaller_parts import is_out_of_memory
 from dfarchitect.engine.steps import Steps
 from dfarchitect.errors import RunError, UserError
 from dfarchitect.interrupts import uninterrupted
-from dfarchitect.job.plan import PlannedNode
+from dfarchitect.job.planned import PlannedNode
 from qkb.errors import KnowledgeError
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from dfarchitect.node.ports import REJECTS, InputPort, OutputPort
 from dfarchitect.node.registry import NodeTypes
 
 if TYPE_CHECKING:
-    from dfarchitect.job.plan import Plan, PlannedNode
+    from dfarchitect.job.planned import Plan, PlannedNode
 
 MAX_NESTING = 8
 MAX_EMBEDDED_JOBS = 200
@@ -63,6 +63,12 @@ class InnerJob:
     def exits(self) -> dict[str, PlannedNode]:
         return self._by_port(entering=False)
 
+    def off_ports(self, *, entering: bool) -> dict[str, str]:
+        """The ports whose nodes do not run, each with the disabled node that is behind it."""
+        kind, running = JobEntry if entering else JobExit, self._by_port(entering=entering)
+        ends = ((off.node.node, off.cause) for off in self.plan.nodes.off.values())
+        return {end.port_name: cause for end, cause in ends if isinstance(end, kind) and end.port_name not in running}
+
     def ports(self) -> tuple[tuple[InputPort, ...], tuple[OutputPort, ...]]:
         outputs = (self._output(name, node) for name, node in self.exits.items())
         return tuple(map(InputPort, self.entries)), tuple(sorted(outputs, key=lambda port: port.kind == "rejects"))
@@ -87,7 +93,7 @@ class InnerJob:
 
     def _by_port(self, *, entering: bool) -> dict[str, PlannedNode]:
         kind = JobEntry if entering else JobExit
-        nodes = (self.plan.nodes[node_id] for node_id in self.plan.job.ids)
+        nodes = (self.plan.nodes[node_id] for node_id in self.plan.job.ids if node_id in self.plan.nodes)
         return {node.node.port_name: node for node in nodes if isinstance(node.node, kind)}
 
     def _output(self, name: str, exit_node: PlannedNode) -> OutputPort:

@@ -65,6 +65,26 @@ def references(value: JsonValue) -> Iterator[str]:
             yield from references(item)
 
 
+def uses(value: JsonValue, place: SettingPath = ()) -> Iterator[tuple[str, SettingPath]]:
+    """Each variable that the settings use, with the place."""
+    if isinstance(value, list | dict):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from uses(item, (*place, key))
+    else:
+        yield from ((name, place) for name in dict.fromkeys(references(value)))
+
+
+def renamed(value: JsonValue, names: Mapping[str, str]) -> JsonValue:
+    """The settings with references to the variables' new names. Two may swap theirs."""
+    if isinstance(value, list):
+        return [renamed(item, names) for item in value]
+    if isinstance(value, dict):
+        return {key: renamed(item, names) for key, item in value.items()}
+    if isinstance(value, str):
+        return _REFERENCE.sub(lambda found: f"${{{names[found[1]]}}}" if found[1] in names else found[0], value)
+    return value
+
+
 def leading_variable(text: str) -> str | None:
     """The variable that a text starts with. It decides where a relative path starts."""
     found = _REFERENCE.match(text)

@@ -17,7 +17,7 @@ from dfarchitect.engine.executor import Executor, Options, Result
 from dfarchitect.engine.on_lists import Lists, ListStep
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.job.model import Source
-from dfarchitect.job.plan import Plan, PlannedNode
+from dfarchitect.job.planned import Plan, PlannedNode
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.embedding import TRIAL
 from dfarchitect.node.ports import REJECTS, OutputPort

@@ -8,7 +8,8 @@ from pathlib import Path
 from dfarchitect.errors import JobError, Problem
 from dfarchitect.job import edits
 from dfarchitect.job.model import Job
-from dfarchitect.job.plan import Plan, PlannedNode, make_plan
+from dfarchitect.job.plan import make_plan
+from dfarchitect.job.planned import Plan, PlannedNode
 from dfarchitect.job.variables import RUN_DATE, references, with_built_ins
 from dfarchitect.node.base import Category
 from dfarchitect.node.batch_node import BatchNode
@@ -62,7 +63,11 @@ class ServedPart:
 def served_part(job: Job, path: Path, variables: Mapping[str, str]) -> ServedPart:
     types = NodeTypesOnDemand()
     entries, exits = (
-        [node.id for node in job.nodes if node.type in types and issubclass(types[node.type], kind)]
+        [
+            node.id
+            for node in job.nodes
+            if not node.disabled and node.type in types and issubclass(types[node.type], kind)
+        ]
         for kind in (ServiceEntry, ServiceExit)
     )
     if len(entries) != 1:
@@ -74,9 +79,11 @@ def served_part(job: Job, path: Path, variables: Mapping[str, str]) -> ServedPar
     left_out = [node_id for node_id in job.ids if node_id not in needed]
     plan = make_plan(edits.remove_nodes(cut, left_out), path, variables, types)
     plan.require_valid(plan.nodes)
+    # An exit for the rejects of a disabled node is not missed. Asking for any other that is skipped says why.
+    exits = [exit_id for exit_id in exits if exit_id in plan.nodes or not _is_rejecting(plan.nodes.off[exit_id].node)]
     per_request = plan.job.downstream(entries)
     ends = [plan.nodes[exit_id] for exit_id in exits]
-    rejecting = [end for end in ends if isinstance(end.node, ServiceExit) and end.node.rejecting]
+    rejecting = [end for end in ends if _is_rejecting(end)]
     if (count := len(ends) - len(rejecting)) != 1:
         raise JobError(f"A served job needs one Service Output for the records. This one has {count or 'none'}.")
     unfed = "The Service Input does not lead here, so every request would get the same rows."
@@ -86,6 +93,10 @@ def served_part(job: Job, path: Path, variables: Mapping[str, str]) -> ServedPar
     [records] = [end for end in ends if end not in rejecting]
     follows = RUN_DATE not in {**job.variables, **variables} and _uses_the_date(plan)
     return ServedPart(plan, plan.nodes[entries[0]], records, rejecting, per_request, left_out, job, variables, follows)
+
+
+def _is_rejecting(end: PlannedNode) -> bool:
+    return isinstance(end.node, ServiceExit) and end.node.rejecting
 
 
 def _feeders(planned: PlannedNode, *, reference: bool) -> list[str]:

@@ -12,7 +12,8 @@ from dfarchitect.designer.worker.protocol import Request, Staged, Task
 from dfarchitect.engine.report import RunReport
 from dfarchitect.errors import JobError, Problem, RunError
 from dfarchitect.job.model import Job, JobNode
-from dfarchitect.job.plan import Plan, make_plan
+from dfarchitect.job.plan import make_plan
+from dfarchitect.job.planned import Plan
 from dfarchitect.node.ports import Cell, OutputPort
 
 if TYPE_CHECKING:
@@ -152,6 +153,7 @@ class Run(Request):
     path: Path | None
     delivers: bool = True
     scheduler: str | None = None
+    until: str | None = None
 
     def perform(self, task: Task) -> None:
         from dfarchitect.engine.run import run_plan
@@ -160,7 +162,7 @@ class Run(Request):
         if self.scheduler:
             options = replace(options, cache=None, scheduler=self.scheduler)
         try:
-            task.tell(run_plan(told_plan(self.job, self.path, task), options, delivers=self.delivers))
+            task.tell(run_plan(told_plan(self.job, self.path, task), options, delivers=self.delivers, until=self.until))
         except (JobError, RunError) as error:
             if error.report and (error.report.rules or error.report.column_changes):
                 task.tell(error.report)

@@ -1,8 +1,8 @@
-"""Requests that read no more than a file's layout: checking a job, and Suggest."""
+"""Requests that read no more than a file's layout: checking a job, Suggest, and following renamed columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,8 +11,10 @@ from pydantic import JsonValue
 from dfarchitect.columns import names
 from dfarchitect.designer.worker.protocol import Request, Task
 from dfarchitect.errors import JobError, Problem, SettingError
-from dfarchitect.job.model import Job
-from dfarchitect.job.plan import Plan, PlannedNode, make_plan, with_likely_columns
+from dfarchitect.job import renaming
+from dfarchitect.job.model import Job, Source
+from dfarchitect.job.plan import make_plan, with_likely_columns
+from dfarchitect.job.planned import Plan, PlannedNode
 from dfarchitect.job.variables import substitute
 from dfarchitect.memory.decisions import digest
 from dfarchitect.memory.file import Memory
@@ -42,6 +44,10 @@ class NodeOutline:
     """A digest of the node's decisions."""
     memories: tuple[Memory, ...] = ()
     """Its own, or those of the nodes that it embeds."""
+    gives: dict[str, list[str]] = field(default_factory=dict)
+    """By output port, its columns, where they are known."""
+    off: str = ""
+    """Why it does not do its work, if it is disabled or skipped."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,15 @@ class Outline:
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
-        return cls({node.id: _outline(node, plan) for node in with_likely_columns(plan).nodes.values()})
+        nodes = with_likely_columns(plan).nodes
+        outlines = {node.id: _outline(node, plan) for node in nodes.values() if node.id not in nodes.off}
+        for name, off in nodes.off.items():  # Its ports and columns serve the canvas and its form.
+            unchecked = replace(off.node, node=None, problems=[], reads={}, inner=None)
+            unchecked.take_input_columns(nodes)
+            stand_in = nodes.get(name)
+            problems = tuple(stand_in.problems) if stand_in else ()
+            outlines[name] = replace(_outline(unchecked, plan), off=off.reason, problems=problems)
+        return cls(outlines)
 
 
 @dataclass(frozen=True)
@@ -85,6 +99,32 @@ class Suggest(Request):
         task.tell(Suggestion(planned.node.suggest()))
 
 
+@dataclass(frozen=True)
+class CarryEdit(Request):
+    """Tells what would be Carried on from an edit of one node's settings."""
+
+    job: Job
+    path: Path | None
+    before: Job
+    node: str
+
+    def perform(self, task: Task) -> None:
+        task.tell(renaming.after_edit(self.before, self.job, self.node, self.path))
+
+
+@dataclass(frozen=True)
+class CarryHeaders(Request):
+    """Tells what would be Carried on from new names in the sources' files."""
+
+    job: Job
+    path: Path | None
+    started: Mapping[Source, Mapping[str, str]]
+    old: renaming.Names
+
+    def perform(self, task: Task) -> None:
+        task.tell(renaming.carry(self.job, self.path, self.started, self.old))
+
+
 def _outline(node: PlannedNode, plan: Plan) -> NodeOutline:
     columns = {
         port: list(dict.fromkeys(name for wire in wires for name in names(wire or ())))
@@ -105,7 +145,8 @@ def _outline(node: PlannedNode, plan: Plan) -> NodeOutline:
             stamps += [(status.st_mtime_ns, status.st_size) for status in map(Path.stat, [path, *inside])]
     can_illustrate = bool(node.node and node.output_columns and node.node.can_illustrate())
     facts = (columns, tuple(node.problems), tuple(stamps), _options(node, plan), can_illustrate)
-    return NodeOutline(node.inputs, node.outputs, *facts, *_remembered(node), _memories(node))
+    gives = {port: names(found) for port, found in node.output_columns.items() if found}
+    return NodeOutline(node.inputs, node.outputs, *facts, *_remembered(node), _memories(node), gives)
 
 
 def _memories(planned: PlannedNode) -> tuple[Memory, ...]:

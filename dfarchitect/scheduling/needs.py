@@ -1,0 +1,29 @@
+"""What a scheduled run needs that a run in the designer has by itself."""
+
+from dfarchitect.connections.passwords import password_variable
+from dfarchitect.job.model import Job
+from dfarchitect.job.variables import RUN_DATE
+from dfarchitect.scheduling.entry import Entry
+
+_CONNECTION_SETTINGS = ("connection", "mail_server", "webhook")
+
+
+def needs(entry: Entry, job: Job) -> list[str]:
+    told = ["The computer must be on at that time. The job runs as it is then saved."]
+    enabled = [node for node in job.nodes if not node.disabled]
+    named = (node.settings.get(setting) for node in enabled for setting in _CONNECTION_SETTINGS)
+    if connections := sorted({name for name in named if isinstance(name, str) and name}):
+        variables = ", ".join(dict.fromkeys(password_variable("NAME" if "${" in c else c) for c in connections))
+        told.append(
+            f"The entry holds no password. Cron cannot usually open your keyring, so set {variables} for the run. "
+            "A task can while you are logged on."
+        )
+    if entry.scheduler:
+        told.append(f"It runs on Dask ({entry.scheduler}), whatever Where to Run says later.")
+    else:
+        told.append("It runs on this computer, whatever Where to Run says later.")
+    if disabled := [f"'{node.id}'" for node in job.nodes if node.disabled]:
+        told.append(f"Disabled nodes stay disabled: {', '.join(disabled)}.")
+    if day := {**job.variables, **entry.variables}.get(RUN_DATE):
+        told.append(f"{RUN_DATE} is set, so every run takes the day to be {day}.")
+    return told
