@@ -1,11 +1,13 @@
 """How Qt's own widgets look: the palette, and a style sheet that knows each widget's `role`."""
 
+from pathlib import Path
 from string import Template
 
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from dfarchitect.designer.theme import colours
+from dfarchitect.designer.theme.icons import FOLDER
 
 # $NAME is a colour of colours.py.
 _RULES = Template("""
@@ -13,6 +15,28 @@ QToolBar { border: 0; border-bottom: 1px solid $LINE; padding: 3px; spacing: 2px
 QToolBar QToolButton { padding: 3px 6px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QSplitter::handle { background: $LINE; }
+QLineEdit { padding: 2px 1px; border: 1px solid $EDGE; border-radius: 3px; }
+QLineEdit:focus { border-color: $ACCENT; }
+QLineEdit:disabled { border-color: $LINE; }
+QComboBox QLineEdit, QAbstractSpinBox QLineEdit, QAbstractItemView QLineEdit { padding: 0; border: 0; }
+QListWidget { border: 1px solid $LINE; }
+QHeaderView { background: $PANEL; }
+QHeaderView::section, QTableCornerButton::section {
+    padding: 2px 4px; background: $PANEL; border: 0; border-right: 1px solid $LINE; border-bottom: 1px solid $LINE;
+}
+QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator {
+    width: 12px; height: 12px; border: 1px solid $FAINT; border-radius: 3px; background: $PAPER;
+}
+QRadioButton::indicator { border-radius: 7px; }
+QCheckBox::indicator:checked, QRadioButton::indicator:checked, QAbstractItemView::indicator:checked {
+    border-color: $TICKED; background: $TICKED; image: url("$ICONS/ticked.svg");
+}
+QRadioButton::indicator:checked { image: url("$ICONS/picked.svg"); }
+QCheckBox::indicator:indeterminate, QAbstractItemView::indicator:indeterminate {
+    border-color: $TICKED; background: $TICKED; image: url("$ICONS/partly_ticked.svg");
+}
+QCheckBox::indicator:disabled, QRadioButton::indicator:disabled { border-color: $LINE; }
+QCheckBox::indicator:checked:disabled, QRadioButton::indicator:checked:disabled { background: $EDGE; }
 QTreeView, QTableView, QPlainTextEdit, QScrollArea, QTabWidget::pane { border: 0; }
 QTreeView::item { padding: 2px 0; }
 Palette QTreeView::item { padding: 1px 0; }
@@ -35,12 +59,23 @@ QTreeView[role="side"]::item:selected { background: $BAR; color: $INK; }
 QToolButton[role="option"] { border: 1px solid $LINE; border-radius: 3px; color: $MUTED; font-size: 11px; }
 QToolButton[role="option"]:checked { border-color: $ACCENT; background: $CHOSEN; color: $ACCENT; }
 QToolButton[role="option"]:focus { border-color: $ACCENT; }
+QLineEdit[role="proposed"] { background: $BAR; }
+QLineEdit[role="faulty"] { background: $FAULTY; }
+QFrame[role="proposals"] { background: $BAR; border-radius: 3px; }
+QToolBar[role="chips"] { padding: 2px 8px; spacing: 4px; }
+QToolBar[role="chips"] QToolButton { padding: 0 6px; }
+QToolButton[role="chip"] { border: 1px solid $BAR; border-radius: 8px; background: $BAR; }
+QToolButton[role="toggle"] { border: 1px solid $LINE; border-radius: 3px; padding: 2px 5px; background: $PAPER; }
+QToolButton[role="toggle"]:checked { background: $CHOSEN; color: $ACCENT; border-color: $ACCENT; }
+QToolButton[role="chip"]:hover, QToolButton[role="chip"]:focus, QToolButton[role="toggle"]:focus { border-color: $INK; }
 QFrame[role="card"] { background: $PAPER; border: 1px solid $LINE; border-radius: 5px; }
 QFrame[role="ring"] { border: 2px solid $ACCENT; border-radius: 3px; background: transparent; }
 QFrame[role="calm"], QFrame[role="pending"], QFrame[role="barred"] { border: 1px solid $LINE; border-radius: 4px; }
 QFrame[role="calm"] { background: $NEW_CELL; }
 QFrame[role="pending"] { background: $NOTICE; }
 QFrame[role="barred"] { background: $FAULTY; }
+QTreeView[role="boxed"]::item { padding: 2px 4px; border: 0; }
+QTreeView[role="boxed"]::item:selected { background: $BAR; color: $INK; }
 QTreeView[role="boxed"] { background: $PAPER; border: 1px solid $LINE; }
 QTreeView[role="panel"] { background: $PANEL; }
 QTableView { gridline-color: $GRID; }
@@ -75,7 +110,7 @@ _PALETTE = {
 
 
 def style_sheet() -> str:
-    return _RULES.substitute(vars(colours))
+    return _RULES.substitute(vars(colours), ICONS=Path(str(FOLDER)).as_posix())
 
 
 def palette() -> QPalette:
@@ -85,6 +120,7 @@ def palette() -> QPalette:
     for part in _TEXTS:
         made.setColor(QPalette.ColorGroup.Disabled, part, colours.EDGE.now)
     made.setColor(QPalette.ColorGroup.Disabled, _Part.Base, colours.PANEL.now)
+    made.setColor(QPalette.ColorGroup.Disabled, _Part.Button, colours.CANVAS.now)
     return made
 
 
