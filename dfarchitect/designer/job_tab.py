@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
 
-from dfarchitect.designer import clipboard
 from dfarchitect.designer.canvas.canvas import Canvas
 from dfarchitect.designer.checker import Checker
 from dfarchitect.designer.connections.job_link import ConnectionsLink
 from dfarchitect.designer.directories.dialog import DirectoryDialog
 from dfarchitect.designer.document import Document
 from dfarchitect.designer.forms.node_dialog import NodeDialog
+from dfarchitect.designer.forms.renaming import Renaming
 from dfarchitect.designer.forms.variables_dialog import VariablesDialog
 from dfarchitect.designer.job_files import JobFiles
 from dfarchitect.designer.knowledge.job_link import KnowledgeLink
@@ -23,6 +23,7 @@ from dfarchitect.designer.preview.link import PreviewLink
 from dfarchitect.designer.preview.page_parts import split
 from dfarchitect.designer.preview.panel import PreviewPanel
 from dfarchitect.designer.preview.previewer import Previewer
+from dfarchitect.designer.problems import ProblemsPage
 from dfarchitect.designer.relationships.page import RelationshipsPage
 from dfarchitect.designer.review.link import ReviewLink
 from dfarchitect.designer.run_log import RunLog
@@ -32,7 +33,6 @@ from dfarchitect.designer.statuses import Statuses
 from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.computing import ClearCache, WarmUp
 from dfarchitect.engine.control import Progress
-from dfarchitect.errors import JobError
 from dfarchitect.job.model import Source
 
 
@@ -60,9 +60,11 @@ class JobTab(QWidget):
         self.knowledge = KnowledgeLink(self, self.document, self.checker)
         self.connections = ConnectionsLink(self)
         self.review = ReviewLink(self)
+        self.renaming = Renaming(self)
         self.canvas = Canvas(self.document, self.checker, self.statuses)
         self.preview_panel = PreviewPanel(self)
-        self.run_log = RunLog(self.runner)
+        self.run_log = RunLog(self.runner, self.document)
+        self.problems = ProblemsPage(self)
         self.statistics = StatisticsPage(self)
         self.relationships = RelationshipsPage(self)
         self.panels = Panels(self.canvas.viewer)
@@ -73,13 +75,15 @@ class JobTab(QWidget):
 
     @property
     def busy(self) -> bool:
-        return any(work.busy for work in (self.runner, self.previewer, self.driller, self.relationships))
+        works = (self.runner, self.previewer, self.driller, self.preview_panel, self.relationships)
+        return any(work.busy for work in works)
 
     def say(self, text: str) -> None:
         self.said.emit(text)
 
     def run(self, until: str | None = None) -> None:
-        if not self.connections.may_connect():
+        # Up to a node that has outputs, the run only reads, as a preview does.
+        if not self.connections.may_connect(until if until and self.checker.ports(until)[1] else None):
             return
         self.previewer.stop()
         self.driller.stop()
@@ -89,13 +93,26 @@ class JobTab(QWidget):
     def stop(self) -> None:
         self.previewer.stop()
         self.driller.stop()
+        self.preview_panel.stop()
         self.relationships.stop()
         self.runner.stop()
+
+    def go_to_node(self, node_id: str) -> None:
+        """A node inside an embedded job, named as `outer/inner`, leads to the node that embeds it."""
+        if found := [name for name in (node_id, node_id.partition("/")[0]) if name in self.document.job.ids][:1]:
+            self.panels.shrink()
+            page = self.panels.currentWidget()
+            self.canvas.select(found)
+            self.canvas.reveal(found)
+            self.panels.setCurrentWidget(page)
+        else:
+            self.say(f"The job no longer has a node '{node_id}'.")
 
     def configure(self, node_id: str | None = None) -> NodeDialog:
         node_id = node_id or self.canvas.selected_nodes()[0]
         outline = self.checker.outlines.get(node_id)
-        dialog = NodeDialog(self, self.document, node_id, self.planning_worker, outline)
+        dialog = NodeDialog(self, self.document, node_id, self.planning_worker, self.engine_worker, outline)
+        dialog.changed_settings.connect(self.renaming.after_edit)
         self.connections.attach(dialog, node_id)
         dialog.applied.connect(self._select)
         dialog.open()
@@ -116,22 +133,6 @@ class JobTab(QWidget):
         dialog.finished.connect(lambda: self.checker.check())  # Previews of the old directory are outdated.
         dialog.open()
         return dialog
-
-    def copy(self) -> None:
-        clipboard.copy_nodes(self.document, self.canvas.selected_nodes())
-
-    def cut(self) -> None:
-        self.copy()
-        self.canvas.delete_selection()
-
-    def paste(self) -> None:
-        try:
-            ids = clipboard.paste_nodes(self.document)
-        except JobError as error:
-            self.say(str(error))
-        else:
-            self.canvas.select(ids)
-            self.canvas.reveal(ids)
 
     def clear_cache(self) -> None:
         def report(message: object) -> None:
@@ -163,6 +164,7 @@ class JobTab(QWidget):
     def _lay_out(self) -> None:
         self.panels.addTab(self.preview_panel, "Preview")
         self.panels.addTab(self.run_log, "Run")
+        self.panels.addTab(self.problems, "Problems")
         self.panels.addTab(self.statistics, "Statistics")
         self.panels.addTab(self.relationships, "Relationships")
         self.work_area = split(Qt.Orientation.Vertical, {self.canvas.viewer: 370, self.panels: 290})
@@ -175,11 +177,12 @@ class JobTab(QWidget):
         # Queued, so that the click is over before the dialog takes the mouse.
         self.canvas.viewer.node_double_clicked.connect(self._on_double_click, Qt.ConnectionType.QueuedConnection)
         self.canvas.refused.connect(self._refuse)
-        self.document.replaced.connect(self.run_log.clear)
+        self.run_log.node_chosen.connect(self.go_to_node)
+        self.run_log.said.connect(self.said)
         self.document.replaced.connect(self.panels.shrink)
         self.relationships.diagram.opened.connect(self._open_analysis)
-        views = (self.preview_panel.view, self.preview_panel.drill_page.view)
-        for message in (*(view.said for view in views), self.engine_worker.died, self.planning_worker.died):
+        self.preview_panel.state_changed.connect(self.state_changed)
+        for message in (self.preview_panel.said, self.engine_worker.died, self.planning_worker.died):
             message.connect(self.said)
         for work in (self.previewer, self.driller, self.runner):
             work.progressed.connect(self._on_progress)
@@ -202,7 +205,6 @@ class JobTab(QWidget):
         self.canvas.reveal([node_id])
 
     def _on_double_click(self, node_id: str) -> None:
-        self.canvas.viewer.LMB_state = False  # The dialog will swallow the release.
         self.configure(node_id)
 
     def _select(self, node_id: str) -> None:

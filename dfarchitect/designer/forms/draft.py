@@ -16,6 +16,8 @@ class Draft:
     def __init__(self, spec: SettingSpec, settings: dict[str, JsonValue]) -> None:
         self.spec = spec
         self.values: dict[str, Any] = deepcopy(settings)
+        self.proposed: set[SettingPath] = set()
+        """The places whose values the form has filled in, and the user has not changed since."""
         self._original = settings
 
     def get(self, place: SettingPath) -> Any:
@@ -36,6 +38,7 @@ class Draft:
 
     def set(self, place: SettingPath, value: Any) -> None:
         """ABSENT removes a setting, and empties an entry of a list."""
+        self.proposed = {at for at in self.proposed if at[: len(place)] != place}
         container, key, spec = self._container(place[:-1]), place[-1], spec_at(self.spec, place)
         if isinstance(key, int):
             container[key] = blank(spec) if value is ABSENT else value
@@ -52,18 +55,31 @@ class Draft:
         return (*place, len(entries) - 1)
 
     def remove(self, place: SettingPath) -> None:
-        del self._container(place[:-1])[place[-1]]
+        container, key = self._container(place[:-1]), place[-1]
+        if isinstance(key, int):
+            self._reorder(place[:-1], [n for n in range(len(container)) if n != key])
+        del container[key]
 
     def move(self, place: SettingPath, step: int) -> SettingPath:
         """Move an entry up or down its list, and give its new place."""
         entries, index = self._container(place[:-1]), int(place[-1])
-        entries.insert(index + step, entries.pop(index))
+        order = list(range(len(entries)))
+        for one in (entries, order):
+            one.insert(index + step, one.pop(index))
+        self._reorder(place[:-1], order)
         return (*place[:-1], index + step)
 
     def settings(self) -> dict[str, JsonValue]:
         """The values, less the rows that were added and never filled in."""
         tidied: dict[str, JsonValue] = _tidied(self.values, self._original, self.spec)
         return tidied
+
+    def _reorder(self, place: SettingPath, order: list[int]) -> None:
+        """The marks of proposals go with the entries of a list. `order` has their old positions."""
+        depth = len(place)
+        inside = {at for at in self.proposed if at[:depth] == place and len(at) > depth}
+        moved = {(*place, n, *at[depth + 1 :]) for n, old in enumerate(order) for at in inside if at[depth] == old}
+        self.proposed = (self.proposed - inside) | moved
 
     def _container(self, place: SettingPath) -> Any:
         if self.get(place) in (ABSENT, None):

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from dfarchitect.columns import name_key
 from dfarchitect.designer.forms.draft import ABSENT
 from dfarchitect.designer.plain_text import menu_text
 from dfarchitect.job.relocation import path_from
@@ -26,6 +27,7 @@ from dfarchitect.node.settings import FileRole
 from dfarchitect.node.spec import SettingSpec
 
 Report = Callable[[Any], None]
+_WIDEST_POPUP = 520
 
 
 def can_show(spec: SettingSpec, value: Any) -> bool:
@@ -91,6 +93,24 @@ class ChoiceEditor(QComboBox):
         self._fill(spec.choices.options() if spec.choices else ())
         self.editTextChanged.connect(self._on_text)
 
+    @property
+    def holds_unlisted(self) -> bool:
+        """Whether it has things to offer, and holds text that is none of them and names no variable."""
+        listed = {name_key(as_text(value)) for value, _ in self._options} - {""}
+        text = as_text(self._value)
+        return bool(listed and text.strip()) and "${" not in text and name_key(text) not in listed
+
+    def accepts(self, value: Any) -> bool:
+        return value is ABSENT or any(value == offered for offered, _ in self._options)
+
+    def show_value(self, value: Any) -> None:
+        self._value = value
+        self._fill([option for option in self._options if option[0] is not ABSENT])
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, _WIDEST_POPUP))
+        super().showPopup()
+
     def offer_columns(self, names: Sequence[str]) -> None:
         self.offer([(literal(name), name) for name in names])
 
@@ -125,6 +145,7 @@ class PathEditor(QWidget):
         self._role, self._folder = spec.file or FileRole("read"), folder
         self.text = TextEditor(spec, value, report)
         self.browse = QPushButton("Browse…")
+        self.browse.setAccessibleName(f"Browse for {spec.label}")
         self.browse.setAutoDefault(False)
         self.browse.clicked.connect(self._pick)
         self.setFocusProxy(self.text)

@@ -1,22 +1,26 @@
 """The dialog that names and configures a node. The worker checks the settings as they are typed."""
 
 import inspect
-from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from dfarchitect.designer import topics
 from dfarchitect.designer.document import Document
 from dfarchitect.designer.forms.draft import ABSENT, Draft
-from dfarchitect.designer.forms.form import LABEL_GAP, LABEL_WIDTH, Form, is_wide
+from dfarchitect.designer.forms.form import Form
+from dfarchitect.designer.forms.list_rows import is_wide
+from dfarchitect.designer.forms.page import LABEL_GAP, caption
 from dfarchitect.designer.forms.policy_sharing import PolicySharing
+from dfarchitect.designer.forms.proposals import Proposals
 from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.wording import explained, prose
-from dfarchitect.designer.worker.client import Ticket, Worker
+from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.computing import Illustrate, SuggestFromRows
+from dfarchitect.designer.worker.latest import Latest
 from dfarchitect.designer.worker.planning import Check, NodeOutline, Outline, Suggest, Suggestion
-from dfarchitect.designer.worker.protocol import Ended
+from dfarchitect.designer.worker.protocol import Ended, Request
 from dfarchitect.errors import JobError
 from dfarchitect.job import edits
 from dfarchitect.job.model import Job
@@ -26,28 +30,40 @@ from dfarchitect.node.registry import node_types
 from dfarchitect.node.spec import SettingSpec, describe
 
 _TYPING_PAUSE_MS = 250
+_WIDTH, _WIDE = 780, 1040
+_ROOM_FOR_ROWS, _ROOM_FOR_ERRORS, _WINDOW_FRAME = 130, 40, 80
 
 
 class NodeDialog(QDialog):
     applied = Signal(str)
     """The node's name, which may be new."""
+    changed_settings = Signal(object, str, object)
+    """The job before the edit, but with the node's new name; that name; and the undo step, for edits that join it."""
 
     def __init__(
-        self, parent: QWidget, document: Document, node_id: str, worker: Worker, outline: NodeOutline | None
+        self,
+        parent: QWidget,
+        document: Document,
+        node_id: str,
+        worker: Worker,
+        engine_worker: Worker,
+        outline: NodeOutline | None,
     ) -> None:
+        """Rows are read by `engine_worker`, so that checks need not wait for them."""
         super().__init__(parent)
-        self._document, self._node_id, self._worker = document, node_id, worker
-        self._check: Check | None = None
-        self._suggesting: Ticket | None = None
-        self._open = True
+        self._document, self._node_id = document, node_id
+        self._checking: Latest[Check] = Latest(worker, self._on_check)
+        self._illustrating: Latest[Illustrate] = Latest(worker, self._on_illustration)
+        self._suggesting: Latest[Request] = Latest(worker, self._on_suggestion)
         self._memories = outline.memories if outline else ()
         node = document.job.node(node_id)
-        node_class = node_types().get(node.type)
+        node_class = self._node_class = node_types().get(node.type)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(node_class.title if node_class else "Unknown node")
         spec = describe(node_class.settings_model) if node_class else SettingSpec("group")
         self.draft = Draft(spec, node.settings)
         self.form = Form(self.draft, document.folder)
+        self.proposals = Proposals(self.form, self.draft, engine_worker)
         self.name = QLineEdit(node_id)
         self.name.setAccessibleName("Node name")
         self.notice = label(role="warning", wrap=True)
@@ -55,16 +71,7 @@ class NodeDialog(QDialog):
         self.illustration = label(role="card", wrap=True)
         self.illustration.setMargin(8)
         self.illustration.hide()
-        self._illustrating: Illustrate | None = None
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
-        self.suggest = self.buttons.addButton("&Suggest", QDialogButtonBox.ButtonRole.ResetRole)
-        self.suggest.setToolTip("Fill in the settings from the data.")
-        self.suggest.setVisible(bool(node_class and node_class.can_suggest()))
-        self.suggest.clicked.connect(self._ask_for_suggestion)
-        if node_class and issubclass(node_class.settings_model, MatchingPolicySettings):
-            self.sharing = PolicySharing(self, self.buttons, self.form, self.draft, document)
+        self._add_buttons()
         about = inspect.getdoc(node_class) if node_class else "Its settings and wires are kept as they are."
         self._lay_out(about or "")
 
@@ -76,14 +83,17 @@ class NodeDialog(QDialog):
             self.form.offer(outline.columns, outline.options)
         self.form.focus_on(())
         self._ask_for_check()
+        self.proposals.look(self._drafted_job(), document.path, node_id)
 
     @property
     def settled(self) -> bool:
-        """Whether the errors on show are those of the present settings."""
-        return not (self._check or self._suggesting or self._illustrating or self._pause.isActive())
+        """Whether the proposals are in, and the errors on show are those of the present settings."""
+        work = (self._checking, self._suggesting, self._illustrating, self.proposals)
+        return not (any(one.busy for one in work) or self._pause.isActive())
 
     def accept(self) -> None:
         name = self._node_id if self.name.text() == self._node_id else self.name.text().strip()
+        old_settings = self._document.job.node(self._node_id).settings
         try:
             job = edits.set_settings(self._document.job, self._node_id, self.draft.settings())
             job = job if name == self._node_id else topics.renamed(job, self._node_id, name, self._memories)
@@ -91,16 +101,39 @@ class NodeDialog(QDialog):
             self._notify(str(error))
             self.name.setFocus()
             return
-        self._document.edit("Change Node", job)
+        self._document.edit("Change Node", job, step := object())
         self.applied.emit(name)
         super().accept()
+        self.changed_settings.emit(edits.set_settings(job, name, old_settings), name, step)
 
     def done(self, result: int) -> None:
-        self._open = False
         self._pause.stop()
-        if self._suggesting:
-            self._worker.cancel(self._suggesting)
+        self.proposals.stop()
+        for work in (self._checking, self._illustrating, self._suggesting):
+            work.abandon()
         super().done(result)
+
+    def show_help(self) -> None:
+        from dfarchitect.designer.help.window import help_over
+
+        if self._node_class:
+            help_over(self).show_node(self._node_class.type_name)
+
+    def _add_buttons(self) -> None:
+        standard, node_class = QDialogButtonBox.StandardButton, self._node_class
+        self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        if node_class:
+            self.buttons.addButton(standard.Help).setToolTip("This node's page (F1)")
+            self.buttons.helpRequested.connect(self.show_help)
+            QShortcut(QKeySequence("F1"), self).activated.connect(self.show_help)
+        self.suggest = self.buttons.addButton("&Suggest", QDialogButtonBox.ButtonRole.ResetRole)
+        self.suggest.setToolTip("Fill in the settings from the data.")
+        self.suggest.setVisible(bool(node_class and node_class.can_suggest()))
+        self.suggest.clicked.connect(self._ask_for_suggestion)
+        if node_class and issubclass(node_class.settings_model, MatchingPolicySettings):
+            self.sharing = PolicySharing(self, self.buttons, self.form, self.draft, self._document)
 
     def _lay_out(self, about: str) -> None:
         summary, *paragraphs = map(prose, about.split("\n\n"))
@@ -110,79 +143,68 @@ class NodeDialog(QDialog):
         layout.addWidget(label(summary, "title", wrap=True))
         if paragraphs:
             layout.addWidget(label("\n".join(paragraphs), "help", wrap=True))
-        naming, caption = QFormLayout(), label("Node name")
-        caption.setMinimumWidth(LABEL_WIDTH)
+        naming = QHBoxLayout()
         naming.setContentsMargins(0, 4, 6, 0)
-        naming.setHorizontalSpacing(LABEL_GAP)
-        naming.addRow(caption, self.name)
+        naming.setSpacing(LABEL_GAP)
+        naming.addWidget(caption("Node name"))
+        naming.addWidget(self.name)
         layout.addLayout(naming)
         layout.addWidget(self.form, 1)
-        layout.addWidget(self.illustration)
-        layout.addWidget(self.notice)
-        layout.addWidget(self.buttons)
-        has_lists = any(member.item for member in self.draft.spec.members)
-        wanted = self.form.viewportSizeHint().height() + (340 if has_lists else 180)
-        width = 940 if is_wide(self.draft.spec) else 720
-        self.resize(width, min(max(wanted, 360), self.screen().availableGeometry().height() - 80))
+        for part in (self.proposals, self.illustration, self.notice, self.buttons):
+            layout.addWidget(part)
+        screen = self.screen().availableGeometry()
+        width = min(_WIDE if is_wide(self.draft.spec) else _WIDTH, screen.width())
+        around = layout.totalHeightForWidth(width) - self.form.sizeHint().height()
+        room = _ROOM_FOR_ERRORS + _ROOM_FOR_ROWS * any(member.item for member in self.draft.spec.members)
+        wanted = around + self.form.page.heightForWidth(width - 32) + room + 50 * (not self.draft.values)
+        self.resize(width, min(wanted, screen.height() - _WINDOW_FRAME))
 
     def _drafted_job(self) -> Job:
-        return edits.set_settings(self._document.job, self._node_id, self.draft.values)
+        """A disabled node is checked as it would run."""
+        job = edits.set_settings(self._document.job, self._node_id, self.draft.values)
+        return edits.set_disabled(job, [self._node_id], False)
 
     def _on_edit(self) -> None:
-        self._check = None
         self._pause.start(_TYPING_PAUSE_MS)
 
     def _ask_for_check(self) -> None:
-        self._check = Check(self._drafted_job(), self._document.path)
-        self._worker.submit(self._check, partial(self._on_check, self._check))
+        self._checking.submit(Check(self._drafted_job(), self._document.path))
 
     def _on_check(self, request: Check, message: object) -> None:
-        if not self._open or request is not self._check:
+        if not isinstance(message, Outline) or self._pause.isActive():
             return
-        if isinstance(message, Outline):
-            outline = message.nodes[self._node_id]
-            self.form.offer(outline.columns, outline.options)
-            lines = [explained(problem) for problem in self.form.show_problems(outline.problems)]
-            if not lines and outline.inputs and not outline.columns:
-                lines = ["No columns to offer yet: a node before this one is not set up."]
-            self._notify(*lines)
-            self._illustrating = (
-                Illustrate(request.job, request.path, self._node_id) if outline.can_illustrate else None
-            )
-            if self._illustrating:
-                self._worker.submit(self._illustrating, partial(self._on_illustration, self._illustrating))
-            else:
-                self.illustration.hide()
-        elif isinstance(message, Ended):
-            self._check = None
+        outline = message.nodes[self._node_id]
+        self.form.offer(outline.columns, outline.options)
+        lines = [explained(problem) for problem in self.form.show_problems(outline.problems)]
+        if not lines and not outline.columns and request.job.node(self._node_id).inputs:
+            lines = ["No columns to offer yet: a node before this one is not set up."]
+        self._notify(*lines)
+        if outline.can_illustrate:
+            self._illustrating.submit(Illustrate(request.job, request.path, self._node_id))
+        else:
+            self._illustrating.abandon()
+            self.illustration.hide()
 
     def _on_illustration(self, request: Illustrate, message: object) -> None:
-        if not self._open or request is not self._illustrating:
-            return
         if isinstance(message, str):
             self.illustration.setText(message)
             self.illustration.show()
-        elif isinstance(message, Ended):
-            self._illustrating = None
 
     def _ask_for_suggestion(self) -> None:
+        assert self._node_class is not None
         self.suggest.setEnabled(False)
         self._notify("Reading the data…")
-        node_class = node_types()[self._document.job.node(self._node_id).type]
-        kind = SuggestFromRows if node_class.suggests_from_rows() else Suggest
-        request = kind(self._drafted_job(), self._document.path, self._node_id)
-        self._suggesting = self._worker.submit(request, self._on_suggestion)
+        kind = SuggestFromRows if self._node_class.suggests_from_rows() else Suggest
+        self._suggesting.submit(kind(self._drafted_job(), self._document.path, self._node_id))
 
-    def _on_suggestion(self, message: object) -> None:
-        if not self._open:
-            return
+    def _on_suggestion(self, request: Request, message: object) -> None:
         if isinstance(message, Suggestion):
             for name, value in message.settings.items():
                 self.draft.set((name,), ABSENT if value is None else literal_throughout(value))
+            self.proposals.setVisible(bool(self.draft.proposed))
             self.form.rebuild()
             self._ask_for_check()
         elif isinstance(message, Ended):
-            self._suggesting = None
             self.suggest.setEnabled(True)
             self._notify(*(f"Cannot suggest. {explained(problem)}" for problem in message.problems))
 

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QToolBar
 from dfarchitect.designer.menus.context import ContextMenu
 from dfarchitect.designer.menus.edit import EditMenu
 from dfarchitect.designer.menus.file import FileMenu
+from dfarchitect.designer.menus.go import GoMenu
+from dfarchitect.designer.menus.help import HelpMenu
 from dfarchitect.designer.menus.job import JobMenu
 from dfarchitect.designer.menus.view import ViewMenu
 
@@ -19,8 +21,10 @@ class Menus:
     def __init__(self, window: "MainWindow") -> None:
         self.file, self.edit = FileMenu(window), EditMenu(window)
         self.view, self.job = ViewMenu(window), JobMenu(window)
+        self.go = GoMenu(window)
         self.context = ContextMenu(window)
-        self._in_bar = (self.file, self.edit, self.view, self.job)
+        self.help = HelpMenu(window)
+        self._in_bar = (self.file, self.edit, self.view, self.go, self.job, self.help)
         for menu in self._in_bar:
             window.menuBar().addMenu(menu)
         self._tabs, self._tool_bar = window.tabs, window.addToolBar("Commands")

@@ -39,7 +39,8 @@ QCheckBox::indicator:disabled, QRadioButton::indicator:disabled { border-color: 
 QCheckBox::indicator:checked:disabled, QRadioButton::indicator:checked:disabled { background: $EDGE; }
 QTreeView, QTableView, QPlainTextEdit, QScrollArea, QTabWidget::pane { border: 0; }
 QTreeView::item { padding: 2px 0; }
-Palette QTreeView::item { padding: 1px 0; }
+QTreeView[role="palette"] { background: $PANEL; }
+QTreeView[role="palette"]::item { padding: 1px 0; }
 QTabBar::tab { padding: 5px 14px; border: 0; border-bottom: 2px solid transparent; color: $MUTED; }
 QTabBar::tab:selected { border-bottom-color: $ACCENT; color: $INK; }
 QTabBar[role="switch"]::tab { padding: 3px 12px; border: 1px solid $LINE; background: $PAPER; }

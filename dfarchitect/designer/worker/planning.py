@@ -48,6 +48,7 @@ class NodeOutline:
     """By output port, its columns, where they are known."""
     off: str = ""
     """Why it does not do its work, if it is disabled or skipped."""
+    disabled: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ class Outline:
             unchecked.take_input_columns(nodes)
             stand_in = nodes.get(name)
             problems = tuple(stand_in.problems) if stand_in else ()
-            outlines[name] = replace(_outline(unchecked, plan), off=off.reason, problems=problems)
+            gives = _gives(stand_in) if stand_in else {}
+            outlines[name] = replace(_outline(unchecked, plan), off=off.reason, problems=problems, gives=gives)
         return cls(outlines)
 
 
@@ -145,8 +147,11 @@ def _outline(node: PlannedNode, plan: Plan) -> NodeOutline:
             stamps += [(status.st_mtime_ns, status.st_size) for status in map(Path.stat, [path, *inside])]
     can_illustrate = bool(node.node and node.output_columns and node.node.can_illustrate())
     facts = (columns, tuple(node.problems), tuple(stamps), _options(node, plan), can_illustrate)
-    gives = {port: names(found) for port, found in node.output_columns.items() if found}
-    return NodeOutline(node.inputs, node.outputs, *facts, *_remembered(node), _memories(node), gives)
+    return NodeOutline(node.inputs, node.outputs, *facts, *_remembered(node), _memories(node), _gives(node))
+
+
+def _gives(node: PlannedNode) -> dict[str, list[str]]:
+    return {port: names(found) for port, found in node.output_columns.items() if found}
 
 
 def _memories(planned: PlannedNode) -> tuple[Memory, ...]:
