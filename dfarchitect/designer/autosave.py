@@ -144,7 +144,7 @@ class Autosave(QObject):
     def _follow(self) -> None:
         document = self._document
         state = (document.job, document.path, document.file_checksum)
-        if not document.modified:
+        if not document.modified or state == (Job(), None, None):
             self.discard()
         elif state != self._written:
             try:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QIcon, QMouseEvent, QUndoGroup
-from PySide6.QtWidgets import QFileDialog, QTabWidget, QVBoxLayout
+from PySide6.QtWidgets import QFileDialog, QTabBar, QTabWidget, QToolButton, QVBoxLayout
 
 from dfarchitect.checksums import stamp_of
 from dfarchitect.designer import theme
@@ -42,11 +42,9 @@ class JobTabs(QTabWidget):
         self.histories = QUndoGroup(self)
         self.setDocumentMode(True)
         self.setMovable(True)
-        self.setTabsClosable(True)
         self.setTabBarAutoHide(True)
         self.tabBar().setAccessibleName("Open jobs")
         self.tabBar().installEventFilter(self)
-        self.tabCloseRequested.connect(lambda index: self.close_job(self.all[index]))
         self.currentChanged.connect(self._on_switch)
 
     @property
@@ -183,6 +181,17 @@ class JobTabs(QTabWidget):
         self.current.files.notice_changes()
         self.current.come_forward()
 
+    def tabInserted(self, index: int) -> None:
+        tab, cross = self.all[index], QToolButton(self.tabBar())
+        cross.setIcon(theme.icon("remove"))
+        cross.setAutoRaise(True)
+        cross.setFixedSize(18, 18)
+        cross.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        cross.setAccessibleName("Close job")
+        cross.setToolTip("Close (Ctrl+W)")
+        cross.clicked.connect(lambda: self.close_job(tab))
+        self.tabBar().setTabButton(index, QTabBar.ButtonPosition.RightSide, cross)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         is_release = isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease
         if is_release and event.button() == Qt.MouseButton.MiddleButton:
@@ -219,6 +228,7 @@ class JobTabs(QTabWidget):
         # The name was free when the dialog proposed it.
         tab.files.save_as() if new.path.exists() else tab.files.save_to(new.path)
         if isinstance(layout := tab.layout(), QVBoxLayout):
+            layout.setSpacing(0)
             layout.insertWidget(0, NextStep(tab, new))
         tab.canvas.select([new.match])
         tab.previews.show()

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from dfarchitect.designer import theme
 from dfarchitect.designer.data_fields import DataField, PathField
 from dfarchitect.designer.job_files import FILTERS
 from dfarchitect.designer.plain_text import label
@@ -166,7 +167,9 @@ class NewFromDataDialog(QDialog):
         for column, holds in found.used:
             QTreeWidgetItem(self.columns, [column, holds])
         for column, reason in found.ignored:
-            QTreeWidgetItem(self.columns, [column, f"Not compared: {reason}"]).setDisabled(True)
+            entry = QTreeWidgetItem(self.columns, [column, f"Not compared: {reason}"])
+            for place in (0, 1):
+                entry.setForeground(place, theme.FAINT.now)
         self.status.setText(found.note)
         self.create_job.setEnabled(True)
 

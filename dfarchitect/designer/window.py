@@ -4,6 +4,7 @@ from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QStackedWidget
 
+from dfarchitect.designer.background_work import WorkButton
 from dfarchitect.designer.job_tab import JobTab
 from dfarchitect.designer.job_tabs import JobTabs
 from dfarchitect.designer.menus.bar import Menus
@@ -25,6 +26,7 @@ class MainWindow(QMainWindow):
         self.welcome = Welcome(self.tabs, self.preferences)
         self._pages = QStackedWidget()
         self.progress = QProgressBar()
+        self.work = WorkButton(self)
         self.menus = Menus(self)
         self.node_palette.chosen.connect(self._add_node)
         self.tabs.said.connect(self.say)
@@ -70,6 +72,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._pages)
         self.progress.setFixedSize(260, 16)
         self.statusBar().addPermanentWidget(self.progress)
+        self.statusBar().addPermanentWidget(self.work)
         self.resize((self.screen().availableSize() - _WINDOW_FRAME).boundedTo(QSize(1440, 900)))
         if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)

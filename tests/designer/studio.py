@@ -46,14 +46,15 @@ def matching_job():
 
 
 def answer_next_box(button):
-    """Press a button of the message box that is about to open. The list returned gets its text."""
+    """Press a standard button, or the one so labelled, in the box that is about to open. The list gets its text."""
     texts = []
 
     def press():
         box = QApplication.activeModalWidget()
         assert box.textFormat() == Qt.TextFormat.PlainText
         texts.append(box.text())
-        box.button(button).click()
+        labelled = {one.text().replace("&", ""): one for one in box.buttons()}
+        (labelled[button] if isinstance(button, str) else box.button(button)).click()
 
     QTimer.singleShot(0, press)
     return texts

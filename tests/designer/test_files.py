@@ -42,7 +42,7 @@ def test_unsaved_changes_are_never_lost_without_asking(studio):
     answer_next_box(Button.Save)
     studio.window.menus.file.close_job.trigger()
     assert file.load(studio.folder / "job.dfjob").node("write").settings["header"] is False
-    assert studio.canvas.cards == {} and studio.window.windowTitle().startswith("Untitled")
+    assert studio.canvas.cards == {} and studio.window.windowTitle().startswith("DF Architect")
 
 
 def test_every_example_opens_without_a_problem(studio):

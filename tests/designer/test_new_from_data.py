@@ -1,27 +1,75 @@
+import xlsxwriter
+
+from dfarchitect.designer.next_step import NextStep
+from dfarchitect.job import edits, file
 from tests.designer.studio import node, wait_until
 
 
 def choose(studio, *names):
-    dialog = studio.window.tabs.new_from_data()
-    for edit, name in zip((dialog.first, dialog.second), names, strict=False):
-        edit.setText(str(studio.folder / name))
+    dialog = studio.window.tabs.new_from_data(*(studio.folder / name for name in names))
     wait_until(lambda: dialog.settled)
     return dialog
 
 
-def test_a_file_becomes_an_unsaved_job_that_runs(studio):
-    (studio.folder / "people_clusters.csv").write_text("precious")
+def test_a_file_becomes_a_saved_job_that_leads_to_its_result_and_overwrites_nothing(studio):
+    precious = [studio.folder / name for name in ("people_deduplicated_all_rows.csv", "people.dfjob")]
+    for path in precious:
+        path.write_text("precious")
     dialog = choose(studio, "people.csv")
     first = dialog.columns.topLevelItem(0)
-    assert (first.text(0), first.text(1)) == ("Name", "Full name")
+    assert (first.text(0), first.text(1)) == ("Name", "Full name") and not dialog.first.sheet.isVisible()
     dialog.create_job.click()
     studio.settle()
-    assert studio.job.ids == ["people", "match", "write"] and studio.document.modified
+    assert studio.job == file.load(studio.folder / "people_2.dfjob") and not studio.document.modified
+    assert studio.job.node("people").settings == {"path": "people.csv"}
     studio.assert_canvas_shows_job()
+    guide = studio.tab.findChild(NextStep)
+    assert not guide.open_result.isEnabled()
+    guide.run.click()
+    studio.settle()
+    assert guide.advice.text().startswith("Done. people_deduplicated_2.csv holds") and guide.open_result.isEnabled()
+    assert (studio.folder / "people_deduplicated_2_all_rows.csv").read_text().startswith("Name,City,cluster_id")
+    assert [path.read_text() for path in precious] == ["precious"] * 2
+    studio.change("best record", fill_gaps=False)
+    assert not guide.open_result.isEnabled()
+    studio.document.edit("Delete", edits.remove_nodes(studio.job, ["match"]))
+    assert guide.isHidden()
+
+
+def test_a_workbook_offers_its_sheets_and_the_survivor_keeps_a_refusal(studio):
+    ada = ["Ada Quillon", "12 Elm Street", "ada@example.com"]
+    sheets = {
+        "Totals": [["Month", "Amount"], [1, 20], [2, 30]],
+        "Old ${x}": [["Name", "City"], ["Oren Vask", "Dover"], ["Ilse Brandt", "Salem"]],
+        "Current": [["Name", "Street", "Email", "Opt out"], [*ada, "N"], [*ada[:2], ada[2].upper(), "Y"]],
+    }
+    with xlsxwriter.Workbook(studio.folder / "book.xlsx") as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    dialog = choose(studio, "book.xlsx")
+    assert dialog.first.sheet.isVisible() and dialog.first.sheet.currentText() == "Current"
+    assert dialog.output.edit.placeholderText().startswith("book_deduplicated.xlsx")
+    for sheet, is_usable in (("Totals", False), ("Old ${x}", True), ("Current", True)):
+        dialog.first.sheet.setCurrentText(sheet)
+        wait_until(lambda: dialog.settled)
+        assert (dialog.create_job.isEnabled(), dialog.first.sheet.currentText()) == (is_usable, sheet)
+    dialog.output.edit.setText("best.csv")
+    dialog.job_file.edit.setText("mine")
+    wait_until(lambda: dialog.settled)
+    dialog.create_job.click()
+    assert studio.document.path == studio.folder / "mine.dfjob"
     studio.tab.run()
     studio.settle()
-    assert (studio.folder / "people_clusters_2.csv").read_text().startswith("Name,City,cluster_id")
-    assert (studio.folder / "people_clusters.csv").read_text() == "precious"
+    _, survivor = (studio.folder / "best.csv").read_text().splitlines()
+    assert survivor.split(",")[3] == "Y"
+
+    dialog = choose(studio, "book.xlsx")
+    dialog.job_file.edit.setText("mine")
+    wait_until(lambda: dialog.settled)
+    assert "exists already" in dialog.notice.text() and not dialog.create_job.isEnabled()
+    dialog.reject()
 
 
 def test_two_files_are_linked(studio):
@@ -32,13 +80,16 @@ def test_two_files_are_linked(studio):
     dialog.create_job.click()
     assert studio.job.node("match").inputs == {"in": ("people", "more")}
     assert {source["within"] for source in studio.job.node("match").settings["sources"]} == {"distinct"}
+    studio.tab.run()
+    studio.settle()
+    assert studio.tab.runner.report.node("write all rows").rows_out == 7
 
 
 def test_a_fault_is_shown_and_no_job_is_made(studio):
     dialog = choose(studio, "absent.csv")
     assert "does not exist" in dialog.notice.text() and not dialog.create_job.isEnabled()
-    dialog.first.setText(str(studio.folder / "people.csv"))
-    dialog.output.setText(str(studio.folder / "people.csv"))
+    dialog.first.edit.setText(str(studio.folder / "people.csv"))
+    dialog.output.edit.setText(str(studio.folder / "people.csv"))
     wait_until(lambda: dialog.settled)
     assert "never overwritten" in dialog.notice.text() and not dialog.create_job.isEnabled()
     dialog.reject()
@@ -84,7 +135,7 @@ def test_the_name_and_address_template_runs_and_overwrites_nothing(studio):
     address = '"12 Elm Street, Dayton, OH 45402"'
     (studio.folder / "shop.csv").write_text(f"Name,Address\nOren Vask,{address}\nOREN VASK,{address}\n")
     (studio.folder / "shop_clean_set_aside.csv").write_text("precious")
-    dialog.first.setText(str(studio.folder / "shop.csv"))
+    dialog.first.edit.setText(str(studio.folder / "shop.csv"))
     wait_until(lambda: dialog.settled)
     assert "Verifying addresses in: United States" in dialog.status.text()
     dialog.create_job.click()

@@ -2,22 +2,27 @@
 
 import shutil
 import sys
+import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal
 
 from dfarchitect.designer.worker.protocol import CANCEL, Ended, Request, Staged, frame, take_message
+from dfarchitect.engine.control import Progress
 from dfarchitect.errors import Problem
 from dfarchitect.scratch import Scratch
 from dfarchitect.undoing import undo_and_clear
 
 GRACE_MS = 1_500
 """How long a cancelled request may take to end before its process is killed."""
-_DIED = "The background process ended unexpectedly, perhaps for lack of memory. A new one takes over."
+_SIGKILL = 9
+"""What the system sends a process for which it has no memory left."""
 
 
 @dataclass(eq=False)
@@ -26,10 +31,14 @@ class Ticket:
     receive: Callable[[object], None]
     """Gets the request's messages, and last of all an Ended."""
     cancelled: bool = False
+    submitted: float = field(default_factory=time.monotonic)
+    started: float | None = None
+    progress: float | None = None
 
 
 class Worker(QObject):
     died = Signal(str)
+    living: ClassVar["WeakSet[Worker]"] = WeakSet()
 
     def __init__(self, parent: QObject | None = None, warm_up: Request | None = None) -> None:
         super().__init__(parent)
@@ -52,11 +61,16 @@ class Worker(QObject):
         self._process.readyReadStandardOutput.connect(self._read)
         self._process.finished.connect(self._on_exit)
         self._process.errorOccurred.connect(self._on_error)
+        self.living.add(self)
         self._start()
 
     @property
     def idle(self) -> bool:
         return self._current is None and not self._waiting
+
+    @property
+    def tickets(self) -> list[Ticket]:
+        return [ticket for ticket in (self._current, *self._waiting) if ticket]
 
     @property
     def pid(self) -> int:
@@ -72,7 +86,7 @@ class Worker(QObject):
         if ticket in self._waiting:
             self._waiting.remove(ticket)
             ticket.receive(Ended(stopped=True))
-        elif ticket is self._current and not ticket.cancelled:
+        elif ticket is self._current and not (ticket.cancelled or self._closed):
             ticket.cancelled = True
             self._process.write(frame(CANCEL))
             self._grace.start(grace_ms)
@@ -80,6 +94,7 @@ class Worker(QObject):
     def close(self) -> None:
         """End the process and delete its files. No more messages are delivered."""
         self._closed = True
+        self.living.discard(self)
         self._process.kill()
         self._process.waitForFinished()
         self._folder.close()
@@ -105,6 +120,7 @@ class Worker(QObject):
             self._start()
         else:
             self._current = self._waiting.popleft()
+            self._current.started = time.monotonic()
             self._process.write(frame(self.wrap(self._current.request)))
 
     def _read(self) -> None:
@@ -114,6 +130,8 @@ class Worker(QObject):
             if isinstance(message, Staged):
                 self._staged.append(message.path)
                 continue
+            if ticket and isinstance(message, Progress):
+                ticket.progress = message.overall
             if isinstance(message, Ended):
                 self._has_answered, self._current = True, None
                 self._staged.clear()
@@ -137,7 +155,7 @@ class Worker(QObject):
         self._remove_leftovers()
         if self._closed:
             return
-        expected, self._killed = self._killed, False
+        expected, self._killed, news = self._killed, False, self._how_it_ended()
         lost = [self._current] if self._current else []
         self._current = None
         if expected or self._has_answered:
@@ -146,9 +164,17 @@ class Worker(QObject):
             lost += self._waiting
             self._waiting.clear()
         if not expected:
-            self.died.emit(_DIED)
+            self.died.emit(news)
         for ticket in lost:
-            ticket.receive(Ended(stopped=True) if ticket.cancelled else Ended((Problem(_DIED),)))
+            ticket.receive(Ended(stopped=True) if ticket.cancelled else Ended((Problem(news),)))
+
+    def _how_it_ended(self) -> str:
+        process = self._process
+        if process.error() == QProcess.ProcessError.FailedToStart:
+            return f"The background process could not be started: {process.errorString()}."
+        is_killed = process.exitStatus() == QProcess.ExitStatus.CrashExit and process.exitCode() == _SIGKILL
+        cause = "perhaps for lack of memory" if is_killed else f"with code {process.exitCode()}"
+        return f"The background process ended unexpectedly, {cause}. Your job is intact, and a new process takes over."
 
     def _remove_leftovers(self) -> None:
         shutil.rmtree(self._spill, ignore_errors=True)
