@@ -12,7 +12,7 @@ from pathlib import Path
 from dfarchitect.node.knowledge_settings import Definition
 from qkb import DEFAULT_SENSITIVITY
 
-LABELS = dict(Definition.__metadata__[-1].options())
+LABELS = dict(next(mark for mark in Definition.__metadata__ if hasattr(mark, "options")).options())
 TOOLS = ("Xvfb", "openbox", "xdotool")
 PATIENCE = 60
 
