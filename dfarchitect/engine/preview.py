@@ -8,16 +8,19 @@ from typing import Literal
 
 import pyarrow as pa
 
+from dfarchitect.browsing.kept import Kept
 from dfarchitect.columns import name_key, names
 from dfarchitect.engine.executor import Executor, Options
+from dfarchitect.engine.keeping import Keeping, keep_output, keep_rows
 from dfarchitect.engine.local import LocalSteps
 from dfarchitect.engine.report import RunReport
 from dfarchitect.engine.sql import select_text
 from dfarchitect.engine.steps import Whole
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.errors import JobError, Problem, RunError, suggest
+from dfarchitect.job.disabling import PassOn
 from dfarchitect.job.model import Source
-from dfarchitect.job.plan import Plan, PlannedNode
+from dfarchitect.job.planned import Plan, PlannedNode
 from dfarchitect.node.base import ColumnAdder
 from dfarchitect.node.ports import Cell, OutputPort, TableKind
 from dfarchitect.staging import Staging
@@ -45,6 +48,8 @@ class Preview:
     report: RunReport
     beside: Mapping[str, pa.Table] = field(default_factory=dict)
     """Like `rows`, the tables of the ports that are shown together with this one."""
+    kept: Kept | None = None
+    """All the rows that were computed, if they were to be kept and are no sample."""
 
 
 def previews(
@@ -56,6 +61,7 @@ def previews(
     whole: bool = False,
     sample_first: bool = False,
     group_clusters: bool = False,
+    keeping: Keeping | None = None,
 ) -> Iterator[Preview]:
     """What F5 shows, last; and before that, with `sample_first`, a quick sample if the truth takes all rows.
 
@@ -66,13 +72,13 @@ def previews(
     node = plan.nodes[node_id]
     if node.node_class and not node.outputs and node.sources:
         [source, *_] = next(iter(node.sources.values()))
-        for shown in previews(plan, *source, options, whole=whole, sample_first=sample_first):
-            yield replace(shown, added=())
+        for shown in previews(plan, *source, options, whole=whole, sample_first=sample_first, keeping=keeping):
+            yield replace(shown, added=(), kept=shown.kept and Kept(shown.kept.folder))
         return
     plan.require_valid(needed)
     output = _port(node, port)
     local = output.kind != "rejects" and all((n := plan.nodes[i].node) and n.row_local for i in needed)
-    compute = partial(_compute, plan, Source(node_id, output.name), options, group_clusters)
+    compute = partial(_compute, plan, Source(node_id, output.name), options, group_clusters, keeping)
     if local and not whole:
         yield compute(HEAD_ROWS)
         return
@@ -83,13 +89,13 @@ def previews(
             if error.report.status == "cancelled":
                 raise
         else:
-            yield sample if sample.extent == "whole" else replace(sample, extent="sample")
+            yield sample if sample.extent == "whole" else replace(sample, extent="sample", kept=None)
             if sample.extent == "whole":
                 return
     yield compute(None)
 
 
-def drill_down(plan: Plan, node_id: str, cell: Cell, options: Options) -> Preview:
+def drill_down(plan: Plan, node_id: str, cell: Cell, options: Options, keeping: Keeping | None = None) -> Preview:
     """The rows behind a cell of a node's output, from the whole of its input."""
     needed = plan.job.upstream(plan.job.node(node_id).id)
     plan.require_valid(needed)
@@ -103,12 +109,15 @@ def drill_down(plan: Plan, node_id: str, cell: Cell, options: Options) -> Previe
         assert planned.node is not None
         table = planned.node.drill(context, replace(cell, column=column))
         rows = _as_text(executor, table)
-    return Preview(rows, table.rows, "whole", "rows", _types(table), (), (), executor.report)
+        kept = keep_rows(executor, table, Kept(keeping.folder)) if keeping else None
+    return Preview(rows, table.rows, "whole", "rows", _types(table), (), (), executor.report, kept=kept)
 
 
 def _port(node: PlannedNode, name: str | None) -> OutputPort:
     ports = {port.name: port for port in node.outputs}
     if name is not None and name not in ports:
+        if isinstance(node.node, PassOn):
+            raise JobError(Problem(f"It is disabled, so its output '{name}' gives no rows.", node.id))
         raise JobError(Problem(f"It has no output '{name}'.{suggest(name, ports)}", node.id))
     return node.outputs[0] if name is None else ports[name]
 
@@ -125,10 +134,14 @@ def previewing(plan: Plan, node_id: str, options: Options, head: int | None) -> 
     executor.stop_clock()
 
 
-def _compute(plan: Plan, source: Source, options: Options, group_clusters: bool, head: int | None) -> Preview:
-    warnings = []
+def _compute(
+    plan: Plan, source: Source, options: Options, group_clusters: bool, keeping: Keeping | None, head: int | None
+) -> Preview:
+    warnings, results = [], {}
+    feeders = {one.node for wires in plan.nodes[source.node].sources.values() for one in wires} if keeping else set()
     with previewing(plan, source.node, options, head) as executor:
-        for node, result in executor.compute(plan.job.upstream(source.node), keep=[source.node]):
+        for node, result in executor.compute(plan.job.upstream(source.node), keep={source.node, *feeders}):
+            results[node.id] = result
             warnings.append(executor.unwired_rejects(node, result))
             warnings += [Problem(text, node.id) for text in result.report.warnings]
         table, port = result.tables[source.port], _port(node, source.port)
@@ -136,16 +149,19 @@ def _compute(plan: Plan, source: Source, options: Options, group_clusters: bool,
         order = f"count(*) OVER (PARTITION BY t.cluster_id) = 1, t.cluster_id, {ROW}" if grouped else ROW
         rows = _as_text(executor, table, order)
         beside = {name: _as_text(executor, result.tables[name]) for name in port.beside}
+        added = () if port.is_profile else _added(node, table)
+        kept = keep_output(executor, keeping, node, port, results, added) if keeping else None
     return Preview(
         rows=rows,
         total_rows=table.rows,
         extent="head" if result.truncated else "whole",
         kind=port.kind,
         types=_types(table),
-        added=() if port.is_profile else _added(node, table),
+        added=added,
         warnings=tuple(filter(None, warnings)),
         report=executor.report,
         beside=beside,
+        kept=kept,
     )
 
 

@@ -1,37 +1,43 @@
 """The rows behind a cell, under a heading that says which cell it was."""
 
-from PySide6.QtCore import Qt, Signal
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.plain_text import ElidedLabel, label
-from dfarchitect.designer.preview.driller import Driller
-from dfarchitect.designer.preview.page_parts import Bar, extent_of, notice, stack_up
+from dfarchitect.designer.preview.page_parts import Bar, notice, stack_up
 from dfarchitect.designer.preview.table_model import Drill, RowsModel
-from dfarchitect.designer.preview.table_view import RowsView
+from dfarchitect.designer.preview.table_page import KEY_EVENTS, TablePage
 from dfarchitect.designer.wording import failure
 from dfarchitect.designer.worker.computing import Rows
 from dfarchitect.designer.worker.protocol import Ended
+
+if TYPE_CHECKING:
+    from dfarchitect.designer.job_tab import JobTab
 
 
 class DrillPage(QWidget):
     left = Signal()
 
-    def __init__(self, driller: Driller) -> None:
+    def __init__(self, tab: "JobTab") -> None:
         super().__init__()
-        self._driller = driller
+        driller = self._driller = tab.driller
         self._expected: int | None = None
-        self._column: str | None = None
         self.back = QPushButton(theme.icon("back"), "Back")
         self.back.setToolTip("Return to where you were (Esc)")
         self.heading, self.extent = ElidedLabel("title"), label(role="help")
         self.warning, self.message = label(role="warning", wrap=True), notice()
-        self.view = RowsView()
+        self.table = TablePage(tab)
+        self.view = self.table.view
         self._pages = QStackedWidget()
         self._pages.addWidget(self.message)
-        self._pages.addWidget(self.view)
-        stack_up(self, Bar(self.back, self.heading, self.extent, None), self.warning, self._pages)
+        self._pages.addWidget(self.table)
+        bar = Bar(self.back, self.heading, self.extent, None, self.table.tools)
+        stack_up(self, bar, self.table.chips, self.warning, self._pages)
+        self.table.browser.changed.connect(lambda: self.extent.setText(self.table.extent() if self.view.rows else ""))
         self.back.clicked.connect(self.left)
         keys = QShortcut(self)
         keys.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
@@ -40,9 +46,12 @@ class DrillPage(QWidget):
         driller.arrived.connect(self._on_rows)
         driller.ended.connect(self._on_end)
 
+    def event(self, event: QEvent) -> bool:
+        return (event.type() in KEY_EVENTS and self.table.takes_key(event)) or super().event(event)
+
     def open(self, drill: Drill) -> None:
         self.clear()
-        self._expected, self._column = drill.count, drill.cell.row.get("column")
+        self._expected, self.table.marked = drill.count, drill.cell.row.get("column")
         self.heading.set_text(drill.heading)
         self.message.setText("Finding the rows…")
         self.back.setFocus()
@@ -50,17 +59,13 @@ class DrillPage(QWidget):
 
     def clear(self) -> None:
         self._driller.abandon()
-        self.view.show_rows(None)
-        self.extent.clear()
+        self.table.browser.start_over()
         self.warning.hide()
         self._pages.setCurrentWidget(self.message)
 
     def _on_rows(self, rows: Rows) -> None:
-        model = RowsModel(rows)
-        model.marked = model.names.index(self._column) if self._column in model.names else None
-        self._pages.setCurrentWidget(self.view)
-        self.view.show_rows(model)
-        self.extent.setText(extent_of(model))
+        self._pages.setCurrentWidget(self.table)
+        self.table.browser.hold(rows, RowsModel(rows))
         if self.back.hasFocus():
             self.view.setFocus()
         if self._expected not in (None, rows.total_rows):

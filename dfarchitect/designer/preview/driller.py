@@ -33,7 +33,7 @@ class Driller(QObject):
         self.abandon()
         previewer = self._previewer
         assert previewer.target is not None
-        request = ComputeDrill(previewer.job, previewer.path, previewer.target.node, cell)
+        request = ComputeDrill(previewer.job, previewer.path, previewer.target.node, cell, keeps=True)
         self._work.submit(request)
         self.started.emit()
 

@@ -2,22 +2,24 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QPushButton, QStackedWidget, QTabBar, QWidget
 
 from dfarchitect.designer.plain_text import ElidedLabel, label
 from dfarchitect.designer.preview.drill_page import DrillPage
-from dfarchitect.designer.preview.page_parts import Bar, extent_of, notice, stack_up
+from dfarchitect.designer.preview.filter_node import with_filter_node
+from dfarchitect.designer.preview.page_parts import Bar, notice, stack_up
 from dfarchitect.designer.preview.previewer import Target
 from dfarchitect.designer.preview.row_buttons import RowButtons
 from dfarchitect.designer.preview.table_model import Drill, model_of
-from dfarchitect.designer.preview.table_view import RowsView
+from dfarchitect.designer.preview.table_page import KEY_EVENTS, TablePage
 from dfarchitect.designer.review.page import reviewable
 from dfarchitect.designer.viewers.base import PortViewer, Shown
 from dfarchitect.designer.viewers.registry import viewer_for
 from dfarchitect.designer.wording import MOST_PROBLEMS, failure, located
 from dfarchitect.designer.worker.computing import Rows
 from dfarchitect.designer.worker.protocol import Ended
+from dfarchitect.job.model import Source
 from dfarchitect.phrases import counted
 
 if TYPE_CHECKING:
@@ -28,6 +30,9 @@ _VIEWER, _TABLE = 0, 1
 
 
 class PreviewPanel(QStackedWidget):
+    said = Signal(str)
+    state_changed = Signal()
+
     def __init__(self, tab: "JobTab") -> None:
         super().__init__()
         self._tab, self._previewer, self._checker = tab, tab.previewer, tab.checker
@@ -56,12 +61,28 @@ class PreviewPanel(QStackedWidget):
         self.look.addTab("")
         self.look.addTab("Table")
         self.warning, self.message = label(role="warning", wrap=True), notice()
-        self.view = RowsView()
+        self.table = TablePage(tab, offers_node=True)
+        self.view, self._browser = self.table.view, self.table.browser
+        self._source: Source | None = None
+        """The port that the sorting and the filters belong to."""
+        self._had_focus = False
         self.row_buttons = RowButtons(self.view)
-        self.drill_page = DrillPage(tab.driller)
+        self.drill_page = DrillPage(tab)
         self._lay_out()
         self._connect()
         self._on_outdated()
+
+    @property
+    def busy(self) -> bool:
+        """Whether rows are being sorted, filtered or exported."""
+        return self._browser.busy or self.drill_page.table.browser.busy
+
+    def stop(self) -> None:
+        self._browser.stop()
+        self.drill_page.table.browser.stop()
+
+    def event(self, event: QEvent) -> bool:
+        return (event.type() in KEY_EVENTS and self.table.takes_key(event)) or super().event(event)
 
     def preview(self, node_id: str) -> None:
         """Show a node, on the same port as before if it is the same node."""
@@ -71,13 +92,15 @@ class PreviewPanel(QStackedWidget):
             return
         ports = [port.name for port in self._checker.ports(node_id)[1]]
         port = last.port if last and last.node == node_id and last.port in ports else None
-        self._previewer.start(Target(node_id, port, group_clusters=self.grouped.isChecked()))
+        whole = bool(last and last.node == node_id and self._browser.needs_all_rows)
+        self._previewer.start(Target(node_id, port, whole, self.grouped.isChecked()))
 
     def drill(self, drill: Drill) -> None:
         if self.shown and self.shown.extent != "whole":
             self._tab.say("These figures are not from all the rows. You can open them once the true result is here.")
             return
         self._came_from = QApplication.focusWidget()
+        self._browser.stop_summarizing()
         self.setCurrentWidget(self.drill_page)
         self.drill_page.open(drill)
 
@@ -88,11 +111,12 @@ class PreviewPanel(QStackedWidget):
     def _lay_out(self) -> None:
         self._pages = QStackedWidget()
         self._pages.addWidget(self.message)
-        self._pages.addWidget(self.view)
-        buttons = (self.row_buttons, self.grouped, self.load_all, self.keep, self.review, self.look)
+        self._pages.addWidget(self.table)
+        buttons = (self.row_buttons, self.grouped, self.load_all, self.keep, self.review, self.table.tools, self.look)
         self._bar = Bar(self.title, self.port, self.extent, None, *buttons)
-        self._result_page = QWidget()
-        stack_up(self._result_page, self._bar, self.warning, self._pages)
+        self._result_page, self._chips = QWidget(), QWidget()
+        stack_up(self._chips, self.table.chips)
+        stack_up(self._result_page, self._bar, self._chips, self.warning, self._pages)
         self.addWidget(self._result_page)
         self.addWidget(self.drill_page)
 
@@ -106,6 +130,12 @@ class PreviewPanel(QStackedWidget):
         self.look.currentChanged.connect(self._switch)
         self.view.drilled.connect(self.drill)
         self.drill_page.left.connect(self._go_back)
+        self.table.node_wanted.connect(self._add_filter_node)
+        self._browser.changed.connect(self._on_browser)
+        self._browser.more_wanted.connect(self._get_more)
+        for table in (self.table, self.drill_page.table):
+            table.said.connect(self.said)
+            table.browser.changed.connect(self.state_changed)
         previewer.started.connect(self._on_start)
         previewer.arrived.connect(self._on_rows)
         previewer.ended.connect(self._on_end)
@@ -119,6 +149,22 @@ class PreviewPanel(QStackedWidget):
             wanted = last._replace(port=port or last.port, whole=whole, group_clusters=self.grouped.isChecked())
             self._previewer.start(wanted)
 
+    def _get_more(self, whole: bool) -> None:
+        if not (self._previewer.busy and self.shown and self.shown.extent == "sample"):  # Else it is on its way.
+            self._again(whole=whole)
+
+    def _on_browser(self) -> None:
+        self._previewer.keeps_inputs = self._browser.beside is not None
+        self._describe()
+
+    def _add_filter_node(self) -> None:
+        if self._source and (rows := self._browser.first):
+            types = dict(zip(rows.names, rows.types, strict=True))
+            job, node_id = with_filter_node(self._previewer.job, self._source, self._browser.view, types)
+            self._tab.document.edit("Add Filter", job)
+            self._tab.canvas.select([node_id])
+            self._tab.canvas.reveal([node_id])
+
     def _on_start(self) -> None:
         target = self._previewer.target
         assert target is not None
@@ -127,6 +173,16 @@ class PreviewPanel(QStackedWidget):
         self.port.addItems([port.name for port in self._previewer.ports()])
         self.port.setCurrentText(target.port or "")
         self.port.setVisible(self.port.count() > 1)
+        source = Source(target.node, self.port.currentText())
+        if source != self._source or not target.whole:
+            self.table.commands.forget_export()
+        if source != self._source:
+            self._source = source
+            self._browser.start_over()
+        self.table.offers_node, self._browser.grouped = (
+            self.port.count() > 0,
+            target.group_clusters and self.port.count() > 0,
+        )
         self._say("Working…")
 
     def _show_title(self) -> None:
@@ -145,22 +201,31 @@ class PreviewPanel(QStackedWidget):
         self.grouped.setVisible(rows.port.kind == "clusters" and self.port.count() > 0)
         self.load_all.setVisible(rows.extent == "head")
         self._warn(*map(located, rows.warnings))
-        self._pages.setCurrentWidget(self.view)
-        self.view.show_rows(shown.table)
+        self._show_page(self.table)
         self.row_buttons.offer(shown)
         if (viewer_class := viewer_for(rows.port.kind)) and viewer_class.suits(shown):
             self._open_viewer(viewer_class(shown))
         if rows.extent == "sample":
             self._warn("This is a sample, computed from the first rows only. The true result will replace it.")
-        self._describe()
+        if self._had_focus and self.isAncestorOf(QApplication.focusWidget() or self._tab):
+            self._pages.currentWidget().setFocus()
+        self._had_focus = False
+        self._browser.hold(rows, shown.table)  # Last, since it may start another preview.
+
+    def _show_page(self, page: QWidget) -> None:
+        self._pages.setCurrentWidget(page)
+        for widget in (self.table.tools, self._chips):  # A viewer draws all the rows, whatever the filters.
+            widget.setVisible(page is not self.viewer)
 
     def _describe(self) -> None:
-        if not (model := self.view.rows):
+        if not (model := self._browser.first):
             return
         parts = []
-        if self._pages.currentWidget() is self.view:
+        if self._pages.currentWidget() is self.table:
             new = f", {len(model.added)} new" if model.added else ""
-            parts += [extent_of(model), counted(len(model.names), "column") + new]
+            parts += [self.table.extent(), counted(len(model.names), "column") + new]
+            if self._browser.view.sort and self._browser.grouped and model.port.kind == "clusters":
+                parts.append("clusters stay together")
         if not self.port.count():
             parts.append("what a run would write")
         if model.drillable:
@@ -185,11 +250,11 @@ class PreviewPanel(QStackedWidget):
         if self.viewer is None:
             return
         if self.look.currentIndex() == _VIEWER:
-            self._pages.setCurrentWidget(self.viewer)
+            self._show_page(self.viewer)
         elif self._previewer.notes_changed:
             self._again()  # The table has a column of notes.
         else:
-            self._pages.setCurrentWidget(self.view)
+            self._show_page(self.table)
         self._describe()
 
     def _on_annotated(self) -> None:
@@ -197,12 +262,13 @@ class PreviewPanel(QStackedWidget):
         if target and not target.profiled and not self.keep.isHidden():
             self._tab.canvas.reveal([target.node])
         self._show_title()
-        if self._previewer.notes_changed and self._pages.currentWidget() is self.view:
+        if self._previewer.notes_changed and self._pages.currentWidget() is self.table:
             self._again()
 
     def _go_back(self) -> None:
         came_from = self._came_from
         self._close_drill()
+        self.table.refresh()
         if came_from and self._result_page.isAncestorOf(came_from):
             came_from.setFocus()
 
@@ -212,6 +278,8 @@ class PreviewPanel(QStackedWidget):
         self.drill_page.clear()
 
     def _on_end(self, end: Ended) -> None:
+        if end.problems or end.stopped:
+            self.table.commands.forget_export()
         if end.problems:
             self._say(failure("No preview:", end.problems))
         elif end.stopped and self.shown is None:
@@ -220,6 +288,10 @@ class PreviewPanel(QStackedWidget):
             self._warn("Stopped. This is only a sample, and the true result may differ. Press F5 to get it.")
 
     def _on_outdated(self) -> None:
+        self.table.commands.forget_export()
+        if self._previewer.target is None:
+            self._source = None
+            self._browser.start_over()
         edited = "This node or its input has changed. Press F5 to see its rows."
         self._say(edited if self._previewer.target else _INVITATION)
 
@@ -227,10 +299,11 @@ class PreviewPanel(QStackedWidget):
         self.shown = None
         self._close_drill()
         self._put_viewer_away()
-        self.view.show_rows(None)
+        self._had_focus = self._had_focus or self.view.hasFocus()
+        self._browser.release()
         self.row_buttons.offer(None)
         self.message.setText(text)
-        self._pages.setCurrentWidget(self.message)
+        self._show_page(self.message)
         self._bar.setVisible(self._previewer.target is not None)
         self.extent.set_text("")
         for widget in (self.warning, self.grouped, self.load_all):

@@ -48,6 +48,8 @@ class Previewer(QObject):
         """Whether what was last asked for is still what the job gives."""
         self.notes_changed = False
         """Whether the rows last received hold older notes than the job."""
+        self.keeps_inputs = False
+        """Whether the inputs are wanted too, to show beside the rows."""
         self._before = document.job
         self._profiled: Source | None = None
         """The port last asked for, to return to if keeping its profile is undone."""
@@ -92,8 +94,8 @@ class Previewer(QObject):
         self._abandon()
         self.target, self.current, self.notes_changed = target, True, False
         self._profiled = target.profiled
-        request = ComputePreview(self.job, self.path, target.node, target.port, target.whole, target.group_clusters)
-        self._work.submit(request)
+        what = (target.node, target.port, target.whole, target.group_clusters)
+        self._work.submit(ComputePreview(self.job, self.path, *what, keeps=True, keeps_inputs=self.keeps_inputs))
         self.started.emit()
 
     def stop(self) -> None:

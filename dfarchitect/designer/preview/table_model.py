@@ -11,13 +11,15 @@ import pyarrow as pa
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QFont
 
+from dfarchitect.browsing.figures import Change
+from dfarchitect.browsing.kept import DROPPED, TWIN, before, changed
 from dfarchitect.columns import INTEGER, NUMBER, TEXT
 from dfarchitect.designer import theme
 from dfarchitect.designer.grids.model import ROOT, Index, Role
 from dfarchitect.designer.plain_text import one_line, tooltip
 from dfarchitect.designer.worker.computing import Rows
 from dfarchitect.node.ports import Cell
-from dfarchitect.phrases import spoken
+from dfarchitect.phrases import counted, spoken
 
 Record = Mapping[str, str | None]
 """A row by column name, with every value as text."""
@@ -53,7 +55,10 @@ class RowsModel(QAbstractTableModel):
         self.names: list[str] = self.table.column_names
         self.added = [index for index, name in enumerate(self.names) if name in rows.added]
         self._columns = [*self.table.columns, *table.columns[len(order) :]]
-        self._types, self._length = [rows.types[index] for index in order], int(table.num_rows)
+        self._hidden = dict(zip(table.column_names[len(order) :], table.columns[len(order) :], strict=True))
+        self.changes: dict[int, Change] = {}
+        """By column, where the node changed any of these rows."""
+        self.types, self._length = [rows.types[index] for index in order], int(table.num_rows)
         self.port, self.extent, self.total_rows = rows.port, rows.extent, rows.total_rows
         self.drillable = {*rows.port.counts, *rows.port.leads} if rows.extent == "whole" else set()
         """The columns whose cells lead to rows. A sample's figures lead nowhere."""
@@ -78,6 +83,33 @@ class RowsModel(QAbstractTableModel):
     def value(self, row: int, column: int) -> str | None:
         value: str | None = self._columns[column][row].as_py()
         return value
+
+    def is_changed(self, row: int, column: int) -> bool:
+        return column in self.changes and self._hidden[changed(self.changes[column].number)][row].is_valid
+
+    def before(self, row: int, column: int) -> str | None:
+        """The old value of a changed cell."""
+        value: str | None = self._hidden[before(self.changes[column].number)][row].as_py()
+        return value
+
+    @property
+    def is_linked(self) -> bool:
+        return TWIN in self._hidden
+
+    def twin(self, row: int) -> int | None:
+        """Where the same row is in the table that is shown beside this one."""
+        return self._hidden[TWIN][row].as_py() if self.is_linked else None
+
+    def is_dropped(self, row: int) -> bool:
+        return DROPPED in self._hidden and self._hidden[DROPPED][row].as_py()
+
+    def describe(self, column: int) -> str:
+        holds = _TYPE_NAMES.get(self.types[column], self.types[column].lower())
+        text = f"{self.names[column]}: {holds}{', added by this node' if column in self.added else ''}"
+        if change := self.changes.get(column):
+            source = "" if change.source == change.column else f" from {change.source}"
+            text += f"\nChanged{source} in {counted(change.cells, 'row')}"
+        return text
 
     def record(self, row: int) -> Record:
         return {name: self.value(row, column) for column, name in enumerate(self.names)}
@@ -132,6 +164,10 @@ class RowsModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.names)
 
     def background(self, row: int, column: int) -> theme.Colour | None:
+        if self.is_changed(row, column):
+            return theme.DIFFERENT_CELL
+        if self.is_dropped(row):
+            return theme.FAULTY
         return theme.CHOSEN if column == self.marked else theme.NEW_CELL if column in self.added else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -148,8 +184,14 @@ class RowsModel(QAbstractTableModel):
                 return self._italic
             case Role.BackgroundRole if colour := self.background(row, column):
                 return colour.now
-            case Role.TextAlignmentRole if self._types[column] in (INTEGER, NUMBER):
+            case Role.TextAlignmentRole if self.types[column] in (INTEGER, NUMBER):
                 return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            case Role.ToolTipRole if self.is_changed(row, column):
+                return tooltip(f"Before: {quoted(self.before(row, column))}\nAfter: {quoted(self.value(row, column))}")
+            case Role.AccessibleDescriptionRole if self.is_changed(row, column):
+                return f"Changed from {quoted(self.before(row, column))}"
+            case Role.ToolTipRole if self.is_dropped(row):
+                return tooltip("This row did not come out.")
             case Role.ToolTipRole if len(value := self.value(row, column) or "") >= _TOOLTIP_FROM:
                 return tooltip(value)
         return None
@@ -165,9 +207,7 @@ class RowsModel(QAbstractTableModel):
             case Role.BackgroundRole if section == self.marked:
                 return theme.BAR.now
             case Role.ToolTipRole:
-                holds = _TYPE_NAMES.get(self._types[section], self._types[section].lower())
-                origin = ", added by this node" if section in self.added else ""
-                return tooltip(f"{self.names[section]}: {holds}{origin}")
+                return tooltip(self.describe(section))
         return None
 
 

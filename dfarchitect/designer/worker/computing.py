@@ -1,12 +1,15 @@
 """Requests that use the engine. They import it late, so that the window's process never does."""
 
+import shutil
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dfarchitect.browsing.kept import Kept
 from dfarchitect.columns import TEXT
+from dfarchitect.designer.worker.arrow_files import arrow_file, with_cluster_numbers
 from dfarchitect.designer.worker.planning import Outline, Suggestion
 from dfarchitect.designer.worker.protocol import Request, Staged, Task
 from dfarchitect.engine.report import RunReport
@@ -17,9 +20,8 @@ from dfarchitect.job.planned import Plan
 from dfarchitect.node.ports import Cell, OutputPort
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
     from dfarchitect.engine.executor import Options
+    from dfarchitect.engine.keeping import Keeping
     from dfarchitect.engine.preview import Extent, Preview
 
 
@@ -28,7 +30,7 @@ class Rows:
     """A preview, whose rows wait in an Arrow IPC file that the receiver deletes."""
 
     file: Path
-    """For clusters, a last column numbers those of several rows from 1, and holds 0 for a lone row."""
+    """Hidden columns may follow those of `types`. For clusters, the last numbers them from 1, with 0 for a lone row."""
     total_rows: int
     extent: "Extent"
     port: OutputPort
@@ -37,6 +39,7 @@ class Rows:
     warnings: tuple[Problem, ...]
     report: RunReport
     beside: Mapping[str, "Rows"] = field(default_factory=dict)
+    kept: Kept | None = None
 
     def discard(self) -> None:
         for rows in (self, *self.beside.values()):
@@ -57,6 +60,9 @@ class ComputePreview(AboutNode):
     port: str | None
     whole: bool
     group_clusters: bool
+    keeps: bool = False
+    """Whether the rows are kept for browsing, in place of the last preview's."""
+    keeps_inputs: bool = False
 
     def perform(self, task: Task) -> None:
         from dfarchitect.engine.preview import previews
@@ -70,6 +76,7 @@ class ComputePreview(AboutNode):
             whole=self.whole,
             sample_first=True,
             group_clusters=self.group_clusters,
+            keeping=_keeping(task, "preview", inputs=self.keeps_inputs) if self.keeps else None,
         ):
             planned = plan.nodes[self.node]
             ports = {port.name: port for port in planned.outputs}
@@ -80,7 +87,7 @@ class ComputePreview(AboutNode):
             for name in port.beside:
                 rows, columns = shown.beside[name], planned.output_columns.get(name)
                 types = tuple(column.type for column in columns) if columns else (TEXT,) * rows.num_columns
-                companion = replace(shown, rows=rows, total_rows=rows.num_rows, types=types)
+                companion = replace(shown, rows=rows, total_rows=rows.num_rows, types=types, kept=None)
                 beside[name] = _written(companion, ports[name], task)
             task.tell(replace(_written(shown, port, task), beside=beside))
 
@@ -90,11 +97,13 @@ class ComputeDrill(AboutNode):
     """Tells an Outline, Progress, and the Rows behind a cell."""
 
     cell: Cell
+    keeps: bool = False
 
     def perform(self, task: Task) -> None:
         from dfarchitect.engine.preview import drill_down
 
-        shown = drill_down(told_plan(self.job, self.path, task), self.node, self.cell, options_for(task))
+        keeping = _keeping(task, "drill") if self.keeps else None
+        shown = drill_down(told_plan(self.job, self.path, task), self.node, self.cell, options_for(task), keeping)
         task.tell(_written(shown, OutputPort(), task))
 
 
@@ -203,16 +212,18 @@ class WarmUp(Request):
         file.unlink()
 
 
-def _written(shown: "Preview", port: OutputPort, task: Task) -> Rows:
-    import pyarrow as pa
+def _keeping(task: Task, purpose: str, *, inputs: bool = False) -> "Keeping":
+    from dfarchitect.engine.keeping import Keeping
 
-    rows = shown.rows
-    if port.kind == "clusters":
-        rows = rows.append_column("", _cluster_numbers(rows["cluster_id"]))
-    file = task.folder / f"{uuid.uuid4().hex}.arrow"
-    with pa.ipc.new_file(str(file), rows.schema) as writer:
-        writer.write_table(rows)
-    return Rows(file, shown.total_rows, shown.extent, port, shown.types, shown.added, shown.warnings, shown.report)
+    # Deleted here and not by the window, which a large file would hold up.
+    shutil.rmtree(task.folder / purpose, ignore_errors=True)
+    return Keeping(task.folder / purpose / uuid.uuid4().hex, inputs)
+
+
+def _written(shown: "Preview", port: OutputPort, task: Task) -> Rows:
+    file = arrow_file(with_cluster_numbers(shown.rows) if port.kind == "clusters" else shown.rows, task)
+    facts = (shown.total_rows, shown.extent, port, shown.types, shown.added, shown.warnings, shown.report)
+    return Rows(file, *facts, kept=shown.kept)
 
 
 def told_plan(job: Job, path: Path | None, task: Task) -> Plan:
@@ -228,12 +239,3 @@ def options_for(task: Task) -> "Options":
     return Options(
         cache=Cache(), listener=task.tell, cancellation=task.cancellation, on_stage=lambda path: task.tell(Staged(path))
     )
-
-
-def _cluster_numbers(ids: "pa.ChunkedArray") -> "pa.Array":
-    import numpy as np
-    import pyarrow as pa
-
-    clusters = ids.combine_chunks().dictionary_encode(null_encoding="encode").indices.to_numpy()
-    several = np.bincount(clusters) > 1
-    return pa.array((np.cumsum(several) * several)[clusters])

@@ -1,0 +1,163 @@
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialogButtonBox
+
+from dfarchitect.browsing.view import Missing, View
+from dfarchitect.designer import theme
+from dfarchitect.designer.preview.cells import changed_parts
+from dfarchitect.designer.preview.filter_dialog import FilterDialog
+from tests.designer.studio import CTRL, LEFT, matching_job, node, wait_until
+
+Key = Qt.Key
+
+
+def cells(view, name):
+    return view.rows.table[name].to_pylist()
+
+
+def click_header(view, name, point=None):
+    header, index = view.header, view.rows.names.index(name)
+    QTest.mouseClick(header.viewport(), LEFT, pos=point or QPoint(header.sectionViewportPosition(index) + 8, 8))
+
+
+def chips(table):
+    return [chip.text().removesuffix("  ×") for chip in table.chips.chips]
+
+
+def focus(studio, widget):
+    studio.window.activateWindow()
+    widget.setFocus()
+    wait_until(widget.hasFocus)
+
+
+def test_sorting_filtering_and_exporting_cover_all_rows(studio):
+    lines = [f"{n},{'Dover' if n % 4 else 'Reno'},{'' if n % 10 else 'x'}" for n in range(1, 3001)]
+    (studio.folder / "people.csv").write_text("\n".join(["Number,City,Note", *lines]))
+    studio.open([node("read", "text_input", path="people.csv"), node("all", "select", "read", remove=["Note"])])
+    panel, table, view = studio.panel, studio.panel.table, studio.panel.view
+    studio.preview("read")
+    wait_until(lambda: len(table.browser.summaries) == 3)
+    assert view.header.description(2)[1:3] == ["In the first 1,000 rows only:", "Missing: 900 (90%)"]
+    table.commands.export_to(studio.folder / "all.csv")
+    studio.settle()
+    assert len((studio.folder / "all.csv").read_text().splitlines()) == 3001
+
+    assert studio.preview("read").rowCount() < 3000
+    for _ in range(2):
+        click_header(view, "Number")
+        studio.settle()
+    assert cells(view, "Number")[:2] == ["3000", "2999"]
+    chart = wait_until(lambda: view.header.chart(1))
+    click_header(view, "City", chart.places[1][1].center().toPoint())
+    studio.settle()
+    assert chips(table) == ["↓ Number", "City: Reno"] and panel.extent.text().startswith("750 of 3,000 rows")
+
+    focus(studio, view)
+    QTest.keyClick(view, Key.Key_F, CTRL)
+    assert table.search.hasFocus()
+    QTest.keyClicks(table.search, "299")
+    QTest.keyClick(table.search, Key.Key_Return)
+    studio.settle()
+    assert cells(view, "Number") == ["2996", "2992"] and view.cells.hits("2996") == [(0, 3)]
+    assert cells(view, "Number") == studio.preview("read").table["Number"].to_pylist(), "F5 keeps the view."
+    table.commands.export_to(studio.folder / "some.csv")
+    studio.settle()
+    assert (studio.folder / "some.csv").read_text() == "Number,City,Note\n2996,Reno,\n2992,Reno,\n"
+
+    table.chips.chips[-1].trigger()
+    studio.settle()
+    assert table.search.text() == ""
+    focus(studio, view)
+    view.setCurrentIndex(view.rows.index(0, 0))
+    QTest.keyClick(view, Key.Key_Down, Qt.KeyboardModifier.AltModifier)
+    dialog = table.findChild(FilterDialog)
+    wait_until(dialog.high.isVisible)
+    assert dialog.note.text() == "The commonest 300 of 750 values, in the rows that the other filters leave."
+    ok = dialog.buttons.button(QDialogButtonBox.StandardButton.Ok)
+    dialog.high.setText("twelve")
+    ok.click()
+    assert "‘twelve’ is no number" in dialog.error.text()
+    dialog.high.setText("12")
+    ok.click()
+    studio.settle()
+    assert cells(view, "Number") == ["12", "8", "4"]
+
+    table.commands.add_node.trigger()
+    studio.settle()
+    assert studio.preview("read_filter").table["Number"].to_pylist() == ["4", "8", "12"] and not chips(table)
+    table.commands.charts.trigger()
+    assert view.header.height() < 35 and view.header.chart(0) is None
+    assert not list(studio.tab.engine_worker.folder.glob("*.arrow"))
+
+
+def test_bands_drilled_rows_and_the_clipboard(studio):
+    (studio.folder / "people.csv").write_text(
+        "Name,City\nOren Vask,=SUM(A1)\nAda Quillon,\nOren Vask,-8\nIlse Brandt,\n"
+    )
+    studio.open([*matching_job(), node("count", "frequency_distribution", "read", columns=["Name"])])
+    table, view = studio.panel.table, studio.panel.view
+    studio.preview("read")
+    focus(studio, view)
+    view.selectColumn(1)
+    QTest.keyClick(view, Key.Key_C, CTRL | Qt.KeyboardModifier.ShiftModifier)
+    assert QApplication.clipboard().text() == "City\n'=SUM(A1)\n\n-8\n"
+    view.copies[-1].trigger()
+    assert QApplication.clipboard().text().startswith("=SUM")
+
+    rows = studio.preview("groups")
+    view.setCurrentIndex(rows.index(0, rows.names.index("City")))
+    table.commands.hide_value.trigger()
+    studio.settle()
+    assert [view.rows.background(row, 0) for row in range(3)] == [theme.BANDS[0], None, None]
+
+    studio.preview("count")
+    studio.panel.look.setCurrentIndex(1)
+    table.browser.change(View().sorted_next("count"))
+    studio.settle()
+    assert len(studio.open_cell(view, 2, "count")) == 2
+    page = studio.panel.drill_page
+    click_header(page.view, "City")
+    page.table.browser.change(page.table.browser.view.with_filter(Missing("City", negated=True)))
+    studio.settle()
+    assert cells(page.view, "City") == ["-8", "=SUM(A1)"] and page.extent.text() == "2 of 2 rows"
+    studio.go_back()
+    assert chips(table) == ["↑ count"]
+
+
+def test_changes_and_the_input_beside_the_output(studio):
+    lines = [f"{n},{'ADA VASK' if n % 50 == 0 else 'Ada Vask'}" for n in range(200)]
+    (studio.folder / "people.csv").write_text("\n".join(["Number,Name", *lines]))
+    read = node("read", "text_input", path="people.csv")
+    tidy = node("tidy", "standardize", "read", fields=[{"column": "Name", "definition": "name"}])
+    both = node("both", "union", ["tidy", "even"])
+    studio.open([read, tidy, node("even", "filter", "read", condition="[Number] % 2 = 0"), both])
+    table, view = studio.panel.table, studio.panel.view
+    rows = studio.preview("tidy")
+    assert (rows.is_changed(0, 2), rows.before(0, 2), rows.is_changed(1, 2)) == (True, "ADA VASK", False)
+    assert "Changed from Name in 4 rows" in rows.describe(2) and table.only_changed.text() == "Changed rows (4)"
+    assert changed_parts("Ada Vask", "Ada VaSk") == [(6, 7)]
+    table.only_changed.click()
+    table.with_input.click()
+    studio.settle()
+    pane = table.input_pane
+    assert cells(view, "Number") == cells(pane.view, "Number") == ["0", "50", "100", "150"]
+    studio.window.grab()
+
+    studio.preview("even")
+    assert (view.rows.rowCount(), pane.view.rows.rowCount(), pane.view.rows.is_dropped(1)) == (100, 200, True)
+    view.verticalScrollBar().setValue(30)
+    assert pane.view.verticalScrollBar().value() == 60
+    pane.view.setCurrentIndex(pane.view.rows.index(62, 0))
+    assert [index.row() for index in view.selectionModel().selectedRows()] == [31]
+    pane.only_dropped.click()
+    studio.settle()
+    assert cells(pane.view, "Number")[:2] == ["1", "3"] and pane.only_dropped.text() == "Did not come out (100)"
+
+    table.with_input.click()
+    studio.preview("both")
+    table.with_input.click()
+    studio.settle()
+    QTest.keyClick(pane.choice, Key.Key_Down)
+    studio.settle()
+    assert (pane.choice.currentText(), pane.extent.text()) == ("even", "100 rows  ·  not linked")
+    assert not pane.only_dropped.isVisible()
