@@ -81,7 +81,7 @@ class StatisticsPage(QWidget):
         others = {"Rejected": report.rows_rejected, "Removed": report.rows_removed, "Added": report.rows_added}
         _fill(self.rows, [*rows, *(_count(name, n, alarming=name == "Rejected") for name, n in others.items() if n)])
         _fill(self.ports, list(self._port_marks(report)))
-        details = [Mark(spoken(n), 0, f"{v:,}" if isinstance(v, int) else quoted(v)) for n, v in report.details.items()]
+        details = [_detail(name, value) for name, value in report.details.items()]
         inner = [Mark(one.id, 0, f"{one.rows_in:,} in, {one.rows_out:,} out") for one in report.inner]
         _fill(self.details, [*details, *inner])
         self.notes.setPlainText("\n\n".join(report.notes))
@@ -96,6 +96,11 @@ class StatisticsPage(QWidget):
         for port, rows in report.ports.items():
             target = Source(report.id, port) if rows and report.id not in runner.edited_since else None
             yield Mark(f"Output ‘{port}’", rows, f"{rows:,}", target=target, alarming=port == "rejects")
+
+
+def _detail(name: str, value: int | str) -> Mark:
+    caption = spoken(": ".join(part.strip() for part in name.split(":", 1)))
+    return Mark(caption, 0, f"{value:,}" if isinstance(value, int) else quoted(value))
 
 
 def _count(name: str, rows: int, *, alarming: bool = False) -> Mark:

@@ -19,6 +19,6 @@ def shown(value: object) -> str:
 def share(part: int, whole: int) -> str:
     """A percentage that shows 0% and 100% only where they are exact."""
     percent = 100 * part / whole if whole else 0
-    if 0 < part < whole:
-        percent = min(max(percent, 0.1), 99.9)
+    if 0 < percent < 0.1 or 99.9 < percent < 100:
+        return "<0.1%" if percent < 0.1 else ">99.9%"
     return f"{percent:.1f}".removesuffix(".0") + "%"

@@ -12,7 +12,6 @@ from dfarchitect.designer.charts.chart import Mark
 from dfarchitect.designer.charts.histogram import Histogram
 from dfarchitect.designer.charts.line_chart import LineChart
 from dfarchitect.designer.charts.venn import Venn
-from dfarchitect.designer.viewers.marks import share
 from tests.designer.studio import LEFT
 
 SIZES = st.floats(-1e300, 1e300)
@@ -50,14 +49,3 @@ def test_a_scale_has_a_few_steps_that_span_its_figures(one, other):
     scale, slack = ticks(low, high, 4), 1e-9 * max(abs(low), abs(high))
     assert 2 <= len(scale) <= 7 and scale[0] < scale[-1]
     assert scale[0] <= low + slack and high - slack <= scale[-1]
-
-
-def test_a_share_is_none_or_all_only_when_it_is():
-    assert [share(n, 10_000) for n in (0, 1, 45, 5_000, 9_999, 10_000)] == [
-        "0%",
-        "<0.1%",
-        "0.5%",
-        "50%",
-        ">99%",
-        "100%",
-    ]

@@ -115,4 +115,4 @@ def test_numbers_are_written_for_reading(value, text):
 
 
 def test_a_share_is_rounded_to_nothing_or_all_only_where_that_is_true():
-    assert [share(n, 100_000) for n in (0, 1, 99_999, 100_000)] == ["0%", "0.1%", "99.9%", "100%"]
+    assert [share(n, 100_000) for n in (0, 1, 99_999, 100_000)] == ["0%", "<0.1%", ">99.9%", "100%"]

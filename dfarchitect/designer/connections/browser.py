@@ -7,7 +7,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QGridLayout,
-    QLineEdit,
     QListWidget,
     QTreeWidget,
     QTreeWidgetItem,
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from dfarchitect.designer.connections.requests import ListColumns, ListTables
+from dfarchitect.designer.controls import line_edit
 from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.errand import Errand
@@ -31,14 +31,15 @@ class TableBrowser(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"Tables of {database.name if isinstance(database, Path) else database}")
         self.resize(680, 440)
-        self.search = QLineEdit()
-        self.search.setPlaceholderText("Find a table")
+        self.search = line_edit("Search", "Find a table")
         self.search.textChanged.connect(self._filter)
         self.tables = QListWidget()
         self.tables.setAccessibleName("Tables")
         self.tables.currentRowChanged.connect(self._select)
         self.tables.itemDoubleClicked.connect(self.accept)
         self.columns = QTreeWidget()
+        self.columns.setAccessibleName("Columns")
+        self.columns.setProperty("role", "boxed")
         self.columns.setHeaderLabels(["Column", "Type"])
         self.columns.setRootIsDecorated(False)
         self.columns.setColumnWidth(0, 170)

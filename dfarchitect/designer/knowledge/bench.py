@@ -56,6 +56,7 @@ class Bench(QWidget):
         self.value.setClearButtonEnabled(True)
         self.value.setMaxLength(4 * LONGEST_VALUE)
         self.definitions.setMaxVisibleItems(30)
+        self.standard.setAccessibleName("Standard form")
         for widget, name in ((self.value, "Value"), (self.locales, "Locale"), (self.definitions, "Definition")):
             widget.setAccessibleName(name)
         self.override_value.setToolTip("Always give this value the tokens and the standard form chosen above.")

@@ -23,7 +23,6 @@ class SheetGrid(Grid):
     def __init__(self, model: SheetModel, name: str) -> None:
         super().__init__(model, name)
         self._sheet = model
-        self.setTabKeyNavigation(True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         current = self.currentIndex()

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
     QInputDialog,
-    QLineEdit,
     QPushButton,
     QSplitter,
     QVBoxLayout,
@@ -13,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 import qkb
-from dfarchitect.designer.controls import Choices, offer
+from dfarchitect.designer.controls import Choices, line_edit, offer
 from dfarchitect.designer.grids.model import TextModel
 from dfarchitect.designer.grids.view import Grid
 from dfarchitect.designer.knowledge.grids import ChoiceDelegate, SheetGrid
@@ -74,7 +73,7 @@ class TablePage(QWidget):
     def __init__(self, session: Session, kind: type[Entry]) -> None:
         super().__init__()
         self.kind, self._session = kind, session
-        self.names, self.locales, self.search = QComboBox(), locale_box(), QLineEdit()
+        self.names, self.locales, self.search = QComboBox(), locale_box(), line_edit("Search", "Search")
         self.model = SheetModel(self, kind)
         self.built_in = TextModel(self, kind.columns.names)
         self.grid = SheetGrid(self.model, f"Your {kind.title.lower()}")
@@ -148,7 +147,6 @@ class TablePage(QWidget):
         self.names.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.names.setAccessibleName("Table")
         self.names.setMaxVisibleItems(25)
-        self.search.setPlaceholderText("Search")
         self.search.setClearButtonEnabled(True)
         top = QHBoxLayout()
         top.addWidget(self.names)

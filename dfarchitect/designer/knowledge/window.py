@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QMainWindow,
+    QSizePolicy,
     QSplitter,
     QTabWidget,
     QVBoxLayout,
@@ -182,7 +183,7 @@ class KnowledgeWindow(QMainWindow):
         whole.setHandleWidth(1)
         whole.addWidget(left)
         whole.addWidget(self.bench)
-        whole.setSizes([730, 610])
+        whole.setSizes([790, 560])
         self.setCentralWidget(whole)
         self.statusBar().addPermanentWidget(self._version)
         self.resize((self.screen().availableSize() - _WINDOW_FRAME).boundedTo(QSize(1400, 860)))
@@ -202,8 +203,12 @@ class KnowledgeWindow(QMainWindow):
 
     def _on_tab(self) -> None:
         """Domains have a place of their own to try a value in, and a version of their own."""
+        is_shown, policy = self.tabs.currentWidget() is self.domains, QSizePolicy.Policy
+        # Out of sight, the widest page must not claim the bench's room.
+        self.domains.setSizePolicy(policy.Preferred if is_shown else policy.Ignored, policy.Preferred)
+        self.tabs.updateGeometry()
         for widget in (self.bench, self._version):
-            widget.setVisible(self.tabs.currentWidget() is not self.domains)
+            widget.setVisible(not is_shown)
         self._show_state()
 
     def _focus_trial(self) -> None:

@@ -72,8 +72,9 @@ class DecisionList(QWidget):
         self.search.setFixedWidth(260)
         self.table.setSelectionBehavior(Grid.SelectionBehavior.SelectRows)
         header = self.table.horizontalHeader()
-        header.setDefaultSectionSize(170)
         header.setStretchLastSection(False)
+        for column in range(len(_HEADINGS)):
+            header.resizeSection(column, self.fontMetrics().horizontalAdvance("0") * 21)
         for column in (1, 2):
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         stack_up(self, Bar(self.search, self.count, None, self.withdraw, self.export, self.bring_in), self.table)

@@ -74,16 +74,25 @@ SERIES = (
     Colour("#4b5563", "#c3cad3"),
 )
 """For the groups of a chart. After Okabe and Ito's set, which colour-blind people can tell apart."""
+TINTS = {
+    "yellow": (Colour("#fdf3c4", "#40391a"), Colour("#dcbf45", "#8f7d2e")),
+    "green": (Colour("#d7f0dc", "#1d3a2a"), Colour("#77bd88", "#41845a")),
+    "blue": (Colour("#d5e5fb", "#1d3050"), Colour("#83abe6", "#456da8")),
+    "purple": (Colour("#e8dcf8", "#35284e"), Colour("#b295dd", "#7659a8")),
+    "red": (Colour("#fbdcdc", "#48242a"), Colour("#e39595", "#a15159")),
+    "grey": (Colour("#dfe4ea", "#2c333c"), Colour("#a4aebb", "#636e7b")),
+}
+"""Of notes and frames: the fill and the edge."""
 
 # They differ in lightness as well as in hue, which keeps them apart for colour-blind people.
 _CATEGORIES = {
     Category.DATA_INPUTS: Colour("#1666c5", "#1a6bcc"),
-    Category.DATA_OUTPUTS: Colour("#86cdf5", "#85ccf4"),
+    Category.DATA_OUTPUTS: Colour("#86cdf5", "#86cdf5"),
     Category.UTILITIES: Colour("#454f5c", "#525c69"),
-    Category.PROFILING: Colour("#f5e063", "#f4df62"),
-    Category.QUALITY: Colour("#12946f", "#13956f"),
-    Category.INTEGRATION: Colour("#b48ae0", "#b389df"),
-    Category.ENRICHMENT: Colour("#ee9a1c", "#ed991b"),
+    Category.PROFILING: Colour("#f5e063", "#f5e063"),
+    Category.QUALITY: Colour("#12946f", "#12946f"),
+    Category.INTEGRATION: Colour("#ad7ddd", "#ad7ddd"),
+    Category.ENRICHMENT: Colour("#ee9a1c", "#ee9a1c"),
     Category.MONITORING: Colour("#bf3a1b", "#c43d1d"),
 }
 

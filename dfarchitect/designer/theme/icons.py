@@ -13,7 +13,7 @@ from PySide6.QtSvg import QSvgRenderer
 from dfarchitect.designer.theme.colours import INK, PAPER, Colour, category_colour, named_colours
 from dfarchitect.node.base import Category, Node
 
-_FOLDER = files("resources") / "icons"
+FOLDER = files("resources") / "icons"
 _SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">{}</svg>'
 _TILE = (
     '<rect width="24" height="24" rx="5" fill="{tile}"/>'
@@ -26,7 +26,7 @@ _PALE = 0.6
 @cache
 def icon(name: str) -> QIcon:
     """resources/icons/NAME.svg. Where it uses the light shade of a theme's colour, it follows the theme."""
-    return QIcon(_Drawing(lambda: _in_theme((_FOLDER / f"{name}.svg").read_text("utf-8"))))
+    return QIcon(_Drawing(lambda: _in_theme((FOLDER / f"{name}.svg").read_text("utf-8"))))
 
 
 @cache
@@ -59,7 +59,7 @@ def glyph_ink(tile: Colour) -> str:
 
 def _glyph(folder: str, name: str) -> str:
     """What is inside the file's outermost element."""
-    file = _FOLDER / folder / f"{name}.svg"
+    file = FOLDER / folder / f"{name}.svg"
     return re.sub(r"</?svg[^>]*>", "", file.read_text("utf-8")).strip() if file.is_file() else ""
 
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from dfarchitect.designer.charts.chart import Mark
 from dfarchitect.designer.preview.table_model import Record, RowsModel
-from dfarchitect.designer.viewers.marks import fact, frequency, share, way_down
+from dfarchitect.designer.viewers.marks import fact, frequency, way_down
 from dfarchitect.phrases import counted, spoken
+from dfarchitect.reporting.figures import share
 
 _FAULTS = {
     "missing": "Missing",

@@ -12,10 +12,11 @@ from dfarchitect.designer.charts.titled import Titled
 from dfarchitect.designer.charts.venn import Venn
 from dfarchitect.designer.plain_text import label, one_line
 from dfarchitect.designer.viewers.base import PortViewer, Shown
-from dfarchitect.designer.viewers.marks import fact, frequency, share, way_down
+from dfarchitect.designer.viewers.marks import fact, frequency, way_down
 from dfarchitect.designer.viewers.registry import viewer_of
 from dfarchitect.designer.wording import cardinality
 from dfarchitect.phrases import counted
+from dfarchitect.reporting.figures import share
 
 _SIDES = ("left", "right")
 _MOST_KEYS = 200

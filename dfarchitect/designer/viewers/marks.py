@@ -3,20 +3,13 @@
 from dfarchitect.designer.charts.chart import Mark
 from dfarchitect.designer.preview.table_model import MISSING, Drill, Record, RowsModel, quoted
 from dfarchitect.phrases import counted
+from dfarchitect.reporting.figures import share
 
 
 def way_down(table: RowsModel, row: Record, column: str, heading: str) -> Drill | None:
     """None where the cell has no rows behind it, or is from a sample."""
     drill = table.drill(row, column, heading) if column in table.drillable else None
     return drill if drill and drill.count != 0 else None
-
-
-def share(count: int, total: int) -> str:
-    """A percentage that says 0% and 100% only when it is so."""
-    percent = 100 * count / total if total else 0
-    if 0 < percent < 1:
-        return "<0.1%" if percent < 0.1 else f"{percent:.1f}%"
-    return ">99%" if 99 < percent < 100 else f"{percent:.0f}%"
 
 
 def fact(

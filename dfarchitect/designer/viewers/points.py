@@ -52,6 +52,7 @@ class PointsViewer(PortViewer):
         self.unplaced.setToolTip("Show these rows.")
         self.unplaced.clicked.connect(partial(self._list_unplaced, unplaced))
         self.heading, self.rows, self.listing = ElidedLabel("title"), RowsView(), QWidget()
+        self.rows.setAccessibleName("Rows of the chosen points")
         self._lay_out()
         self.unplaced.setVisible(len(unplaced) > 0)
         self.scatter.picked.connect(self._list_points)

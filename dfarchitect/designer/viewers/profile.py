@@ -46,6 +46,7 @@ class ProfileViewer(PortViewer):
 
     def _view(self, table: RowsModel) -> RowsView:
         view = RowsView()
+        view.setAccessibleName(spoken(table.port.name))
         view.show_rows(table)
         view.setMinimumHeight(1)
         view.drilled.connect(self.drilled)

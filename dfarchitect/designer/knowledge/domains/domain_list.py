@@ -18,7 +18,7 @@ from qkb import KnowledgeError
 from qkb.domains.draft import DomainDraft
 from qkb.domains.model import Composite, Domain
 
-_WIDTH = 240
+_WIDTH = 260
 
 
 class DomainList(QWidget):
@@ -37,12 +37,12 @@ class DomainList(QWidget):
         menu.addAction("&Domain…", partial(self.ask_for_new, Domain))
         menu.addAction("&Composite Domain…", partial(self.ask_for_new, Composite))
         self.rename, self.delete = button("Rename…", self.ask_for_name), button("Delete", self._delete)
-        for one in (self.new, self.rename, self.delete):
-            one.setMinimumWidth(1)
-        self.setFixedWidth(_WIDTH)
+        buttons = in_line(self.new, self.rename, self.delete)
+        for part in (self, self.list):
+            part.setFixedWidth(max(_WIDTH, buttons.sizeHint().width()))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(in_line(self.new, self.rename, self.delete))
+        layout.addLayout(buttons)
         layout.addWidget(self.list, 1)
         self.list.currentItemChanged.connect(self.chosen)
 

@@ -1,12 +1,12 @@
 """The strip in which a value, or a record of a composite domain, is tried against the draft."""
 
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QWidget
 
 from dfarchitect.designer.controls import line_edit
 from dfarchitect.designer.knowledge.domains.requests import TryValues
 from dfarchitect.designer.knowledge.domains.session import DomainSession
 from dfarchitect.designer.plain_text import ElidedLabel, label
-from dfarchitect.designer.status_marks import dot
+from dfarchitect.designer.status_marks import StatusMark
 from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.debounced import Debounced
 from dfarchitect.errors import Problem
@@ -25,16 +25,16 @@ class TrialLine:
         self.value: QLineEdit = line_edit(f"Try {name}", "Type it as the data might have it")
         self.value.setFixedWidth(260)
         self.value.setClearButtonEnabled(True)
-        self.mark, self.status, self.details = QLabel(), label(role="title"), ElidedLabel()
+        self.mark, self.status, self.details = StatusMark(), label(role="title"), ElidedLabel()
         self.widgets: tuple[QWidget, ...] = (self.caption, self.value, self.mark, self.status, self.details)
 
     def show(self, verdict: Verdict | None, note: str = "") -> None:
         self.status.setText(verdict.status if verdict else "")
         if not verdict:
-            self.mark.clear()
+            self.mark.show_status(None)
             self.details.set_text(note)
             return
-        self.mark.setPixmap(dot(verdict.status).pixmap(16))
+        self.mark.show_status(verdict.status)
         shown = verdict.suggestion or verdict.output or "nothing"
         parts = [f"→ {shown}"] * (shown != self.value.text()) + [verdict.reason]
         parts += [f"{verdict.confidence:.0%} sure"] * (verdict.status in (CORRECTED, SUGGESTED))

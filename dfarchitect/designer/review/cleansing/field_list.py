@@ -12,6 +12,7 @@ from qkb.domains.model import value_key
 from qkb.domains.verdict import CORRECT, INVALID, NEW, SUGGESTED
 
 _NOTEWORTHY = (SUGGESTED, INVALID, NEW)
+_KEYS = "Ctrl+Up and Ctrl+Down go to another domain."
 
 
 class FieldList(SideList):
@@ -19,6 +20,8 @@ class FieldList(SideList):
         super().__init__("Domains", (), 270)
         self.setProperty("role", "boxed")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleDescription(_KEYS)
+        self.setToolTip(_KEYS)
         self._fields: list[CleansedField] = []
 
     def present(self, groups: Groups) -> None:

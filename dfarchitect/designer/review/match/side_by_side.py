@@ -126,6 +126,7 @@ class SideBySide(QTableView):
         self.setModel(self.shown)
         self.setItemDelegate(_Marked(self))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The keys stay with the list.
+        self.setAccessibleDescription("In the list of cases, Left and Right choose a record, and Shift+Down scrolls.")
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setCornerButtonEnabled(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -142,6 +143,8 @@ class SideBySide(QTableView):
         self.shown.beginResetModel()
         self.shown.fields, self.shown.sides, self.shown.current = fields, sides, current
         self.shown.endResetModel()
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setVisible(bool(sides))
         if sides:
             widest = max(self.fontMetrics().horizontalAdvance(field.name) for field in fields)
             self.verticalHeader().setFixedWidth(min(round(widest * 1.2) + 24, _WIDEST_NAME))
