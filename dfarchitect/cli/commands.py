@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from dfarchitect.cli.run_log import dated, logged
+from dfarchitect.cli.run_log import logged
 from dfarchitect.cli.terminal import progress_bar, say, summarize, tell_deliveries, tell_switched_off, warn
 from dfarchitect.columns import name_key
 from dfarchitect.errors import JobError, RunError, UserError, suggest
@@ -15,6 +15,7 @@ from dfarchitect.interrupts import ignore_stops
 from dfarchitect.job.file import SUFFIX, load
 from dfarchitect.job.plan import make_plan
 from dfarchitect.job.planned import Plan, PlannedNode
+from dfarchitect.job.run_files import dated
 from dfarchitect.node.ports import Cell
 from dfarchitect.staging import write_whole
 

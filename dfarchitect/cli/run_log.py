@@ -2,35 +2,16 @@
 
 import traceback
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr
 from datetime import datetime
-from pathlib import Path
 from typing import TextIO
 
 from dfarchitect.cli.terminal import say
 from dfarchitect.errors import JobError, UserError
 from dfarchitect.job.planned import Plan
-from dfarchitect.job.variables import RUN_DATE, with_built_ins
-
-_HEADING = "--- DF Architect"
-
-
-def dated(path: Path, variables: Mapping[str, str]) -> Path:
-    return Path(str(path).replace(f"${{{RUN_DATE}}}", variables[RUN_DATE]))
-
-
-def why_not_log(path: Path, plan: Plan | None, report: Path | None) -> str | None:
-    if report and report.resolve() == path.resolve():
-        return f"{path} is also the report."
-    if plan and (fault := plan.why_not_output(path.absolute(), plan.every_node())):
-        return fault
-    # A job that cannot be read does not tell its inputs, so only a log is ever added to.
-    if path.is_file() and path.stat().st_size:
-        with path.open("rb") as file:
-            if file.read(len(_HEADING)) != _HEADING.encode():
-                return f"{path} holds something other than a log of runs. Name another file."
-    return None
+from dfarchitect.job.run_files import LOG_HEADING, dated, why_not_log
+from dfarchitect.job.variables import with_built_ins
 
 
 @contextmanager
@@ -51,7 +32,7 @@ def logged(arguments: Namespace, make_plan: Callable[[Namespace], Plan]) -> Iter
 @contextmanager
 def _writing_log(arguments: Namespace, plan: Plan | None) -> Iterator[None]:
     with _opened(arguments, plan) as file, redirect_stderr(file):
-        say(f"{_HEADING}, {datetime.now().astimezone().isoformat(' ', 'seconds')}, {arguments.job.absolute()}")
+        say(f"{LOG_HEADING}, {datetime.now().astimezone().isoformat(' ', 'seconds')}, {arguments.job.absolute()}")
         try:
             yield
         except UserError as error:

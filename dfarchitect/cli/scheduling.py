@@ -2,17 +2,13 @@
 
 import argparse
 import sys
-from contextlib import chdir
 from datetime import datetime, time
-from pathlib import Path
 from typing import Any
 
-from dfarchitect.cli.run_log import dated, why_not_log
 from dfarchitect.cli.terminal import say
 from dfarchitect.engine.scheduler_address import checked_scheduler
 from dfarchitect.errors import JobError
 from dfarchitect.job.file import load
-from dfarchitect.job.plan import make_plan
 from dfarchitect.scheduling.entry import DAYS, LAST_DAY, PERIODS, Entry, Timetable
 
 _DAYS = [day.lower() for day in DAYS]
@@ -35,7 +31,7 @@ def add_commands(parsers: Any, job: argparse.ArgumentParser) -> None:
 
 def schedule(arguments: argparse.Namespace) -> None:
     from dfarchitect.scheduling.cron import cron_line
-    from dfarchitect.scheduling.needs import needs
+    from dfarchitect.scheduling.needs import needs, try_out
     from dfarchitect.scheduling.task_scheduler import schtasks_command, task_name, task_xml
 
     for option, period in (("weekday", "week"), ("day", "month")):
@@ -46,13 +42,7 @@ def schedule(arguments: argparse.Namespace) -> None:
     scheduler = arguments.scheduler and checked_scheduler(arguments.scheduler)
     entry = Entry(arguments.job.absolute(), when, dict(arguments.set), arguments.report, arguments.log, scheduler)
     job = load(entry.job)
-    with chdir(entry.folder):  # As the scheduled run will find it.
-        plan = make_plan(job, entry.job, entry.variables)
-        report, log = (dated(Path(name), plan.variables) if name else None for name in (entry.report, entry.log))
-        if report and (fault := plan.why_not_output(report.absolute(), plan.every_node())):
-            raise JobError(f"--report: {fault}")
-        if log and (fault := why_not_log(log, plan, report)):
-            raise JobError(f"--log: {fault}")
+    problems = try_out(entry, job)
     if arguments.system == "cron":
         print(cron_line(entry))
         say(f"{when}. Add this line with: crontab -e")
@@ -61,7 +51,7 @@ def schedule(arguments: argparse.Namespace) -> None:
         say(f'{when}. Save this as "{task_name(entry)}.xml", and add it with: {schtasks_command(entry)}')
     for need in needs(entry, job):
         say(need)
-    for problem in plan.problems:  # Only warnings, since tonight's input need not be there yet.
+    for problem in problems:  # Only warnings, since tonight's input need not be there yet.
         say(f"warning: {problem}")
 
 

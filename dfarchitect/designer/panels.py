@@ -1,8 +1,8 @@
 """The tabs under the canvas, which can take the whole window."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QTabWidget, QToolButton, QWidget
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QAbstractScrollArea, QTabWidget, QToolButton, QWidget
 
 from dfarchitect.designer import theme
 
@@ -11,6 +11,7 @@ class Panels(QTabWidget):
     def __init__(self, canvas: QWidget) -> None:
         super().__init__()
         self._canvas = canvas
+        self.tabBar().setAccessibleName("Panels")
         self.enlarge = QAction("&Enlarge the Panel", self)
         self.enlarge.setCheckable(True)
         self.enlarge.toggled.connect(self._resize)
@@ -22,6 +23,19 @@ class Panels(QTabWidget):
         self.setCornerWidget(self.button)
         self.tabBarDoubleClicked.connect(lambda: self.enlarge.toggle())
         self._label(enlarged=False)
+
+    def go_to(self, page: QWidget) -> None:
+        """Show a page and put the keyboard's focus on its main list, or else on its tab."""
+        self.setCurrentWidget(page)
+        views = (view for view in page.findChildren(QAbstractScrollArea) if view.isVisible())
+        focusable = [view for view in views if view.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        largest = max(focusable, key=lambda view: view.width() * view.height(), default=None)
+        (largest or self.tabBar()).setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def count_on(self, page: QWidget, title: str, count: int) -> None:
+        index = self.indexOf(page)
+        self.setTabText(index, f"{title} ({count:,})" if count else title)
+        self.setTabIcon(index, theme.dot(theme.BAD) if count else QIcon())
 
     def shrink(self) -> None:
         self.enlarge.setChecked(False)

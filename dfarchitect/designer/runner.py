@@ -13,6 +13,7 @@ from dfarchitect.designer.worker.planning import Outline
 from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.engine.control import Progress
 from dfarchitect.engine.report import NodeReport, RunReport
+from dfarchitect.errors import Problem
 
 
 class Runner(QObject):
@@ -35,6 +36,7 @@ class Runner(QObject):
         self.until: str | None = None
         """The node that the last run went up to, unless it was of the whole job."""
         self.edited_since: set[str] = set()
+        self._failures: list[Problem] = []
         checker.outdated.connect(self._on_outdated)
         document.replaced.connect(self._forget)
 
@@ -47,9 +49,19 @@ class Runner(QObject):
         if not self.busy:
             self.scheduler, self.until = scheduler, until
             self.report, self.finished, self.edited_since = None, {}, set()
-            self.job = self._document.job
-            self._ticket = self._worker.submit(Run(self.job, self._document.path, scheduler=scheduler), self._receive)
+            self.job, self._failures = self._document.job, []
+            self._ticket = self._worker.submit(
+                Run(self.job, self._document.path, scheduler=scheduler, until=until), self._receive
+            )
             self.started.emit()
+
+    def failures(self) -> list[Problem]:
+        """Why the last run failed, unless the node at fault, or where its rows go, has been changed since."""
+        if not self._failures:
+            return []
+        job, before = self._document.job, self.job
+        changed = self.edited_since | {wire.source.node for wire in set(job.wires()) ^ set(before.wires())}
+        return [problem for problem in self._failures if problem.node not in changed]
 
     def stop(self) -> None:
         if self._ticket:
@@ -59,7 +71,7 @@ class Runner(QObject):
         self.edited_since.update(ids)
 
     def _forget(self) -> None:
-        self.finished = {}
+        self.finished, self._failures = {}, []
 
     def _receive(self, message: object) -> None:
         match message:
@@ -81,5 +93,6 @@ class Runner(QObject):
                 self._ticket = None
                 self._statuses.set_running()
                 self._statuses.record_failure(p for p in message.problems if p.node not in self.edited_since)
+                self._failures = [] if message.stopped else list(filter(self._statuses.is_failure, message.problems))
                 self._checker.check()
                 self.ended.emit(message)

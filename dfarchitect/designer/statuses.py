@@ -36,6 +36,7 @@ class Statuses(QObject):
         self._checker = checker
         self._results: dict[str, Status] = {}
         self._rows: dict[Source, RowCount] = {}
+        self._failures: dict[str, Problem] = {}
         self._running: tuple[str, ...] = ()
         checker.outdated.connect(self._forget)
         checker.checked.connect(self.changed)
@@ -49,6 +50,8 @@ class Statuses(QObject):
             unset = first.message in ("This setting needs a value.", "Add at least one entry.")
             text = "Double-click to set up" if unset else first.message
             return Status("invalid", text, "\n".join(map(explained, outline.problems)))
+        if outline and outline.off and node_id not in self._checker.unchecked:
+            return Status("off", "Disabled" if outline.disabled else "Skipped", outline.off)
         return self._results.get(node_id, Status("ready", "Not run yet"))
 
     def rows_at(self, source: Source) -> RowCount | None:
@@ -82,11 +85,19 @@ class Statuses(QObject):
 
     def record_failure(self, problems: Iterable[Problem]) -> None:
         for problem in problems:
-            outline = self._checker.outlines.get(problem.node or "")
-            # Validation problems come and go with the checker's outline.
-            if problem.node and outline and problem not in outline.problems:
+            if problem.node in self._checker.outlines and self.is_failure(problem):
+                self._failures[problem.node] = problem
                 self._results[problem.node] = Status("failed", problem.message, explained(problem))
         self.changed.emit()
+
+    def is_failure(self, problem: Problem) -> bool:
+        """False for what validation knows, which comes and goes with the checker's outline."""
+        outline = self._checker.outlines.get(problem.node or "")
+        return not (outline and (outline.off or problem in outline.problems))
+
+    def failures(self) -> list[Problem]:
+        """Those that the cards show."""
+        return [problem for node_id, problem in self._failures.items() if self.of(node_id).state == "failed"]
 
     def _forget(self, ids: Collection[str]) -> None:
         self._results = {name: status for name, status in self._results.items() if name not in ids}

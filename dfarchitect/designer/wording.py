@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from dfarchitect.errors import Problem
+from dfarchitect.errors import Problem, SettingPath
+from dfarchitect.node.registry import node_types
+from dfarchitect.node.spec import SettingSpec, describe, labelled_place
 from dfarchitect.phrases import spoken
 
 MOST_PROBLEMS = 5
@@ -23,6 +25,12 @@ def explained(problem: Problem) -> str:
     parts = (f" {part + 1}" if isinstance(part, int) else f", {part}" for part in problem.setting)
     setting = spoken("".join(parts).removeprefix(", "))
     return f"{setting}: {problem.message}" if setting else problem.message
+
+
+def setting_label(type_name: str, place: SettingPath) -> str:
+    """A setting in the words of its node's form."""
+    node_class = node_types().get(type_name)
+    return labelled_place(describe(node_class.settings_model) if node_class else SettingSpec("group"), place)
 
 
 def located(problem: Problem) -> str:

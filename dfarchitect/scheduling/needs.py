@@ -1,11 +1,33 @@
 """What a scheduled run needs that a run in the designer has by itself."""
 
+import os
+from contextlib import chdir
+from pathlib import Path
+
 from dfarchitect.connections.passwords import password_variable
+from dfarchitect.errors import JobError, Problem
 from dfarchitect.job.model import Job
+from dfarchitect.job.plan import make_plan
+from dfarchitect.job.run_files import dated, why_not_log
 from dfarchitect.job.variables import RUN_DATE
 from dfarchitect.scheduling.entry import Entry
 
 _CONNECTION_SETTINGS = ("connection", "mail_server", "webhook")
+
+
+def try_out(entry: Entry, job: Job) -> list[Problem]:
+    """The job's problems as the scheduled run would find them today. Raises JobError if the entry could never run."""
+    with chdir(entry.folder):
+        plan = make_plan(job, entry.job, entry.variables)
+        report, log = (
+            dated(Path(os.path.expanduser(name)), plan.variables) if name else None  # noqa: PTH111 - as `words` does
+            for name in (entry.report, entry.log)
+        )
+        if report and (fault := plan.why_not_output(report.absolute(), plan.every_node())):
+            raise JobError(f"The report cannot go there: {fault}")
+        if log and (fault := why_not_log(log, plan, report)):
+            raise JobError(f"The log cannot go there: {fault}")
+    return plan.problems
 
 
 def needs(entry: Entry, job: Job) -> list[str]:

@@ -3,11 +3,13 @@
 from typing import TYPE_CHECKING
 
 from dfarchitect.designer.menus.menu import Menu
+from dfarchitect.designer.plain_text import Button, ask
 from dfarchitect.designer.preview.link import AUTOMATIC
 from dfarchitect.designer.review.page import reviewable
-from dfarchitect.designer.run_place import RunPlaceDialog
+from dfarchitect.designer.run_place import RunPlaceDialog, chosen_scheduler
 
 if TYPE_CHECKING:
+    from dfarchitect.designer.schedule_dialog import ScheduleDialog
     from dfarchitect.designer.window import MainWindow
 
 
@@ -27,6 +29,7 @@ class JobMenu(Menu):
         )
         self.stop = self.add("&Stop", lambda: self.tab.stop(), "Shift+F9", "stop")
         self.run_place = self.add("W&here to Run…", self.choose_run_place)
+        self.schedule = self.add("Sch&edule…", self.show_schedule)
         self.addSeparator()
         self.review = self.add("Revie&w…", lambda: self.tab.review.open(), "F7", "review")
         self.variables = self.add("&Variables…", lambda: self.tab.edit_variables(), "Ctrl+E", "variables")
@@ -42,10 +45,23 @@ class JobMenu(Menu):
         for action in (self.profile, self.run_until):
             action.setEnabled(len(tab.canvas.selected_nodes()) == 1 and not tab.runner.busy)
         self.review.setEnabled(bool(reviewable(tab.document.job)))
+        self.schedule.setEnabled(bool(tab.document.job.nodes))
         self.stop.setEnabled(tab.busy)
 
     def choose_run_place(self) -> RunPlaceDialog:
         dialog = RunPlaceDialog(self._window, self._window.preferences)
+        dialog.open()
+        return dialog
+
+    def show_schedule(self) -> "ScheduleDialog | None":
+        from dfarchitect.designer.schedule_dialog import ScheduleDialog
+
+        tab = self.tab
+        if tab.document.path is None or tab.document.modified:
+            question = "A scheduled run uses the job's file. Save the job now?"
+            if ask(tab, question, Button.Save | Button.Cancel) != Button.Save or not tab.files.save():
+                return None
+        dialog = ScheduleDialog(tab, tab.document, tab.planning_worker, chosen_scheduler(tab.preferences))
         dialog.open()
         return dialog
 

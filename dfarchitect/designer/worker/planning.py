@@ -65,7 +65,8 @@ class Outline:
             stand_in = nodes.get(name)
             problems = tuple(stand_in.problems) if stand_in else ()
             gives = _gives(stand_in) if stand_in else {}
-            outlines[name] = replace(_outline(unchecked, plan), off=off.reason, problems=problems, gives=gives)
+            outline, disabled = _outline(unchecked, plan), off.state == "disabled"
+            outlines[name] = replace(outline, off=off.reason, disabled=disabled, problems=problems, gives=gives)
         return cls(outlines)
 
 
