@@ -1,4 +1,4 @@
-"""Copy and paste of nodes. The clipboard holds them as a job file's text."""
+"""Copy and paste of nodes, notes and frames. The clipboard holds them as a job file's text."""
 
 import os
 from pathlib import Path
@@ -7,10 +7,12 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from dfarchitect.designer.document import Document
-from dfarchitect.designer.layout import ROW_STEP, covers, laid_out
+from dfarchitect.designer.layout import Area, Heights, free_area, laid_out, occupied
 from dfarchitect.designer.topics import with_own_topics, without_memories
 from dfarchitect.errors import JobError
 from dfarchitect.job import edits, file
+from dfarchitect.job.edits import Part
+from dfarchitect.job.model import Job
 from dfarchitect.job.relocation import relocate
 from dfarchitect.job.variables import references
 
@@ -18,19 +20,20 @@ _FOLDER_MIME = "application/x-dfarchitect-folder"
 _JOB_MIME = "application/x-dfarchitect-job"
 
 
-def copy_nodes(document: Document, ids: list[str]) -> None:
-    fragment = edits.extract(document.job, edits.Part(frozenset(ids)))
-    used = {name for node in fragment.nodes for name in references(node.settings)}
-    fragment = edits.set_variables(fragment, {k: v for k, v in fragment.variables.items() if k in used})
-    content = QMimeData()
-    content.setText(file.dumps(fragment))
-    content.setData(_FOLDER_MIME, os.fsencode(document.folder))
-    content.setData(_JOB_MIME, os.fsencode(document.path or ""))
-    QGuiApplication.clipboard().setMimeData(content)
+def copy(document: Document, part: Part) -> None:
+    taken = edits.extract(document.job, part)
+    used = {name for node in taken.nodes for name in references(node.settings)}
+    variables = {name: value for name, value in taken.variables.items() if name in used}
+    fragment = Job(variables=variables, nodes=taken.nodes, layout=taken.layout, notes=taken.notes, frames=taken.frames)
+    copied = QMimeData()
+    copied.setText(file.dumps(fragment))
+    copied.setData(_FOLDER_MIME, os.fsencode(document.folder))
+    copied.setData(_JOB_MIME, os.fsencode(document.path or ""))
+    QGuiApplication.clipboard().setMimeData(copied)
 
 
-def paste_nodes(document: Document) -> list[str]:
-    """The ids of the new nodes. Their paths point at the files that the originals' did."""
+def content(document: Document) -> Job:
+    """What was copied, with paths that point from this document at the files that the originals' did."""
     clipboard = QGuiApplication.clipboard()
     try:
         fragment = laid_out(file.loads(clipboard.text()))
@@ -40,10 +43,16 @@ def paste_nodes(document: Document) -> list[str]:
         fragment = relocate(fragment, Path(os.fsdecode(folder)), document.folder)
     if bytes(clipboard.mimeData().data(_JOB_MIME).data()) != os.fsencode(document.path or ""):
         fragment = without_memories(fragment)
-    taken, down = document.job.layout.values(), 0
-    while any(covers((x, y + down), other) for x, y in fragment.layout.values() for other in taken):
-        down += ROW_STEP
-    job, part = edits.paste(document.job, fragment, (0, down))
-    ids = sorted(part.nodes)
-    document.edit("Paste", with_own_topics(job, ids))
-    return ids
+    return fragment
+
+
+def pasted(job: Job, fragment: Job, heights: Heights) -> Job:
+    """Where it was, or the first place below that where it covers nothing."""
+    areas = [*occupied(fragment, heights), *map(Area.of, fragment.frames)]
+    if not areas:
+        return job
+    wanted = Area.around(areas)
+    frames = job.frames if fragment.frames else ()  # Nodes alone may go into a frame.
+    free = free_area(wanted, [*occupied(job, heights), *map(Area.of, frames)])
+    job, added = edits.paste(job, fragment, (0, free.y - wanted.y))
+    return with_own_topics(job, added.nodes)

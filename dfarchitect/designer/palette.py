@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QMimeData, QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
-from dfarchitect.designer import theme
+from dfarchitect.designer import node_search, theme
+from dfarchitect.designer.controls import line_edit
 from dfarchitect.designer.plain_text import label, tooltip
 from dfarchitect.node.base import Category
 from dfarchitect.node.registry import node_types, plugin_faults
@@ -36,8 +37,7 @@ class Palette(QWidget):
     def __init__(self, preferences: QSettings) -> None:
         super().__init__()
         self._preferences = preferences
-        self.search = QLineEdit()
-        self.search.setPlaceholderText("Search nodes (Ctrl+F)")
+        self.search = line_edit("Search nodes", "Search nodes (Ctrl+F)")
         self.search.setClearButtonEnabled(True)
         self.tree = _Tree()
         self.tree.setAccessibleName("Nodes")
@@ -45,9 +45,9 @@ class Palette(QWidget):
         self.tree.setRootIsDecorated(False)
         self.tree.setExpandsOnDoubleClick(False)
         self.tree.setIndentation(12)
-        self.tree.setIconSize(QSize(16, 16))
+        self.tree.setIconSize(QSize(18, 18))
         self.tree.setDragDropMode(QTreeWidget.DragDropMode.DragOnly)
-        self.tree.setStyleSheet(f"QTreeView {{ background: {theme.PANEL}; }}")
+        self.tree.setProperty("role", "palette")
         self.entries: dict[str, QTreeWidgetItem] = {}
         self.headings = {category: self._add_category(category) for category in Category}
         self._open_categories()
@@ -92,7 +92,7 @@ class Palette(QWidget):
         for type_name, node_class in node_types().items():
             if node_class.category == category:
                 entry = self.entries[type_name] = QTreeWidgetItem(heading, [node_class.title])
-                entry.setIcon(0, theme.category_icon(category))
+                entry.setIcon(0, theme.node_icon(node_class))
                 entry.setData(0, _TYPE_NAME, type_name)
                 entry.setToolTip(0, tooltip(node_class.summary()))
         if not heading.childCount():
@@ -120,22 +120,16 @@ class Palette(QWidget):
         heading.setIcon(0, theme.icon("unfolded" if heading.isExpanded() and heading.childCount() else "folded"))
 
     def _filter(self, text: str) -> None:
-        words = text.casefold().split()
-        found: list[tuple[bool, int, QTreeWidgetItem]] = []
+        words, found = text.split(), node_search.search(text, self.entries)
         for type_name, entry in self.entries.items():
-            node_class = node_types()[type_name]
-            title = node_class.title.casefold()
-            about = f"{title} {type_name} {node_class.category} {node_class.summary()}".casefold()
-            entry.setHidden(not all(word in about for word in words))
-            if not entry.isHidden():
-                found.append((not all(word in title for word in words), len(found), entry))
+            entry.setHidden(type_name not in found)
         self._open_categories()
         for heading in self.headings.values():
             children = (heading.child(index) for index in range(heading.childCount()))
             heading.setHidden(bool(words) and all(child.isHidden() for child in children))
         self.tree.clearSelection()
         if words and found:
-            self.tree.setCurrentItem(min(found)[2], 0, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+            self.tree.setCurrentItem(self.entries[found[0]], 0, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         elif not found:
             self._tell("No node matches.")
         else:

@@ -178,6 +178,16 @@ class Studio:
     def assert_canvas_shows_job(self):
         assert {name: (card.x(), card.y()) for name, card in self.canvas.cards.items()} == self.job.layout
         assert sorted(item.wire for item in self.canvas.wire_items()) == sorted(self.job.wires())
+        assert [card.disabled for card in self.canvas.cards.values()] == [node.disabled for node in self.job.nodes]
+        drawing = self.canvas.drawing
+        for item, annotation in zip(drawing.notes + drawing.frames, self.job.notes + self.job.frames, strict=True):
+            assert item.annotation == annotation
+            assert item.sceneBoundingRect().getRect() == (
+                annotation.x,
+                annotation.y,
+                annotation.width,
+                annotation.height,
+            )
 
     def close(self):
         self.window.shut_down()

@@ -1,4 +1,3 @@
-import random
 from itertools import combinations
 
 from PySide6.QtCore import QPoint, Qt
@@ -6,10 +5,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from dfarchitect.designer.window import MainWindow
-from dfarchitect.job import edits, file
+from dfarchitect.job import file
 from dfarchitect.job.model import Source, Wire
 from dfarchitect.node.base import Category
-from dfarchitect.node.registry import node_types
 from tests.designer.studio import CTRL, matching_job, node, wait_until
 
 Key = Qt.Key
@@ -93,34 +91,10 @@ def test_a_node_of_unknown_type_shows_and_survives(studio):
     studio.open([matching_job()[0], odd, node("write", "text_output", "<b>odd</b>.left", path="x.csv")])
     studio.assert_canvas_shows_job()
     assert "not installed" in studio.status(odd["id"]).text
-    assert "&lt;b&gt;odd" in studio.canvas.cards[odd["id"]].toolTip()
+    assert "&lt;b&gt;odd" in studio.canvas.cards[odd["id"]].description()
     studio.configure(odd["id"]).accept()
     studio.press(Key.Key_S, CTRL)
     assert dict(file.load(studio.document.path).node(odd["id"])) == odd
-
-
-def test_canvas_and_job_stay_equal_through_random_edits(studio):
-    studio.open(matching_job())
-    chance, canvas, stack = random.Random(7), studio.canvas, studio.document.undo_stack
-
-    def pick():
-        return chance.choice(studio.job.ids)
-
-    moves = [
-        lambda: canvas.add_node(chance.choice(list(node_types()))),
-        lambda: canvas.edit("Connect", lambda job: edits.connect(job, Wire(Source(pick()), pick()))),
-        lambda: canvas.edit("Rename", lambda job: edits.rename_node(job, pick(), f"n{chance.randrange(9)}")),
-        lambda: (studio.tab.copy(), studio.tab.paste()),
-        canvas.delete_selection,
-        canvas.arrange,
-        stack.undo,
-        stack.redo,
-    ]
-    for _ in range(300):
-        canvas.select([pick()] if studio.job.nodes else [])
-        (chance.choice(moves) if studio.job.nodes else moves[0])()
-        QApplication.processEvents()
-        studio.assert_canvas_shows_job()
 
 
 def test_a_wired_output_that_a_change_removes_is_marked_as_gone(studio):

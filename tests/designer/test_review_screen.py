@@ -179,10 +179,10 @@ def test_a_renamed_node_keeps_its_decisions_and_others_get_their_own(reviewed):
 
     rename("groups", "people")
     assert topics() == {"people": "groups"}
-    window.tab.cut()
-    window.tab.paste()
+    window.tab.canvas.commands.cut()
+    window.tab.canvas.commands.paste()
     assert topics() == {"people": "groups"}
-    window.tab.paste()
+    window.tab.canvas.commands.paste()
     assert topics() == {"people": "groups", "people_2": "people_2"}
     rename("people_2", "groups")
     assert topics() == {"people": "groups", "groups": "groups_2"}
@@ -203,8 +203,8 @@ def test_decisions_inside_an_embedded_job_outlast_renaming_it_or_its_nodes(studi
     dialog.name.setText("people")
     dialog.accept()
     studio.canvas.select(["people"])
-    studio.tab.copy()
-    studio.tab.paste()
+    studio.tab.canvas.commands.copy()
+    studio.tab.canvas.commands.paste()
     studio.settle()
     outlines = studio.tab.checker.outlines
     assert outlines["people"].memories == (memory,)
@@ -214,7 +214,7 @@ def test_decisions_inside_an_embedded_job_outlast_renaming_it_or_its_nodes(studi
 def test_a_node_pasted_from_another_job_brings_no_memory(studio):
     studio.open(customers_job(studio.folder, memory="shared.memory.sqlite", topic="people"))
     studio.canvas.select(["groups"])
-    studio.tab.copy()
+    studio.tab.canvas.commands.copy()
     studio.window.tabs.new()
-    studio.tab.paste()
+    studio.tab.canvas.commands.paste()
     assert studio.job.node("groups").settings.keys() == {"conditions", "key_column"}

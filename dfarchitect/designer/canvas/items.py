@@ -1,172 +1,200 @@
-"""How nodes, ports and wires look."""
+"""How nodes and their ports look."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
-from NodeGraphQt.qgraphics.node_base import NodeItem
-from NodeGraphQt.qgraphics.pipe import PipeItem
+from NodeGraphQt.qgraphics.node_abstract import AbstractNodeItem
+from NodeGraphQt.qgraphics.port import PortItem
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPainterPathStroker, QPen
-from PySide6.QtWidgets import QGraphicsSceneMouseEvent
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsSceneHoverEvent
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.layout import PORT_STEP
+from dfarchitect.designer.canvas.lettering import is_legible, write
+from dfarchitect.designer.layout import CARD_WIDTH, PORT_STEP, card_height, first_rows
 from dfarchitect.designer.plain_text import tooltip
 from dfarchitect.designer.statuses import State, Status
-from dfarchitect.job.model import DEFAULT_INPUT, DEFAULT_OUTPUT, JobNode, Source, Wire
+from dfarchitect.job.model import DEFAULT_INPUT, DEFAULT_OUTPUT, Source
 from dfarchitect.node.registry import node_types
 
-WIDTH = 164
+if TYPE_CHECKING:
+    from dfarchitect.designer.canvas.wires import WireItem
+
 _BODY = 42
 _FOOT = 22
+_PORT_AREA = QRectF(-10, -10, 20, 20)
+_CENTRE = QPointF()
+_ICON = QRect(11, 10, 24, 24)
+_OFF_OPACITY = 0.45
+_NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
+NO_CACHE = QGraphicsItem.CacheMode.NoCache
+SELECTABLE = QGraphicsItem.GraphicsItemFlag.ItemIsSelectable
+_NO_FLAGS = QGraphicsItem.GraphicsItemFlag(0)
 _STATE_COLOURS: dict[State, theme.Colour] = {
-    "ready": theme.MUTED,
     "invalid": theme.WARNING,
     "running": theme.ACCENT,
     "done": theme.GOOD,
-    "partial": theme.MUTED,
     "failed": theme.BAD,
 }
 
 
-class Card(NodeItem):  # type: ignore[misc]
-    """A node. `inputs` says of each input port whether it takes several wires.
+class Piece(AbstractNodeItem):  # type: ignore[misc]
+    """What can be selected and moved: a card, a note or a frame."""
 
-    `gone` are those of `outputs` that the node no longer has, but a wire still names.
-    """
+    def __init__(self, name: str = "") -> None:
+        super().__init__(name)
+        self.id = name
+        self.setFlags(SELECTABLE)  # The pointer moves it, along with all that belongs to it.
+        self.setCacheMode(NO_CACHE)  # A cached picture would keep the old theme, and be exported as pixels.
+        self._area = QRectF()
 
-    def __init__(self, node: JobNode, inputs: Mapping[str, bool], outputs: list[str], gone: set[str]) -> None:
-        super().__init__(node.id)
-        self.id = node.id
-        self.made_from = (node.type, inputs, outputs, gone)
-        self.status = Status("ready", "")
-        node_class = node_types().get(node.type)
-        self._category = node_class.category if node_class else None
-        self._title = node_class.title if node_class else f"Unknown: {node.type}"
-        self.ins = {name: self.add_input(name, many, False, False, _paint_port) for name, many in inputs.items()}
-        self.outs = {name: self.add_output(name, True, False, False, _paint_port) for name in outputs}
-        self._text_item.hide()
-        self._icon_item.hide()
-        self._width = WIDTH
-        self.gone = gone if node_class else set()
-        # The top row has no room for a name, so ports such as left, US and GB start below it.
-        self._first_output_row = int(bool(outputs) and outputs[0] != DEFAULT_OUTPUT)
-        self._first_input_row = int(next(iter(inputs), DEFAULT_INPUT) != DEFAULT_INPUT)
-        rows = max(self._first_input_row + len(inputs), self._first_output_row + len(outputs), 1)
-        self._height = _BODY + PORT_STEP * (rows - 1) + _FOOT
-        sides = ((0, self.ins, "Input", self._first_input_row), (WIDTH, self.outs, "Output", self._first_output_row))
-        for x, ports, side, first in sides:
-            for row, (name, port) in enumerate(ports.items(), first):
-                port.setPos(QPointF(x, _port_y(row)) - port.boundingRect().center())
-                port.setToolTip(tooltip(f"{side} '{name}'. Drag to wire it; right-click to profile it."))
-        for name in self.gone:
-            self.outs[name].setToolTip(tooltip(f"There is no output '{name}' now. Move or delete its wires."))
+    def boundingRect(self) -> QRectF:
+        return self._area
 
-    def draw_node(self) -> None:
-        """The base class would size the card to its text."""
 
-    def set_status(self, status: Status) -> None:
-        if status != self.status:
-            self.status = status
-            self.setToolTip(tooltip(f"{self.id} ({self._title})\n{status.detail or status.text}"))
-            self.update()
+class Make(NamedTuple):
+    """All that decides a card's shape."""
 
-    def mouseDoubleClickEvent(self, event: QGraphicsSceneMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self.viewer().node_double_clicked.emit(self.id)
+    type: str
+    inputs: Mapping[str, bool]
+    """Of each input port, whether it takes several wires."""
+    outputs: list[str]
+    gone: Collection[str]
+    """Those of `outputs` that the node no longer has, but a wire still names."""
+
+
+class Port(PortItem):  # type: ignore[misc]
+    # The base class would redraw a wire once for each end that moves.
+    itemChange = QGraphicsItem.itemChange  # noqa: N815
+
+    def __init__(self, card: "Card", name: str, row: int, *, is_output: bool, many: bool) -> None:
+        super().__init__(card)
+        self.card, self.is_output = card, is_output
+        self._name, self._multi_connection, self._port_type = name, many, "out" if is_output else "in"
+        self.setFlags(_NO_FLAGS)
+        self.setCacheMode(NO_CACHE)
+        self.setPos(CARD_WIDTH if is_output else 0, _port_y(row))
+
+    @property
+    def source(self) -> Source | None:
+        """The output whose rows pass here. An input has one only through its wire."""
+        if self.is_output:
+            return Source(self.card.id, self.name)
+        return self.connected_pipes[0].wire.source if len(self.connected_pipes) == 1 else None
+
+    def light(self, is_lit: bool) -> None:
+        self.hovered = is_lit
+        self.update()
+
+    def hoverEnterEvent(self, event: QGraphicsSceneHoverEvent) -> None:
+        side = "Output" if self.is_output else "Input"
+        hint = f"{side} '{self.name}'. Drag to a node to wire it, or to empty canvas for a new node."
+        if self.is_output and self.name in self.card.gone:
+            hint = f"There is no output '{self.name}' now. Move or delete its wires."
+        self.setToolTip(tooltip(hint))
+        super().hoverEnterEvent(event)
+
+    def boundingRect(self) -> QRectF:
+        return _PORT_AREA
 
     def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
-        state = self.status.state
-        colour = _STATE_COLOURS[state]
-        border = colour if state in ("invalid", "failed", "running") else theme.FAINT
-        painter.setPen(QPen(theme.ACCENT.now, 2) if self.isSelected() else QPen(border.now, 1))
-        painter.setBrush(theme.PAPER.now)
-        painter.drawRoundedRect(self.boundingRect().adjusted(1, 1, -1, -1), 7, 7)
+        if not is_legible(painter):
+            return
+        colour = theme.ACCENT if self.hovered else theme.FAINT if self.card.is_off else theme.MUTED
+        painter.setPen(QPen(colour.now, 1.5))
+        painter.setBrush((colour if self.hovered or self.connected_pipes else theme.PAPER).now)
+        radius = 6.5 if self.hovered else 5
+        painter.drawEllipse(_CENTRE, radius, radius)
+
+
+class Card(Piece):
+    def __init__(self, node_id: str, make: Make) -> None:
+        super().__init__(node_id)
+        self.make = make
+        self.status = Status("ready", "")
+        self.node_class = node_types().get(make.type)
+        self.title = self.node_class.title if self.node_class else f"Unknown: {make.type}"
+        self.gone = set(make.gone) if self.node_class else set()
+        self._height = card_height(list(make.inputs), make.outputs)
+        self._area = QRectF(0, 0, CARD_WIDTH, self._height)
+        self._first_input_row, self._first_output_row = first_rows(list(make.inputs), make.outputs)
+        self.ins = {
+            name: Port(self, name, row, is_output=False, many=many)
+            for row, (name, many) in enumerate(make.inputs.items(), self._first_input_row)
+        }
+        self.outs = {
+            name: Port(self, name, row, is_output=True, many=True)
+            for row, name in enumerate(make.outputs, self._first_output_row)
+        }
+        self.setAcceptHoverEvents(True)
+
+    @property
+    def is_off(self) -> bool:
+        return bool(self.disabled or self.status.state == "off")
+
+    def wire_items(self) -> list["WireItem"]:
+        return [item for port in (*self.ins.values(), *self.outs.values()) for item in port.connected_pipes]
+
+    def set_status(self, status: Status, disabled: bool) -> None:
+        if (status, disabled) != (self.status, self.disabled):
+            self.status, self.disabled = status, disabled
+            if self.toolTip():
+                self.setToolTip(self.description())
+            self.update()
+
+    def description(self) -> str:
+        return tooltip(f"{self.id} ({self.title})\n{self.status.detail or self.status.text}")
+
+    def hoverEnterEvent(self, event: QGraphicsSceneHoverEvent) -> None:
+        self.setToolTip(self.description())
+
+    def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
+        state, is_selected, outline = self.status.state, self.isSelected(), self._area.adjusted(1, 1, -1, -1)
+        colour = theme.MUTED if self.disabled else _STATE_COLOURS.get(state, theme.MUTED)
+        border = theme.FAINT if colour in (theme.MUTED, theme.GOOD) else colour
+        category = theme.category_colour(self.node_class.category if self.node_class and not self.is_off else None)
+        if not is_legible(painter):
+            edge = QPen((theme.ACCENT if is_selected else border).now, 2 if is_selected else 1)
+            edge.setCosmetic(True)
+            painter.setPen(edge)
+            painter.setBrush((theme.BAR if is_selected else theme.PAPER).now)
+            painter.drawRect(outline)
+            painter.fillRect(QRectF(12, 12, 40, 40), category.now)
+            return
+        painter.setPen(_NO_PEN)
+        painter.setBrush((theme.CANVAS if self.disabled else theme.PAPER).now)
+        painter.drawRoundedRect(outline, 7, 7)
         foot = self._height - _FOOT
-        painter.setPen(theme.CANVAS.now)
-        painter.drawLine(4, foot, WIDTH - 4, foot)
-        theme.category_icon(self._category).paint(painter, QRect(11, 9, 24, 24))
-        _write(painter, QRectF(41, 5, WIDTH - 49, 17), self.id, theme.INK, 13, bold=True)
-        _write(painter, QRectF(41, 22, WIDTH - 47, 15), self._title, theme.MUTED, 11)
+        painter.fillRect(QRectF(1, foot - 1, CARD_WIDTH - 2, 2), category.now)
+        edge = QPen(theme.ACCENT.now, 2) if is_selected else QPen(border.now, 1)
+        if self.disabled:
+            edge.setStyle(Qt.PenStyle.DashLine)
+        painter.setPen(edge)
+        painter.setBrush(_NO_BRUSH)
+        painter.drawRoundedRect(outline, 7, 7)
+        painter.setPen(colour.now)
+        painter.setBrush(_NO_BRUSH if colour is theme.MUTED else colour.now)
+        painter.drawEllipse(QPointF(14, foot + 11), 3.5, 3.5)
+        text = "Disabled" if self.disabled and state != "off" else self.status.text
+        write(painter, QRectF(23, foot + 2, CARD_WIDTH - 28, 17), text, colour, 11)
+        painter.setOpacity(_OFF_OPACITY if self.is_off else 1)
+        theme.node_icon(self.node_class).paint(painter, _ICON)
+        write(painter, QRectF(41, 5, CARD_WIDTH - 49, 17), self.id, theme.INK, 13, bold=True)
+        write(painter, QRectF(41, 22, CARD_WIDTH - 47, 15), self.title, theme.MUTED, 11)
+        self._name_ports(painter)
+        painter.setOpacity(1)
+
+    def _name_ports(self, painter: QPainter) -> None:
         taken: dict[int, float] = {}
         for row, name in enumerate(self.ins, self._first_input_row):
             if row and name != DEFAULT_INPUT:
-                taken[row] = _write(painter, QRectF(11, _port_y(row) - 8, 68, 16), name, theme.MUTED, 11)
+                taken[row] = write(painter, QRectF(11, _port_y(row) - 8, 68, 16), name, theme.MUTED, 11)
         for row, name in enumerate(self.outs, self._first_output_row):
             if row and (name != DEFAULT_OUTPUT or name in self.gone):
                 text, ink = (f"{name} (gone)", theme.BAD) if name in self.gone else (name, theme.MUTED)
                 left = 15 + taken.get(row, 0)
-                _write(painter, QRectF(left, _port_y(row) - 8, WIDTH - 11 - left, 16), text, ink, 11, right=True)
-        painter.setPen(colour.now)
-        painter.setBrush((theme.PAPER if state in ("ready", "partial") else colour).now)
-        painter.drawEllipse(QPointF(14, foot + 10.5), 3.5, 3.5)
-        _write(painter, QRectF(23, foot + 2, WIDTH - 28, 17), self.status.text, colour, 11)
-
-
-class WireItem(PipeItem):  # type: ignore[misc]
-    @property
-    def wire(self) -> Wire:
-        return wire_between(self.output_port, self.input_port)
-
-    def shape(self) -> QPainterPath:
-        stroker = QPainterPathStroker()
-        stroker.setWidth(12)  # Easier to click than the line.
-        return stroker.createStroke(self.path())
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(self.path().controlPointRect().adjusted(-7, -7, 7, 7))
-
-    def _draw_direction_pointer(self) -> None:
-        self._dir_pointer.hide()
-
-    def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
-        colour = theme.ACCENT if self.isSelected() else theme.MUTED
-        painter.setPen(QPen(colour.now, 3 if self.isSelected() or self.active() else 1.6))
-        painter.drawPath(self.path())
-
-
-def wire_between(one: Any, other: Any) -> Wire:
-    """The wire that joins two port items, given in either order."""
-    start, end = (one, other) if one.port_type == "out" else (other, one)
-    return Wire(Source(start.node.id, start.name), end.node.id, end.name)
-
-
-def source_at(port: Any) -> Source | None:
-    """The output whose rows pass a port item. An input has one only through its wire."""
-    if port.port_type == "out":
-        return Source(port.node.id, port.name)
-    return port.connected_pipes[0].wire.source if len(port.connected_pipes) == 1 else None
+                write(painter, QRectF(left, _port_y(row) - 8, CARD_WIDTH - 11 - left, 16), text, ink, 11, right=True)
 
 
 def _port_y(row: int) -> float:
     return _BODY / 2 + (row * PORT_STEP + 8 if row else 0)
-
-
-def _paint_port(painter: QPainter, rect: QRectF, port: Mapping[str, Any]) -> None:
-    fill = theme.ACCENT if port["hovered"] else theme.MUTED if port["connected"] else theme.PAPER
-    painter.setPen(QPen((theme.ACCENT if port["hovered"] else theme.MUTED).now, 1.5))
-    painter.setBrush(fill.now)
-    radius = 6.5 if port["hovered"] else 5
-    painter.drawEllipse(rect.center(), radius, radius)
-
-
-def _write(
-    painter: QPainter,
-    box: QRectF,
-    text: str,
-    colour: theme.Colour,
-    size: int,
-    *,
-    bold: bool = False,
-    right: bool = False,
-) -> float:
-    """Gives the width of what it wrote."""
-    font = QFont()
-    font.setPixelSize(size)
-    font.setBold(bold)
-    painter.setFont(font)
-    painter.setPen(colour.now)
-    side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
-    shown = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-    painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
-    return QFontMetricsF(font).horizontalAdvance(shown)

@@ -1,51 +1,33 @@
-"""NodeGraphQt's viewer, with our look and with its habits mended. It reports gestures and knows no job."""
+"""NodeGraphQt's viewer, with our look and with its habits mended. It pans, zooms and boxes in, and knows no job."""
 
-from types import SimpleNamespace
-from typing import Any
-
-from NodeGraphQt.qgraphics.port import PortItem
 from NodeGraphQt.widgets.viewer import NodeViewer
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import (
-    QContextMenuEvent,
-    QDragMoveEvent,
-    QDropEvent,
-    QFont,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QResizeEvent,
-    QTransform,
-    QWheelEvent,
-)
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QFont, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsSceneMouseEvent, QGraphicsView
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.canvas.items import Card, WireItem, source_at
-from dfarchitect.designer.palette import NODE_TYPE_MIME
+from dfarchitect.designer.canvas.items import NO_CACHE, Port
 
-_MIN_ZOOM, _MAX_ZOOM = 0.1, 2.5
+_MIN_ZOOM, _MAX_ZOOM = 0.02, 2.5
 _MARGIN = 24
+_HEADING = "Drop a data file here"
 _FIRST_STEPS = (
-    "1.  Drag Text Input here from the list on the left.\n"
-    "2.  Double-click it and choose your file.\n"
-    "3.  Add more nodes, and drag wires between their dots.\n"
-    "4.  Press F5 to see any node's rows.\n\n"
-    "Or start from File › Open Example."
+    "A CSV file, a workbook or another table becomes your first node.\n"
+    "Then drag from the dot on its right to empty canvas, and choose what comes next.\n\n"
+    "Or press Tab to search for a node, or drag one from the list on the left."
 )
 
 
 class Viewer(NodeViewer):  # type: ignore[misc]
-    type_dropped = Signal(str, QPointF)
     gesture_ended = Signal()
+    """A pan, a box or a cut through wires is over."""
+    view_changed = Signal()
     menu_wanted = Signal(QPoint, object)
     """Where, and the output whose rows pass the port or the wire under the pointer, if there is one."""
 
     def __init__(self) -> None:
         super().__init__()
         self.empty = True
-        self.accept_connection_types: dict[str, Any] = {}  # Any output fits any input.
-        self.reject_connection_types: dict[str, Any] = {}
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName("Canvas")
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
@@ -53,18 +35,15 @@ class Viewer(NodeViewer):  # type: ignore[misc]
         # The index keeps pointers to removed items whose shape has changed.
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self._search_widget.setParent(self, Qt.WindowType.Popup)  # Unused, but it must go when we do.
-        self._LIVE_PIPE.color = theme.ACCENT.now.getRgb()
-        self._LIVE_PIPE.reset()
+        self._LIVE_PIPE.setCacheMode(NO_CACHE)
+        self._LIVE_PIPE.setEnabled(False)
         self._LIVE_PIPE._idx_text.hide()
+        self._LIVE_PIPE._idx_pointer.hide()
         self.look_at(QPointF(), 1)
 
     @property
     def zoom(self) -> float:
         return float(self.transform().m11())
-
-    @property
-    def wiring(self) -> bool:
-        return bool(self._LIVE_PIPE.isVisible())
 
     def visible_area(self) -> QRectF:
         return QRectF(self._scene_range)
@@ -74,58 +53,43 @@ class Viewer(NodeViewer):  # type: ignore[misc]
         self._scene_range.moveCenter(centre)
         self._update_scene()
 
-    def fit(self, area: QRectF) -> None:
-        area = area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)
-        zoom = min(1, self.viewport().width() / area.width(), self.viewport().height() / area.height())
+    def fit(self, area: QRectF, most: float = 1) -> None:
+        width, height = (max(side - 2 * _MARGIN, 1) for side in (self.viewport().width(), self.viewport().height()))
+        zoom = min(most, width / max(area.width(), 1), height / max(area.height(), 1))
         self.look_at(area.center(), max(zoom, _MIN_ZOOM))
 
     def reveal(self, area: QRectF) -> None:
-        """Pan no further than is needed to show `area`."""
+        """Pan no further than is needed to show `area`, or the top left of it if it is too large."""
         area, seen = area.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN), self.visible_area()
-        self._set_viewer_pan(
-            max(0, area.right() - seen.right()) + min(0, area.left() - seen.left()),
-            max(0, area.bottom() - seen.bottom()) + min(0, area.top() - seen.top()),
+        self.pan(
+            min(max(0, area.right() - seen.right()), area.left() - seen.left()),
+            min(max(0, area.bottom() - seen.bottom()), area.top() - seen.top()),
         )
+
+    def pan(self, right: float, down: float) -> None:
+        if right or down:
+            self._set_viewer_pan(right, down)
 
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
         self.scale(min(max(self.zoom * factor, _MIN_ZOOM), _MAX_ZOOM) / self.zoom, None, around)
 
+    def on_screen(self, point: QPointF) -> QPoint:
+        return QPoint(self.viewport().mapToGlobal(self.mapFromScene(point)))
+
+    def show_live_wire(self, start: Port, end: QPointF) -> None:
+        self._LIVE_PIPE.set_pipe_styling(theme.ACCENT.now.getRgb(), 2, self._LIVE_PIPE.style)
+        corner = start.boundingRect().bottomRight()  # The base class takes a port's place for its top left.
+        self._LIVE_PIPE.setPos(-corner)
+        self._LIVE_PIPE.draw_path(start, cursor_pos=end + corner)
+        self._LIVE_PIPE.show()
+
     def drop_live_wire(self) -> None:
-        if self.wiring:
-            self._detached_port = None
-            self.end_live_connection()
-
-    def end_live_connection(self) -> None:
-        if self._start_port:
-            self._start_port.hovered = False
-            self._start_port.update()
-        super().end_live_connection()
-
-    def establish_connection(self, start_port: Any, end_port: Any) -> None:
-        item = WireItem()
-        self.scene().addItem(item)
-        item.set_connections(start_port, end_port)
-        item.draw_path(item.input_port, item.output_port)
-
-    def acyclic_check(self, start_port: Any, end_port: Any) -> bool:
-        return True  # The job refuses a cycle, and says why.
-
-    def apply_live_connection(self, event: QGraphicsSceneMouseEvent) -> None:
-        """A wire let go anywhere on a card goes to that card's nearest port."""
-        position = event.scenePos()
-        under = self.scene().items(position)
-        card = next((item for item in under if isinstance(item, Card)), None)
-        if self.wiring and card and not any(isinstance(item, PortItem) for item in under):
-            ports = card.ins if self._start_port.port_type == "out" else card.outs
-            centres = [port.sceneBoundingRect().center() for port in ports.values()]
-            position = min(centres, key=lambda c: abs(c.y() - event.scenePos().y()), default=position)
-        super().apply_live_connection(SimpleNamespace(scenePos=lambda: position))
+        self._LIVE_PIPE.hide()
 
     def sceneMousePressEvent(self, event: QGraphicsSceneMouseEvent) -> None:
-        # The base class would pick a wire up at a click, so that none could be selected.
-        near = self._items_near(event.scenePos(), (PortItem, Card), 5, 5)
-        if near and event.button() == Qt.MouseButton.LeftButton:
-            super().sceneMousePressEvent(event)
+        """The base class would rewire the items. `Pointer` edits the job instead."""
+
+    sceneMouseReleaseEvent = sceneMouseMoveEvent = sceneMousePressEvent  # noqa: N815
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         # The base class follows key presses, and misses a release that happens in a dialog.
@@ -136,41 +100,15 @@ class Viewer(NodeViewer):  # type: ignore[misc]
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        self.drop_live_wire()
+        self.clear_key_state()
         self.gesture_ended.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.drop_live_wire()
-            self.gesture_ended.emit()
         event.ignore()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._set_viewer_pan(-event.angleDelta().x() / 2 / self.zoom, 0)
+        self.pan(-event.angleDelta().x() / 2 / self.zoom, 0)
         self.zoom_by(1.001 ** event.angleDelta().y(), self.mapToScene(event.position().toPoint()))
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self.RMB_state = False
-        under = self.items(event.pos())
-        port = next((item for item in under if isinstance(item, PortItem)), None)
-        item = next((item for item in under if isinstance(item, Card | WireItem)), None)
-        source = source_at(port) if port else item.wire.source if isinstance(item, WireItem) else None
-        if item and not port and not item.isSelected():
-            self.scene().clearSelection()
-            item.setSelected(True)
-        self.gesture_ended.emit()
-        self.menu_wanted.emit(event.globalPos(), source)
-
-    def dragEnterEvent(self, event: QDragMoveEvent) -> None:
-        event.setAccepted(event.mimeData().hasFormat(NODE_TYPE_MIME))
-
-    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        self.dragEnterEvent(event)
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        type_name = bytes(event.mimeData().data(NODE_TYPE_MIME).data()).decode()
-        event.acceptProposedAction()
-        self.type_dropped.emit(type_name, self.mapToScene(event.position().toPoint()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._scene_range.setSize(QSizeF(self.viewport().size()) / self.zoom)
@@ -182,17 +120,22 @@ class Viewer(NodeViewer):  # type: ignore[misc]
             return
         painter.save()
         painter.resetTransform()
-        whole = self.viewport().rect()
-        steps = painter.boundingRect(whole, Qt.AlignmentFlag.AlignLeft, _FIRST_STEPS)
-        steps.moveCenter(whole.center())
+        centred = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+        whole = self.viewport().rect().adjusted(_MARGIN, 0, -_MARGIN, 0)
+        steps = painter.boundingRect(whole, centred, _FIRST_STEPS)
+        steps = QRect(whole.left(), whole.center().y() - steps.height() // 2 + 18, whole.width(), steps.height())
         painter.setPen(theme.MUTED.now)
-        painter.drawText(steps.translated(0, 20), Qt.AlignmentFlag.AlignLeft, _FIRST_STEPS)
+        painter.drawText(steps, centred, _FIRST_STEPS)
         heading = QFont(self.font())
         heading.setPixelSize(20)
         painter.setFont(heading)
         painter.setPen(theme.INK.now)
-        painter.drawText(steps.topLeft(), "Build a job")
+        painter.drawText(steps.translated(0, -38), centred, _HEADING)
         painter.restore()
+
+    def _items_near(self, *where: object) -> list[object]:
+        """`Pointer` has dealt with any item that was hit, so a press that gets here starts a box."""
+        return []
 
     def _update_scene(self) -> None:
         # The base class uses fitInView, whose margin shrinks the picture a little each time.
@@ -200,3 +143,4 @@ class Viewer(NodeViewer):  # type: ignore[misc]
         self.setSceneRect(self._scene_range)
         self.setTransform(QTransform.fromScale(zoom, zoom))
         self.centerOn(self._scene_range.center())
+        self.view_changed.emit()
