@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 _LOOK_MS = 400
 """Looking now and then costs the workers nothing, and spares the eye the checks that are over at once."""
 _TITLES = {
+    "Browse": "Sort and filter the preview",
     "Check": "Check the job",
     "ClearCache": "Clear the cache",
     "ComputeDrill": "Find the rows behind a figure",
@@ -37,9 +38,11 @@ _TITLES = {
     "ComputeReview": "Prepare a review",
     "Describe": "Read an address directory",
     "Import": "Import an address directory",
+    "ListChoices": "Count a column's values",
     "SetUp": "Set up a job from data",
     "Suggest": "Suggest settings",
     "SuggestFromRows": "Suggest settings",
+    "Summarize": "Sum up the preview's columns",
     "WarmUp": "Start the engine",
 }
 _WORK, _JOB, _STATE, _PROGRESS, _TIME, _STOP = range(6)
