@@ -10,10 +10,11 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import NamedTuple
 
-from dfarchitect.columns import name_key, names
+from dfarchitect.columns import Columns, name_key, names, numbered
 from dfarchitect.job import edits
 from dfarchitect.job.model import Job, JobNode, Source
 from dfarchitect.job.plan import make_plan, with_likely_columns
+from dfarchitect.job.planned import Plan
 from dfarchitect.node.new_names import NewNames
 from dfarchitect.node.registry import node_types
 from dfarchitect.node.renaming import Renames, rewritten
@@ -60,7 +61,7 @@ def after_edit(before: Job, after: Job, node_id: str, path: Path | None) -> Carr
         moved = by_position(old[port], only_renamed.get(port, ())) or {}
         renames = _plainly_renamed(found.of_rows, old[port], new[port]) | moved
         started[port] = {name: to for name, to in renames.items() if to in new[port]}
-    carried = carry(after, path, started, old)
+    carried = carry(after, path, started)
     return Carried(carried.job, carried.renames or own, (*changes, *carried.changes))
 
 
@@ -71,11 +72,12 @@ def changed_headers(before: Sequence[str], after: Sequence[str]) -> dict[str, st
     return renames if is_plain else {}
 
 
-def carry(job: Job, path: Path | None, started: Mapping[Source, Renames], old: Names) -> Carried:
-    """`old` are the job's columns from before the renames, which have `started` at some ports."""
+def carry(job: Job, path: Path | None, started: Mapping[Source, Renames]) -> Carried:
+    """For a job in which some ports already give the new names."""
     renames, changes = dict(started), []
     origins = {port.node for port in started}
-    new = names_in(job, path)
+    plan = with_likely_columns(make_plan(job, path))
+    old, new = _names_before(job, plan, started), _names(plan)
     for node in _in_order(job, job.downstream(origins) - origins):
         by_port, agreed = _arriving(node, renames, old)
         if not by_port:
@@ -91,7 +93,34 @@ def carry(job: Job, path: Path | None, started: Mapping[Source, Renames], old: N
 
 
 def names_in(job: Job, path: Path | None) -> dict[Source, list[str]]:
-    nodes = with_likely_columns(make_plan(job, path)).nodes.values()
+    return _names(with_likely_columns(make_plan(job, path)))
+
+
+def _names_before(job: Job, plan: Plan, started: Mapping[Source, Renames]) -> Names:
+    """As if those ports still gave the old names. The job before the edit will not do: it may differ in more."""
+    origins = {port.node for port in started} & plan.nodes.keys()
+    for name in origins:  # Settings that cannot be valid leave the columns of the nodes after it to be worked out.
+        job = edits.set_settings(job, name, {"": None})
+    before = make_plan(job, plan.path)
+    for name in origins:
+        given = plan.nodes[name].output_columns.items()
+        before.nodes[name].output_columns = {
+            port: found and _under_old_names(found, started.get(Source(name, port), {})) for port, found in given
+        }
+    before.work_out_columns()
+    return _names(with_likely_columns(before))
+
+
+def _under_old_names(columns: Columns, renames: Renames) -> Columns:
+    back = {new: old for old, new in renames.items()}
+    wanted = set(map(name_key, renames))
+    taken = wanted | set(map(name_key, names(columns)))
+    others = {name: numbered(name, taken) for name in names(columns) if name not in back and name_key(name) in wanted}
+    return tuple(column._replace(name=(back | others).get(column.name, column.name)) for column in columns)
+
+
+def _names(plan: Plan) -> dict[Source, list[str]]:
+    nodes = plan.nodes.values()
     return {Source(n.id, port): names(found) for n in nodes for port, found in n.output_columns.items() if found}
 
 

@@ -28,4 +28,4 @@ def shared_key(left: Sample, right: Sample) -> tuple[str, str] | None:
 
 def _values(sample: Sample) -> list[tuple[SampleColumn, set[str]]]:
     columns = (SampleColumn([sample], {0: name}) for name in sample.rows.column_names[:_MOST_COLUMNS])
-    return [(column, set(column.distinct.to_pylist())) for column in columns if column.fill > 0.5]
+    return [(column, set(column.distinct.to_pylist())) for column in columns if column.fill > 0.5 and column.chance < 1]

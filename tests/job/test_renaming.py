@@ -144,6 +144,19 @@ def test_taking_a_rename_back_and_passing_a_disabled_node(bench):
     assert carried(bench, nodes, "pick", fields=[]) == {"off": {"condition": "[Name] <> ''"}, **sorted_by("Name")}
 
 
+def test_a_rename_that_comes_with_a_new_order_and_a_new_use_of_the_old_name(bench):
+    chosen = [{"column": "Name"}, {"column": "City"}]
+    nodes = [
+        node("pick", "select", "read", fields=chosen),
+        node("keep", "filter", "pick", condition="City <> ''"),
+        sort("keep", "Name"),
+    ]
+    assert carried(bench, nodes, "pick", fields=[chosen[1], *TO_WHO]) == sorted_by("Who")
+    assert carried(bench, nodes, "pick", fields=[{"column": "Id", "name": "Name"}, chosen[1], *TO_WHO]) == sorted_by(
+        "Who"
+    )
+
+
 def test_a_setting_at_its_default_follows_too(bench):
     nodes = [
         node("groups", "cluster", "read", conditions=[["Name"]]),

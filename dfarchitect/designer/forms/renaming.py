@@ -52,7 +52,7 @@ class Renaming(QObject):
         ports = (port for port in old if port.node in sources and port in self._names)
         if started := {port: found for port in ports if (found := changed_headers(old[port], self._names[port]))}:
             self._step = None
-            self._carrying.submit(CarryHeaders(job, self._document.path, started, old))
+            self._carrying.submit(CarryHeaders(job, self._document.path, started))
 
     def _receive(self, request: CarryEdit | CarryHeaders, message: object) -> None:
         if isinstance(message, Carried) and message.changes and _work_alike(request.job, self._document.job):

@@ -64,9 +64,9 @@ class Outline:
             unchecked.take_input_columns(nodes)
             stand_in = nodes.get(name)
             problems = tuple(stand_in.problems) if stand_in else ()
-            gives = _gives(stand_in) if stand_in else {}
             outline, disabled = _outline(unchecked, plan), off.state == "disabled"
-            outlines[name] = replace(outline, off=off.reason, disabled=disabled, problems=problems, gives=gives)
+            outline = replace(outline, memories=_memories(off.node))  # Or renaming it would lose its decisions.
+            outlines[name] = replace(outline, off=off.reason, disabled=disabled, problems=problems)
         return cls(outlines)
 
 
@@ -122,10 +122,9 @@ class CarryHeaders(Request):
     job: Job
     path: Path | None
     started: Mapping[Source, Mapping[str, str]]
-    old: renaming.Names
 
     def perform(self, task: Task) -> None:
-        task.tell(renaming.carry(self.job, self.path, self.started, self.old))
+        task.tell(renaming.carry(self.job, self.path, self.started))
 
 
 def _outline(node: PlannedNode, plan: Plan) -> NodeOutline:
