@@ -12,6 +12,7 @@ class Panels(QTabWidget):
         super().__init__()
         self._canvas = canvas
         self.tabBar().setAccessibleName("Panels")
+        self.setIconSize(QSize(12, 12))
         self.enlarge = QAction("&Enlarge the Panel", self)
         self.enlarge.setCheckable(True)
         self.enlarge.toggled.connect(self._resize)

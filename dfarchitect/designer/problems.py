@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedWidget, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QStackedWidget, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.plain_text import one_line, tooltip
+from dfarchitect.designer.plain_text import label, one_line, tooltip
 from dfarchitect.designer.preview.page_parts import notice
 from dfarchitect.designer.wording import setting_label
 from dfarchitect.errors import Problem
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 TITLE = "Problems"
 MOST_LISTED = 500
+_MOST_CHARACTERS = 600
 
 
 class Listed(NamedTuple):
@@ -38,7 +39,16 @@ class ProblemsPage(QStackedWidget):
         self._none = notice()
         self._none.setText("No problems.")
         self.addWidget(self._none)
-        self.addWidget(self.list)
+        self.detail = label(role="warning", wrap=True)
+        self.detail.hide()
+        self._page = QWidget()
+        layout = QVBoxLayout(self._page)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.list, 1)
+        layout.addWidget(self.detail)
+        self.addWidget(self._page)
+        self.list.currentItemChanged.connect(self._spell_out)
         # Not itemActivated, which some desktops give for one click and macOS not for Enter. Queued, so that the click
         # is over before the dialog takes the mouse.
         self.list.itemDoubleClicked.connect(lambda: QTimer.singleShot(0, self, self.open_current))
@@ -70,6 +80,13 @@ class ProblemsPage(QStackedWidget):
             if problem.setting:
                 self._tab.configure(problem.node).form.focus_on(problem.setting)
 
+    def _spell_out(self, item: QTreeWidgetItem | None) -> None:
+        """A message that its column cuts short is given below the list, where the keyboard can read it too."""
+        row = self.list.indexOfTopLevelItem(item) if item else -1
+        message = self.listed[row].problem.message if 0 <= row < len(self.listed) else ""
+        self.detail.setText(message[:_MOST_CHARACTERS])
+        self.detail.setVisible(self.fontMetrics().horizontalAdvance(message) + 12 > self.list.columnWidth(3))
+
     def _gather(self) -> list[Listed]:
         tab, ids = self._tab, self._tab.document.job.ids
         # Until the check of an edit comes back, its old problems stay, so that the list does not flicker.
@@ -98,5 +115,5 @@ class ProblemsPage(QStackedWidget):
             self.list.setColumnWidth(column, min(max(self.list.sizeHintForColumn(column) + 16, 90), 260))
         if current in listed:
             self.list.setCurrentIndex(self.list.model().index(listed.index(current), 0))
-        self.setCurrentWidget(self.list if listed else self._none)
+        self.setCurrentWidget(self._page if listed else self._none)
         self._tab.panels.count_on(self, TITLE, len(listed))

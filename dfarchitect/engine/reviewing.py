@@ -20,6 +20,8 @@ def review_match(plan: Plan, node_id: str, options: Options, parent: Path) -> Re
     """The files are in a new folder under `parent`."""
     needed = plan.job.upstream(plan.job.node(node_id).id)
     plan.require_valid(needed)
+    if off := plan.nodes.off.get(node_id):
+        raise JobError(Problem(off.reason, node_id))
     planned = plan.nodes[node_id]
     if not isinstance(node := planned.node, ReviewedNode):
         raise JobError(Problem("Only a node that makes clusters has matches to review.", node_id))

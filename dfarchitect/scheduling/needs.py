@@ -31,7 +31,7 @@ def try_out(entry: Entry, job: Job) -> list[Problem]:
 
 
 def needs(entry: Entry, job: Job) -> list[str]:
-    told = ["The computer must be on at that time. The job runs as it is then saved."]
+    told = ["The computer must be on, and on Windows you must be logged on. The job runs as it is then saved."]
     enabled = [node for node in job.nodes if not node.disabled]
     named = (node.settings.get(setting) for node in enabled for setting in _CONNECTION_SETTINGS)
     if connections := sorted({name for name in named if isinstance(name, str) and name}):
@@ -41,9 +41,9 @@ def needs(entry: Entry, job: Job) -> list[str]:
             "A task can while you are logged on."
         )
     if entry.scheduler:
-        told.append(f"It runs on Dask ({entry.scheduler}), whatever Where to Run says later.")
+        told.append(f"It runs on Dask ({entry.scheduler}). A later change of Where to Run needs a new entry.")
     else:
-        told.append("It runs on this computer, whatever Where to Run says later.")
+        told.append("It runs on this computer. A later change of Where to Run needs a new entry.")
     if disabled := [f"'{node.id}'" for node in job.nodes if node.disabled]:
         told.append(f"Disabled nodes stay disabled: {', '.join(disabled)}.")
     if day := {**job.variables, **entry.variables}.get(RUN_DATE):

@@ -79,12 +79,15 @@ def _quoted(word: str) -> str:
     """As the C runtime splits a command line.
 
     Task Scheduler expands %NAME% and has no escape for it. With each % outside the quotes, what stands between two of
-    them holds a quotation mark, and so names no variable.
+    them holds a quotation mark, and so names no variable. $(Arg0), which it also fills in, is broken up alike.
     """
     if re.fullmatch(r"[\w.-]+", word):
         return word
-    parts = (re.sub(r'(\\*)("|\Z)', _doubled, part) for part in word.split("%"))
-    return "%".join(f'"{part}"' if part else "" for part in parts) or '""'
+    return re.sub(r"(?:(?!\$\()[^%])+", _in_quotes, word) + '""' * (word[-1:] in ("", "%"))
+
+
+def _in_quotes(found: re.Match[str]) -> str:
+    return '"' + re.sub(r'(\\*)("|\Z)', _doubled, found[0]) + '"'
 
 
 def _doubled(found: re.Match[str]) -> str:

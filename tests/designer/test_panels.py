@@ -91,6 +91,8 @@ def test_problems_are_counted_and_lead_to_the_node_and_its_field(studio):
     run(studio)
     studio.preview("read")
     assert listed(studio) == [("read", "Last run")]
+    studio.press(Qt.Key.Key_F8)
+    assert problems.detail.isVisible() and "wire the 'rejects' port" in problems.detail.text()
     rejects = edits.JobNode.model_validate(node("odd", "text_output", "read.rejects", path="odd.csv"))
     studio.document.edit("Add", edits.add_node(studio.job, rejects, (0, 200)))
     assert not listed(studio)
@@ -166,6 +168,15 @@ def test_variables_are_renamed_in_the_settings_and_removed_only_after_a_warning(
     assert [one.settings["path"] for one in studio.job.nodes] == ["${b}", "${a}/$${a}-${b}"]
     studio.document.undo_stack.undo()
     assert studio.job.node("read").settings["path"] == "${a}" and "spare" in studio.job.variables
+
+
+def test_a_variable_can_be_typed_in_without_the_mouse(studio):
+    dialog = studio.tab.edit_variables()
+    wait_until(dialog.table.hasFocus)
+    for key in (*"in", Qt.Key.Key_Tab, *"a.csv", Qt.Key.Key_Return, Qt.Key.Key_Return):
+        QTest.keyClick(QApplication.focusWidget(), key)
+        QApplication.processEvents()
+    assert studio.job.variables == {"in": "a.csv"}
 
 
 def test_schedule_gives_the_entry_of_the_saved_job(studio, monkeypatch):

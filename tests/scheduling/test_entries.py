@@ -18,8 +18,8 @@ from dfarchitect.scheduling.entry import Entry, Timetable
 from dfarchitect.scheduling.task_scheduler import ENCODING, schtasks_command, task_xml
 from tests.workbench import READ, node
 
-AWKWARD = " a'b\" 100% %PATH% \\% \\\\ $HOME `id` ${x} & ^ ; # * ~ é 日本\r\n\tend\\\n"
-TEXTS = st.text(alphabet="a %\\'\"$&^`\n\r!é", max_size=12)
+AWKWARD = " a'b\" 100% %PATH% \\% \\\\ $HOME `id` ${x} $(Arg0) & ^ ; # * ~ é 日本\r\n\tend\\\n"
+TEXTS = st.text(alphabet="a %\\'\"$(&^`\n\r!é", max_size=12)
 JOB = PureWindowsPath(r"C:\Jobs & more\nightly.dfjob")
 posix = pytest.mark.skipif(os.name != "posix", reason="needs /bin/sh")
 
@@ -82,7 +82,8 @@ def test_a_task_gets_any_text_as_it_was(value, log):
     text = task_xml(entry)
     arguments = ElementTree.fromstring(text.encode(ENCODING)).find(".//{*}Arguments").text
     assert text.isascii() and as_windows_splits(arguments) == entry.words()[1:]
-    assert all('"' in name or not name.strip() for name in arguments.split("%")[1:-1])
+    assert "$(" not in arguments
+    assert all('"' in name or not name for name in arguments.split("%")[1:-1])
 
 
 def test_what_a_format_cannot_hold_is_refused():

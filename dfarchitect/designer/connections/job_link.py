@@ -75,6 +75,7 @@ class ConnectionsLink(QObject):
         """Ask about each connection that a preview of the node, or else a run, would be the first to use."""
         job = self._document.job
         ids = job.ids if node_id is None else [i for i in job.upstream(node_id) if not job.node(i).inputs]
+        ids = [i for i in ids if not job.node(i).disabled]
         for name in dict.fromkeys([*self._named_by(ids), *self._refused]):
             if variable_suffix(name) in self._allowed:
                 continue

@@ -101,9 +101,10 @@ class VariablesDialog(QDialog):
         table.verticalHeader().hide()
         self.uses.setAccessibleName("Where it is used")
         table.setProperty("role", "boxed")
-        today, uses = with_built_ins({})[RUN_DATE], counted(len(self._uses.get(RUN_DATE, ())), "setting")
+        today, count = with_built_ins({})[RUN_DATE], len(self._uses.get(RUN_DATE, ()))
+        uses = f"This job uses it in {counted(count, 'setting')}. " if count else ""
         built_in = (
-            f"Built in: ${{{RUN_DATE}}} is the day on which the run starts, today {today}. This job uses it in {uses}. "
+            f"Built in: ${{{RUN_DATE}}} is the day on which the run starts, today {today}. {uses}"
             "Add it to the list only to hold the job to one day."
         )
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
