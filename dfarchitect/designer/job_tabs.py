@@ -256,6 +256,7 @@ class JobTabs(QTabWidget):
                 self.setTabText(index, text)
             if tab.busy == self.tabIcon(index).isNull():
                 self.setTabIcon(index, theme.dot(theme.ACCENT) if tab.busy else QIcon())
-            told = (str(document.path or "Not saved yet"), document.job.title, "Working…" * tab.busy)
+            job = document.job
+            told = (str(document.path or "Not saved yet"), job.title, job.description, "Working…" * tab.busy)
             self.setTabToolTip(index, tooltip("\n".join(filter(None, told))))
         self.state_changed.emit()

@@ -12,6 +12,7 @@ from dfarchitect.designer import theme
 from dfarchitect.designer.controls import button, in_line
 from dfarchitect.designer.plain_text import ask, label
 from dfarchitect.designer.worker.computing import Rows
+from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.designer.worker.setting_up import NewJob
 from dfarchitect.engine.report import NodeReport
 from dfarchitect.phrases import counted
@@ -26,7 +27,7 @@ class NextStep(QFrame):
         self._tab, self._match, self._writer = tab, new.match, new.writer
         self._doubtful: int | None = None
         """The pairs that wait for review, while that is known."""
-        self._has_reviewed = False
+        self._has_reviewed = self._has_failed = False
         self._result: Path | None = None
         self._outcome = ""
         self.advice = label(wrap=True)
@@ -72,9 +73,9 @@ class NextStep(QFrame):
             self._result = None
         self._advise()
 
-    def _on_run_end(self) -> None:
+    def _on_run_end(self, end: Ended) -> None:
         runner = self._tab.runner
-        report = runner.report
+        report, self._has_failed = runner.report, bool(end.problems)
         if report and report.status == "done" and self._writer not in runner.edited_since:
             for output in (output for output in report.outputs if output.node == self._writer):
                 self._result = Path(output.path)
@@ -82,6 +83,7 @@ class NextStep(QFrame):
                 if matched := next((node for node in report.nodes if node.id == self._match), None):
                     self._outcome += f", made from {counted(matched.rows_in, 'row')}"
             self._count_doubts(report.nodes)
+        self._advise()
 
     def _advise(self) -> None:
         if not {self._match, self._writer} <= set(self._tab.document.job.ids):
@@ -100,6 +102,8 @@ class NextStep(QFrame):
         undecided = f" Still to review: {pairs}." if self._doubtful else ""
         if self._tab.runner.busy:
             return "Running…", None
+        if self._has_failed:
+            return "The run failed, and the Run panel says why. Mend that, and run the job again.", self.run
         if self._result:
             return f"Done. {self._outcome}.{undecided}", self.open_result
         if self._has_reviewed:

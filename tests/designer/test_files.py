@@ -46,7 +46,7 @@ def test_unsaved_changes_are_never_lost_without_asking(studio):
 
 
 def test_every_example_opens_without_a_problem(studio):
-    examples = studio.window.menus.file.examples.actions()
+    examples = [action for action in studio.window.menus.file.examples.actions() if not action.isSeparator()]
     assert examples
     for example in examples:
         example.trigger()

@@ -71,7 +71,7 @@ def test_a_messy_workbook_becomes_reviewed_customers_in_seven_actions(desktop, t
     user.presses("ctrl+w")
     user.reads("Next, run the job")
     user.clicks("2  Run")
-    outcome = user.reads(r"Done\. (\S+) holds (\d+) records, made from (\d+) rows\.\n")
+    outcome = user.reads(r"Done\. (\S+) holds (\d+) records, made from (\d+) rows\.(?! Still)")
     user.clicks("3  Open Result")
     seen = desktop.wait(lambda seen: seen["opened"])
 

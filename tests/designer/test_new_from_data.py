@@ -32,6 +32,10 @@ def test_a_file_becomes_a_saved_job_that_leads_to_its_result_and_overwrites_noth
     assert [path.read_text() for path in precious] == ["precious"] * 2
     studio.change("best record", fill_gaps=False)
     assert not guide.open_result.isEnabled()
+    (studio.folder / "people.csv").unlink()
+    guide.run.click()
+    studio.settle()
+    assert guide.advice.text().startswith("The run failed")
     studio.document.edit("Delete", edits.remove_nodes(studio.job, ["match"]))
     assert guide.isHidden()
 

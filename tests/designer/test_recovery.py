@@ -5,7 +5,7 @@ import stat
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from dfarchitect.designer.autosave import autosave_folder
@@ -179,12 +179,18 @@ def test_an_exception_in_a_slot_is_shown_once(studio, monkeypatch, capsys):
     def fail():
         raise KeyError("<b>gone</b>")
 
+    def fail_in_the_event_loop():
+        loop = QEventLoop()  # Out of processEvents, the exception would be raised to the caller.
+        QTimer.singleShot(0, fail)
+        QTimer.singleShot(0, loop.quit)
+        loop.exec()
+
     with monkeypatch.context() as hooked:
         hooked.setattr(sys, "excepthook", FaultReporter(studio.window).report)
-        QTimer.singleShot(0, fail)
-        box = wait_until(QApplication.activeModalWidget)
+        fail_in_the_event_loop()
+        box = wait_until(QApplication.activeModalWidget, 5)
         assert "KeyError: '<b>gone</b>'" in box.text() and "in fail" in box.detailedText()
         box.accept()
-        QTimer.singleShot(0, fail)
+        fail_in_the_event_loop()
         wait_until(lambda: "The same fault again" in studio.window.statusBar().currentMessage())
     assert not QApplication.activeModalWidget() and capsys.readouterr().err.count("Traceback") == 2

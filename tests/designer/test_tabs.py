@@ -3,7 +3,7 @@ from pathlib import Path
 import psutil
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QTabBar
+from PySide6.QtWidgets import QApplication, QLineEdit, QTabBar
 
 from dfarchitect.designer.job_tab import JobTab
 from dfarchitect.designer.plain_text import Button
@@ -55,6 +55,12 @@ def test_tabs_are_told_apart_and_close_without_a_trace(studio):
 
     menu.reopen.trigger()
     assert studio.document.path == studio.folder / "job.dfjob"
+    menu.describe.trigger()
+    question = QApplication.activeModalWidget()
+    QTest.keyClicks(question.findChild(QLineEdit), "Monthly")
+    question.accept()
+    assert studio.job.title == "Monthly" and "Monthly" in tabs.tabToolTip(tabs.currentIndex())
+    studio.document.undo_stack.undo()
     menu.close_all.trigger()
     assert studio.window.welcome.isVisible()
 

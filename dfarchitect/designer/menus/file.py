@@ -34,6 +34,7 @@ class FileMenu(Menu):
         self.addSeparator()
         self.save = self.add("&Save", lambda: self.tab.files.save(), "Ctrl+S", "save")
         self.save_as = self.add("Save &As…", lambda: self.tab.files.save_as(), "Ctrl+Shift+S")
+        self.describe = self.add("Descri&be Job…", self._describe)
         self.addSeparator()
         self.next_job = self.add("Ne&xt Job", partial(tabs.turn, 1))
         self.next_job.setShortcuts([QKeySequence("Ctrl+Tab"), QKeySequence("Ctrl+PgDown")])
@@ -51,11 +52,16 @@ class FileMenu(Menu):
 
     def enable(self) -> None:
         tabs = self._window.tabs
-        for action in (self.save, self.save_as, self.close_job, self.close_all):
+        for action in (self.save, self.save_as, self.describe, self.close_job, self.close_all):
             action.setEnabled(tabs.has_job)
         for action in (self.next_job, self.previous_job, self.close_others):
             action.setEnabled(tabs.count() > 1)
         self.reopen.setEnabled(bool(tabs.closed_paths))
+
+    def _describe(self) -> None:
+        from dfarchitect.designer.job_description import ask_for_description
+
+        ask_for_description(self._window, self.tab.document)
 
     def _offer_for_tab(self, point: QPoint) -> None:
         bar = self._window.tabs.tabBar()
