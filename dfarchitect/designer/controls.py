@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMainWindow, QPushButton, QToolBar, QWidget
 
 from dfarchitect.designer.plain_text import tooltip
 
@@ -51,6 +52,16 @@ def choose(box: QComboBox, value: str) -> None:
     if box.findData(value) < 0:
         box.addItem(value, value)
     box.setCurrentIndex(box.findData(value))
+
+
+def command_bar(window: QMainWindow) -> QToolBar:
+    """A tool bar that can be neither moved nor hidden."""
+    bar = window.addToolBar("Commands")
+    bar.setMovable(False)
+    bar.toggleViewAction().setVisible(False)
+    bar.setIconSize(QSize(18, 18))
+    bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return bar
 
 
 def in_line(*widgets: QWidget | None, stretching: QWidget | None = None) -> QHBoxLayout:

@@ -66,9 +66,9 @@ def _faults(widget):
     is_one_line = isinstance(widget, QLabel) and not isinstance(widget, ElidedLabel) and not widget.wordWrap()
     if (is_one_line or isinstance(widget, QPushButton)) and widget.width() < widget.minimumSizeHint().width():
         yield "is clipped"
-    if isinstance(widget, QLabel) and widget.wordWrap() and widget.text():
-        if widget.height() < widget.heightForWidth(widget.width()):
-            yield "loses its last lines"
+    wraps = isinstance(widget, QLabel) and widget.wordWrap() and widget.text()
+    if wraps and widget.height() < widget.heightForWidth(widget.width()):
+        yield "loses its last lines"
 
 
 def _takes_tab(widget):

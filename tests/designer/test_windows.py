@@ -4,12 +4,13 @@ import shutil
 from importlib.resources import files
 
 import pytest
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton, QVBoxLayout
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QPushButton, QTabBar, QVBoxLayout
 
 from dfarchitect.connections import kinds, store
 from dfarchitect.designer.connections.browser import TableBrowser
 from dfarchitect.designer.viewers.base import Shown
 from dfarchitect.designer.viewers.registry import row_actions_for
+from dfarchitect.designer.viewers.side_list import SideList
 from dfarchitect.job.model import Source
 from qkb.domains.model import Composite
 from tests.designer.inspection import faults_of
@@ -75,6 +76,11 @@ def test_viewers(tour):
             for size in ("small", "large"):
                 tour.inspect(panel.viewer or panel.view, f"{node}-{size}")
                 tab.panels.enlarge.toggle()
+            if node == "customer_profile":
+                columns = panel.viewer.findChild(SideList)
+                for name, place in (("whole-table", 0), ("histogram", len(columns.entries) - 2)):
+                    columns.go_to(place)
+                    tour.inspect(panel.viewer, name)
         if example == "investigate":
             tab.panels.setCurrentWidget(tab.relationships)
             wait_until(lambda tab=tab: not tab.relationships.busy)
@@ -84,22 +90,29 @@ def test_viewers(tour):
     assert not tour.faults, "\n".join(tour.faults)
 
 
-def test_match_review(tour):
-    tab = tour.load("policy")
-    reviewer = Reviewer(tour.studio, "policy")
+@pytest.mark.parametrize("example", ["policy", "mailing"])
+def test_match_review(tour, example):
+    tab = tour.load(example)
+    reviewer = Reviewer(tour.studio)
+    node = reviewer.screen.node
     tabs = reviewer.page.lists.tabs
     for at in range(tabs.count()):
         tabs.setCurrentIndex(at)
         reviewer.settle()
-        tour.inspect(reviewer.screen, f"match-{at}")
+        tour.inspect(reviewer.screen, f"{example}-{at}")
     tabs.setCurrentIndex(1)
+    reviewer.settle()
+    charts = reviewer.page.overview.findChild(QTabBar)
+    for at in filter(charts.isTabVisible, range(charts.count())):
+        charts.setCurrentIndex(at)
+        tour.inspect(reviewer.screen, f"{example}-overview-{at}")
     reviewer.page.buttons["A"].click()
     reviewer.screen.show_decisions.setChecked(True)
     tour.inspect(reviewer.screen, "decisions")
     tab.review.shut_down()
     tab.run()
     tour.studio.settle()
-    tour.studio.canvas.select(["policy"])
+    tour.studio.canvas.select([node])
     tab.panels.setCurrentWidget(tab.statistics)
     tour.studio.settle()
     tour.inspect(tab.statistics, "statistics")

@@ -76,6 +76,7 @@ class Bench(QWidget):
         buttons.addWidget(self.override_pattern)
         for column, width in enumerate((105, 185, 85)):
             self._word_grid.setColumnWidth(column, width)
+        self._word_grid.setMinimumWidth(520)  # So that the tokens can be chosen without scrolling.
         self._code_grid.fit_columns()
         self._code_grid.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 3)
         rows = len(qkb.SENSITIVITIES) * self._code_grid.verticalHeader().defaultSectionSize()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import chain, count
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 import qkb
 from dfarchitect.designer import theme
+from dfarchitect.designer.controls import command_bar
 from dfarchitect.designer.grids.view import Grid
 from dfarchitect.designer.knowledge.bench import Bench
 from dfarchitect.designer.knowledge.definitions_page import DefinitionsPage
@@ -138,11 +139,7 @@ class KnowledgeWindow(QMainWindow):
             event.ignore()
 
     def _add_commands(self) -> None:
-        menu, bar = self.menuBar().addMenu("F&older"), self.addToolBar("Commands")
-        bar.setMovable(False)
-        bar.toggleViewAction().setVisible(False)
-        bar.setIconSize(QSize(18, 18))
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        menu, bar = self.menuBar().addMenu("F&older"), command_bar(self)
         commands: list[tuple[str, Callable[[], object], str, str]] = [
             ("&New Folder…", self.new, "Ctrl+N", "new"),
             ("&Open Folder…", self.choose_and_open, "Ctrl+O", "open"),

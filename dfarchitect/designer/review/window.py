@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QMainWindow, QProgressBar, QSizePolicy, QStackedWidget, QWidget
 
 from dfarchitect.designer import theme
+from dfarchitect.designer.controls import command_bar
 from dfarchitect.designer.plain_text import ask, label, tooltip
 from dfarchitect.designer.preview.page_parts import notice, stack_up
 from dfarchitect.designer.review.decision_list import DecisionList
@@ -88,11 +89,7 @@ class ReviewWindow(QMainWindow):
         self.closed.emit()
 
     def _add_commands(self) -> None:
-        bar = self.addToolBar("Commands")
-        bar.setMovable(False)
-        bar.toggleViewAction().setVisible(False)
-        bar.setIconSize(QSize(18, 18))
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bar = command_bar(self)
         bar.addWidget(label("  Review of  "))
         bar.addWidget(self.nodes)
         bar.addSeparator()

@@ -91,7 +91,7 @@ _CATEGORIES = {
     Category.UTILITIES: Colour("#454f5c", "#525c69"),
     Category.PROFILING: Colour("#f5e063", "#f5e063"),
     Category.QUALITY: Colour("#12946f", "#12946f"),
-    Category.INTEGRATION: Colour("#ad7ddd", "#ad7ddd"),
+    Category.INTEGRATION: Colour("#7a2cea", "#7a2cea"),
     Category.ENRICHMENT: Colour("#ee9a1c", "#ee9a1c"),
     Category.MONITORING: Colour("#bf3a1b", "#c43d1d"),
 }
