@@ -1,5 +1,6 @@
 """Opens the designer."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -27,6 +28,7 @@ def launch(*job_paths: Path) -> int:
     running = QApplication.instance()
     application = running if isinstance(running, QApplication) else QApplication(["dfarchitect"])
     theme.apply(application, Preferences(application).value("theme"))
+    gc.freeze()  # A full collection would go through all that is imported, and hold the window for 60 ms.
     window = MainWindow()
     usual_hook, sys.excepthook = sys.excepthook, FaultReporter(window).report
     try:

@@ -45,7 +45,7 @@ class Palette(QWidget):
         self.tree.setRootIsDecorated(False)
         self.tree.setExpandsOnDoubleClick(False)
         self.tree.setIndentation(12)
-        self.tree.setIconSize(QSize(18, 18))
+        self.tree.setIconSize(QSize(16, 16))
         self.tree.setDragDropMode(QTreeWidget.DragDropMode.DragOnly)
         self.tree.setProperty("role", "palette")
         self.entries: dict[str, QTreeWidgetItem] = {}

@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from dfarchitect.errors import JobError
-from dfarchitect.job import edits
+from dfarchitect.job import edits, file
+from dfarchitect.job.annotations import Frame, Note
 from dfarchitect.job.model import Job, Source, Wire
 from tests.workbench import node
 
@@ -51,3 +54,42 @@ def test_pasted_nodes_get_free_names_and_keep_the_wires_among_them():
     assert pasted.nodes == {"b_2", "c_2"}
     assert inputs(job) == inputs(JOB) | {"b_2": None, "c_2": "b_2"}
     assert job.layout["b_2"] == (105, 5)
+
+
+def test_an_inserted_node_keeps_the_wires_turn_and_makes_no_cycle():
+    job = Job(nodes=[*JOB.nodes, {"id": "all", "type": "t", "inputs": {"in": ["a", "b"]}}, node("new", "t")])
+    inserted = edits.insert(job, Wire(Source("a"), "all"), "in", Source("new"))
+    assert (inputs(inserted)["all"], inputs(inserted)["new"]) == (("new", "b"), "a")
+    with pytest.raises(JobError, match="cycle"):
+        edits.insert(job, Wire(Source("a", "rejects"), "b"), "other", Source("c"))
+
+
+def test_a_bypass_reaches_over_several_nodes():
+    job = Job(nodes=[*JOB.nodes, node("d", "t", "c"), node("e", "t", "c.rejects")])
+    job = edits.bypass(job, {Source("c"): Source("b"), Source("b"): Source("a", "rejects")})
+    assert (inputs(job)["d"], inputs(job)["e"]) == ("a.rejects", "c.rejects")
+
+
+def test_notes_and_frames_are_copied_and_saved_only_if_there_are_any():
+    assert "notes" not in file.dumps(JOB) and "frames" not in file.dumps(JOB)
+    job = edits.annotate(edits.annotate(JOB, Note(x=1, y=2, text="${v}")), Frame(x=0, y=0, title="All"))
+    job, pasted = edits.paste(job, edits.extract(job, edits.Part(notes=frozenset({0}))), (5, 5))
+    assert pasted == edits.Part(notes=frozenset({1})) and job.notes[1] == Note(x=6, y=7, text="${v}")
+    assert file.loads(file.dumps(job)) == job
+
+
+@pytest.mark.parametrize(
+    ("notes", "fault"),
+    [
+        ([{"x": 0, "y": 0}] * 201, "at most 200 notes"),
+        ([{"x": 0, "y": 0, "text": "a" * 5001}], "at most 5000 characters"),
+        ([{"x": 0, "y": 0, "text": "\ud800"}], "'text'"),
+        ([{"x": 0, "y": 0, "width": 4001}], "at most 4,000 wide"),
+        ([{"x": 0, "y": 0, "height": 0}], "'height'"),
+        ([{"x": 10**30, "y": 0}], "'x'"),
+        ([{"x": 0, "y": 0, "colour": "#fff"}], "'yellow'"),
+    ],
+)
+def test_notes_have_limits(notes, fault):
+    with pytest.raises(JobError, match=fault):
+        file.loads(json.dumps({"format": 1, "notes": notes}))

@@ -17,6 +17,7 @@ from dfarchitect.errors import JobError
 from dfarchitect.job import edits, file
 from dfarchitect.job.edits import Position
 from dfarchitect.job.model import Job, JobNode, Source, Wire
+from dfarchitect.node.embedding import TRIAL
 from dfarchitect.node.registry import node_types
 
 if TYPE_CHECKING:
@@ -127,9 +128,11 @@ class Adding:
         if port.is_output:
             source = Source(port.card.id, port.name)
             among = [name for name, node_class in types.items() if node_class.inputs]
+            among.sort(key=lambda name: types[name].inputs[0].name == TRIAL)
             self._offer(point, among, self._likely(source), partial(self._add_after, source, (x, y)))
         else:
             among = [name for name, node_class in types.items() if node_class.outputs]
+            among.sort(key=lambda name: types[name].outputs[0].name == TRIAL)
             add = partial(self._add_before, port.card.id, port.name, (x - CARD_WIDTH, y))
             self._offer(point, among, node_search.likely_before(port.card.make.type), add)
         self._canvas.viewer.show_live_wire(port, point)

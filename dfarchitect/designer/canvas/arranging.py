@@ -33,11 +33,14 @@ class _Block:
 
     width: float = 0
     height: float = 0
+    bottom: float = 0
+    """Of the lowest thing in it. `height` also has the gap below that."""
     places: dict[_Key, Position] = field(default_factory=dict)
 
     def put(self, other: "_Block", x: float, y: float) -> None:
         self.places |= {key: (x + right, y + down) for key, (right, down) in other.places.items()}
         self.width, self.height = max(self.width, x + other.width), max(self.height, y + other.height)
+        self.bottom = max(self.bottom, y + other.bottom)
 
 
 def arranged(job: Job, shapes: dict[str, Shape]) -> Job:
@@ -92,7 +95,7 @@ class _Arrangement:
 
     def _note(self, index: int) -> _Block:
         note = self._job.notes[index]
-        return _Block(note.width, note.height + ROW_GAP, {("notes", index): (0, 0)})
+        return _Block(note.width, note.height + ROW_GAP, note.height, {("notes", index): (0, 0)})
 
     def _node(self, name: str, notes: Sequence[int]) -> _Block:
         """Its notes stay above it or below it, and nearer to it than to any other node."""
@@ -101,7 +104,7 @@ class _Arrangement:
         for index in above:
             block.put(self._note(index), 0, block.height and block.height - ROW_GAP / 2)
         top = block.height and block.height - ROW_GAP / 2
-        block.put(_Block(CARD_WIDTH, card.height + ROW_GAP, {("nodes", name): (0, 0)}), 0, top)
+        block.put(_Block(CARD_WIDTH, card.height + ROW_GAP, card.height, {("nodes", name): (0, 0)}), 0, top)
         for index in (index for index in notes if index not in above):
             block.put(self._note(index), 0, block.height - ROW_GAP / 2)
         block.height = max(block.height, top + room(card.height))
@@ -110,9 +113,9 @@ class _Arrangement:
     def _frame(self, index: int) -> _Block:
         contents, frame = self._contents(index), self._frames[index]
         if contents.places:
-            fitted = frame_around(Area(0, 0, contents.width, contents.height - ROW_GAP))
+            fitted = frame_around(Area(0, 0, contents.width, contents.bottom))
             frame = self._frames[index] = frame.resized(fitted.width, fitted.height)
-        block = _Block(frame.width, frame.height + ROW_GAP, {("frames", index): (0, 0)})
+        block = _Block(frame.width, frame.height + ROW_GAP, frame.height, {("frames", index): (0, 0)})
         block.put(contents, PADDING, PADDING + TITLE_HEIGHT)
         return block
 

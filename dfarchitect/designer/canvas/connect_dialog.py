@@ -29,6 +29,7 @@ class ConnectDialog(QDialog):
         self.error = label(role="error", wrap=True)
         self.wires = QListWidget()
         self.wires.setAccessibleName("Wires")
+        self.wires.setMaximumHeight(150)
         self.add, self.remove = button("C&onnect", self._connect), button("&Disconnect", self._disconnect)
         self.add.setDefault(True)
         QShortcut(QKeySequence.StandardKey.Delete, self.wires, self._disconnect, Qt.ShortcutContext.WidgetShortcut)
@@ -66,8 +67,12 @@ class ConnectDialog(QDialog):
             givers = names[:-1] or sorted(set(cards) - self._canvas.job.downstream(names), key=layout.__getitem__)[::-1]
         else:
             before = self._canvas.job.upstream(names[0]) if names else set()
-            end, givers = next((port for port in free if port[0] not in before), None), names
+            wired = [(wire.node, wire.port) for wire in self._canvas.job.wires() if wire.source.node in names]
+            end, givers = next((port for port in (*free, *wired) if port[0] not in before), None), names
         start = next((Source(name, port) for name in givers for port in cards[name].outs), None)
+        if not (start and end) and (wires := self._canvas.job.wires()):  # Propose nothing that would undo a wire.
+            wire = next((wire for wire in wires if wire.node in names), wires[0])
+            start, end = wire.source if wire.source in self._outputs else None, (wire.node, wire.port)
         self.start.setCurrentIndex(self._outputs.index(start) if start else 0)
         self.end.setCurrentIndex(self._inputs.index(end) if end else 0)
         (self.start if takes else self.end).setFocus()

@@ -11,7 +11,7 @@ from dfarchitect.job.edits import Position
 _COLUMN_GAP = 36
 _STEEP_GAP = 76
 """After a column whose wires rise or fall further than `_STEEP`."""
-_STEEP = 150
+_STEEP = 40
 _LANE_HEIGHT = 64
 _LONGEST_LANE = 12
 """A wire that passes more columns gets no lane: it would cost time, and push everything aside."""

@@ -27,7 +27,7 @@ class TextEditor(QPlainTextEdit):
         self._field, self._limit = ("text", MAX_NOTE_CHARACTERS) if self._is_note else ("title", MAX_TITLE_CHARACTERS)
         self._text: str = getattr(item.annotation, self._field)
         self.setAccessibleName("Note" if self._is_note else "Frame title")
-        self.setProperty("role", "field")
+        self.setProperty("role", "in_place")
         self.setTabChangesFocus(True)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -104,6 +104,7 @@ class TextEditor(QPlainTextEdit):
         area = self._item.text_area().adjusted(-_BORDER, -_BORDER, _BORDER, _BORDER)
         if not self._is_note:
             area.setWidth(min(area.width(), _WIDEST_TITLE))
+            area.adjust(0, 4, 0, -2)
         return area
 
     def _place(self) -> None:
