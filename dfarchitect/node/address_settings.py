@@ -47,7 +47,7 @@ class AddressSettings(KnowledgeSettings):
         Prominent(),
         Field(title="Address directory"),
     ] = None
-    """The streets to check against: an imported directory, or a file to import. Without one, only cities and ZIP codes
+    """The streets to look in: an imported directory, or a file to import. Without one, only cities and ZIP codes
     are known."""
     country: Annotated[InputColumn | None, Field(title="Country column"), likely("country"), Prominent()] = None
     """The column with each row's country. A row that shows none is read as set under Conventions."""

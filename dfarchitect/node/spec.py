@@ -114,7 +114,10 @@ def labelled_place(spec: SettingSpec, place: SettingPath) -> str:
     words = ""
     for part in place:
         known = spec.item or next((member for member in spec.members if member.name == part), None)
-        words += f" {part + 1}" if isinstance(part, int) else f", {known.label if known else spoken(part)}"
+        if isinstance(part, int):
+            words += f"{' ' if spec.name or not words else '.'}{part + 1}"
+        else:
+            words += f", {known.label if known else spoken(part)}"
         spec = known or SettingSpec("text")
     return words.removeprefix(",").strip()
 

@@ -23,7 +23,7 @@ def test_a_rename_is_offered_downstream_and_undone_as_one_step(studio):
     dialog, rows = offer(studio)
     assert rows == [
         ["codes", "Columns 1, Column", "Name", "Who"],
-        ["groups", "Conditions 1 1", "Name_code", "Who_code"],
+        ["groups", "Conditions 1.1", "Name_code", "Who_code"],
     ]
     assert studio.job.nodes[1:] == original.nodes[1:]
     dialog.accept()

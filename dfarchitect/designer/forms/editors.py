@@ -61,11 +61,11 @@ class TextEditor(QLineEdit):
 
 
 class LinesEditor(QPlainTextEdit):
-    def __init__(self, value: Any, report: Report) -> None:
+    def __init__(self, value: Any, report: Report, lines: int) -> None:
         super().__init__(as_text(value))
         self.setTabChangesFocus(True)
-        self.setMinimumHeight(5 * self.fontMetrics().lineSpacing())
-        self.setStyleSheet("QPlainTextEdit { border: 1px solid palette(mid); }")
+        self.setFixedHeight((lines + 1) * self.fontMetrics().lineSpacing())
+        self.setProperty("role", "field")
         self.textChanged.connect(lambda: report(self.toPlainText() or ABSENT))
 
 

@@ -29,10 +29,6 @@ _COLOURS = {"column": theme.ACCENT, "text": theme.GOOD, "number": theme.WARNING,
 _MOST_LINES = 8
 _WIDEST_POPUP = 620
 _TAKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
-_STYLE = f"""
-QPlainTextEdit {{ border: 1px solid {theme.FAINT}; border-radius: 2px; background: {theme.PAPER}; }}
-QPlainTextEdit:focus {{ border-color: {theme.ACCENT}; }}
-"""
 
 
 def _units(text: str) -> int:
@@ -61,7 +57,7 @@ class ExpressionEditor(QPlainTextEdit):
         self._columns: Sequence[str] = ()
         self._offered: list[Completion] = []
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.setStyleSheet(_STYLE)
+        self.setProperty("role", "field")
         self.setTabChangesFocus(True)
         self.setPlaceholderText("Type [ for columns, or Ctrl+Space for all names")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -95,7 +91,7 @@ class ExpressionEditor(QPlainTextEdit):
             look = QTextCharFormat()
             look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
             look.setUnderlineColor(theme.BAD.now)
-            look.setBackground(theme.BAD.now.lighter(205))
+            look.setBackground(theme.FAULTY.now)
             mark.format = look
             marks.append(mark)
         self.setExtraSelections(marks)

@@ -19,6 +19,8 @@ from dfarchitect.node.spec import labelled_place, spec_at
 
 class Form(QScrollArea):
     edited = Signal()
+    laid_out = Signal()
+    """It has other widgets, or shows more of them."""
     entered = Signal(object, object)
     """The place at which the user has entered a value, and the value before it."""
     restructured = Signal(object)
@@ -39,7 +41,10 @@ class Form(QScrollArea):
         """Without a place to focus on, the cursor stays where it is."""
         scrolled, focused = self.verticalScrollBar().value(), self.focusWidget()
         at = next((at for at, editor in self.editors.items() if focused in (editor, _line_of(editor))), None)
-        cursor = line.cursorPosition() if at and (line := _line_of(self.editors[at])) else 0
+        old = _line_of(self.editors[at]) if at else None
+        # The rest of a completed name is selected, and must still give way to the next letter.
+        selection = (old.selectionStart(), old.selectionLength()) if old and old.hasSelectedText() else None
+        selection = selection or (old.cursorPosition() if old else 0, 0)
         self.takeWidget().deleteLater()  # One of its buttons may be what called us.
         self._show_page(self.page.unfolded)
         self.verticalScrollBar().setValue(scrolled)
@@ -48,7 +53,7 @@ class Form(QScrollArea):
         elif at in self.editors:
             self.editors[at].setFocus()
             if line := _line_of(self.editors[at]):
-                line.setCursorPosition(cursor)
+                line.setSelection(*selection) if selection[1] else line.setCursorPosition(selection[0])
 
     def focus_on(self, place: SettingPath) -> None:
         """Put the cursor in the first editor at or under a place."""
@@ -119,6 +124,9 @@ class Form(QScrollArea):
         self.setWidget(page)
         self.offer(self.columns, self._options)
         self.tint()
+        if page.more:
+            page.more.clicked.connect(self.laid_out)
+        self.laid_out.emit()
 
     def _lost_columns(self) -> list[Problem]:
         """The worker names these only once all other settings are valid."""

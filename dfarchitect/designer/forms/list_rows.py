@@ -59,7 +59,7 @@ class ListRows(QWidget):
         page, grid, item, row = self._page, self._grid, self._item, self._grid.rowCount()
         if _is_flat(item) and can_show(item, entry):
             for column, member in enumerate(item.members):
-                grid.addWidget(page.editor(member, (*at, member.name)), row, column)
+                grid.addWidget(page.editor(member, (*at, member.name)), row, column, Qt.AlignmentFlag.AlignTop)
             for name in page.unknown(item, at):
                 grid.addWidget(page.kept((*at, name), f"{name}: "), grid.rowCount(), 0, 1, self._width)
         elif item.item or item.members:
@@ -102,7 +102,7 @@ def _noun(spec: SettingSpec) -> str:
 
 def _share_of_width(member: SettingSpec, row: SettingSpec) -> int:
     """About as many characters as the column should show."""
-    if member.kind == "expression":
+    if member.kind == "expression" or member.many_lines:
         return 45
     if member.kind == "flag":
         return 0

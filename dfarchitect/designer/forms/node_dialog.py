@@ -1,6 +1,7 @@
 """The dialog that names and configures a node. The worker checks the settings as they are typed."""
 
 import inspect
+from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -31,7 +32,8 @@ from dfarchitect.node.spec import SettingSpec, describe
 
 _TYPING_PAUSE_MS = 250
 _WIDTH, _WIDE = 780, 1040
-_ROOM_FOR_ROWS, _ROOM_FOR_ERRORS, _WINDOW_FRAME = 130, 40, 80
+_ROOM_FOR_ROWS, _ROOM_FOR_ERRORS, _WINDOW_FRAME = 70, 50, 80
+_MARGIN = 16
 
 
 class NodeDialog(QDialog):
@@ -138,7 +140,7 @@ class NodeDialog(QDialog):
     def _lay_out(self, about: str) -> None:
         summary, *paragraphs = map(prose, about.split("\n\n"))
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(16, 14, 16, 12)
+        layout.setContentsMargins(_MARGIN, 14, _MARGIN, 12)
         layout.setSpacing(10)
         layout.addWidget(label(summary, "title", wrap=True))
         if paragraphs:
@@ -152,12 +154,29 @@ class NodeDialog(QDialog):
         layout.addWidget(self.form, 1)
         for part in (self.proposals, self.illustration, self.notice, self.buttons):
             layout.addWidget(part)
-        screen = self.screen().availableGeometry()
-        width = min(_WIDE if is_wide(self.draft.spec) else _WIDTH, screen.width())
-        around = layout.totalHeightForWidth(width) - self.form.sizeHint().height()
-        room = _ROOM_FOR_ERRORS + _ROOM_FOR_ROWS * any(member.item for member in self.draft.spec.members)
-        wanted = around + self.form.page.heightForWidth(width - 32) + room + 50 * (not self.draft.values)
-        self.resize(width, min(wanted, screen.height() - _WINDOW_FRAME))
+        self.resize(min(_WIDE if is_wide(self.draft.spec) else _WIDTH, self.screen().availableSize().width()), 0)
+        self._grow(_ROOM_FOR_ERRORS + _ROOM_FOR_ROWS * any(member.item for member in self.draft.spec.members))
+        self._order_tabs()
+        self.form.laid_out.connect(self._on_new_layout)
+
+    def _on_new_layout(self) -> None:
+        self._order_tabs()
+        self._grow(0)
+
+    def _order_tabs(self) -> None:
+        """Qt would put the widgets of a new page after the buttons."""
+        stops = [self.name, *self.form.page.tab_stops(), self.proposals.clear]
+        for one, following in pairwise([*stops, *self.buttons.buttons()]):
+            self.setTabOrder(one, following)
+
+    def _grow(self, spare: int) -> None:
+        """To show the whole form, as far as the screen allows. It never shrinks under the user's pointer."""
+        screen, margins = self.screen().availableGeometry(), 2 * _MARGIN
+        around = self.heightForWidth(self.width()) - self.form.sizeHint().height()
+        wanted = around + self.form.page.heightForWidth(self.width() - margins) + spare
+        self.resize(self.width(), max(self.height(), min(wanted, screen.height() - _WINDOW_FRAME)))
+        if self.isVisible() and (over := self.frameGeometry().bottom() - screen.bottom()) > 0:
+            self.move(self.x(), max(screen.top(), self.y() - over))
 
     def _drafted_job(self) -> Job:
         """A disabled node is checked as it would run."""

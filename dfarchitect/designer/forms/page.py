@@ -1,12 +1,21 @@
 """The widgets of a form, laid out for the values that a draft has now: labels, editors, help and errors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.forms.draft import Draft
@@ -83,6 +92,10 @@ class Page(QWidget):
             self.more.setIcon(theme.icon("unfolded" if unfolded else "folded"))
             self._rare.setVisible(unfolded)
 
+    def tab_stops(self) -> list[QWidget]:
+        """In reading order, which is that of the layouts."""
+        return list(_stops_in(self.layout()))
+
     def editor(self, spec: SettingSpec, place: SettingPath) -> QWidget:
         value, report = self.draft.shown(place), partial(self._enter, place)
         editor: QWidget
@@ -105,7 +118,7 @@ class Page(QWidget):
             case "path":
                 editor = PathEditor(spec, value, report, self._folder)
             case "text" if spec.many_lines:
-                editor = LinesEditor(value, report)
+                editor = LinesEditor(value, report, 7 if len(place) == 1 else 2)
             case _:
                 editor = TextEditor(spec, value, report)
         for part in filter(None, (editor, editor.focusProxy())):
@@ -183,6 +196,15 @@ class Page(QWidget):
         for name in unknown:
             add_row(name, self.kept((*place, name)), self.error((*place, name)))
         return group
+
+
+def _stops_in(layout: QLayout | None) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count())) if layout else ()):
+        widget = item.widget()
+        if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield widget
+        else:
+            yield from _stops_in(widget.layout() if widget else item.layout())
 
 
 def _stacked(*parts: QWidget) -> QVBoxLayout:
