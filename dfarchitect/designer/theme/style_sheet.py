@@ -61,8 +61,8 @@ QTreeView[role="side"]::item:selected { background: $BAR; color: $INK; }
 QToolButton[role="option"] { border: 1px solid $LINE; border-radius: 3px; color: $MUTED; font-size: 11px; }
 QToolButton[role="option"]:checked { border-color: $ACCENT; background: $CHOSEN; color: $ACCENT; }
 QToolButton[role="option"]:focus { border-color: $ACCENT; }
-QLineEdit[role="proposed"] { background: $BAR; }
-QLineEdit[role="faulty"] { background: $FAULTY; }
+QLineEdit[role="proposed"], QComboBox[role="proposed"] { background: $BAR; }
+QLineEdit[role="faulty"], QComboBox[role="faulty"] { background: $FAULTY; }
 QFrame[role="proposals"] { background: $BAR; border-radius: 3px; }
 QToolBar[role="chips"] { padding: 2px 8px; spacing: 4px; }
 QToolBar[role="chips"] QToolButton { padding: 0 6px; }
