@@ -68,6 +68,7 @@ QToolBar[role="chips"] { padding: 2px 8px; spacing: 4px; }
 QToolBar[role="chips"] QToolButton { padding: 0 6px; }
 QToolButton[role="chip"] { border: 1px solid $BAR; border-radius: 8px; background: $BAR; }
 QToolButton[role="toggle"] { border: 1px solid $LINE; border-radius: 3px; padding: 2px 5px; background: $PAPER; }
+QToolButton[role="toggle"]::menu-indicator { image: none; }
 QToolButton[role="toggle"]:checked { background: $CHOSEN; color: $ACCENT; border-color: $ACCENT; }
 QToolButton[role="chip"]:hover, QToolButton[role="chip"]:focus, QToolButton[role="toggle"]:focus { border-color: $INK; }
 QFrame[role="card"] { background: $PAPER; border: 1px solid $LINE; border-radius: 5px; }
