@@ -13,7 +13,7 @@ from dfarchitect.errors import SettingError, suggest
 from dfarchitect.formats.table_file import TableFile
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, S, Tables
 from dfarchitect.node.ports import REJECTS
-from dfarchitect.node.settings import NewName, Settings, Text
+from dfarchitect.node.settings import Choices, NewName, Settings, Text
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -22,7 +22,7 @@ HeaderRow = Annotated[int, Field(ge=0, le=100_000)]
 
 
 class FieldName(Settings):
-    column: Annotated[Text, Field(title="In the file")]
+    column: Annotated[Text, Choices(list, open=True), Field(title="In the file")]
     """The name in the file's header; or column_1, column_2 … where it has none."""
     name: Annotated[Text | None, Field(title="Rename to"), NewName()] = None
     """Another name for the column in this job."""

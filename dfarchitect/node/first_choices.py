@@ -68,13 +68,17 @@ def likely(*holdings: str) -> Proposes:
     return Proposes(first)
 
 
-def row_per_column(*holdings: str) -> Proposes:
-    """For a list of rows with a `column`: a row for each column with one of these holdings."""
+def row_per_column(*holdings: str, also_in: Sequence[str] = ()) -> Proposes:
+    """For a list of rows with a `column`: a row for each column with one of these holdings.
+
+    With `also_in`, only for the columns that each of these ports has.
+    """
 
     def rows(spec: "SettingSpec", inputs: Inputs) -> JsonValue:
         assert spec.item is not None
         column = next(member for member in spec.item.members if member.name == "column")
-        return [{"column": name} for name in columns_holding(inputs, _port(column), holdings)]
+        found = columns_holding(inputs, _port(column), holdings)
+        return [{"column": name} for name in found if all(name in inputs.holdings(port) for port in also_in)]
 
     return Proposes(rows)
 

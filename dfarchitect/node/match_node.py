@@ -52,7 +52,7 @@ def from_fields(options: Callable[[Comparisons], Sequence[str]]) -> Choices:
 
 class MatchField(Settings):
     column: AnyInputColumn
-    """The column to compare. It may come from any input."""
+    """The column to compare."""
     holds: Annotated[
         str,
         Choices(lambda: [(name, holding.label) for name, holding in fields.HOLDINGS.items()]),

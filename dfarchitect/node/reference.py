@@ -78,8 +78,7 @@ def _value(spec: SettingSpec) -> str:
 
 
 def _choice(value: object, text: str) -> str:
-    is_plain = str(value).replace("_", " ").lower() == text.lower()
-    return _as_json(value) if is_plain else f"{_escaped(text)} ({_as_json(value)})"
+    return _as_json(value) if str(value) == text else f"{_escaped(text)} ({_as_json(value)})"
 
 
 def _default(spec: SettingSpec) -> str:

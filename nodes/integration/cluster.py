@@ -5,7 +5,7 @@ from pydantic import Field, JsonValue
 from dfarchitect.columns import INTEGER, Column, Columns, extended
 from dfarchitect.engine.context import Context
 from dfarchitect.node.base import Category, ColumnAdder, InputSchemas, OutputSchemas, Tables
-from dfarchitect.node.first_choices import CONTACT, Inputs, Proposes, columns_holding
+from dfarchitect.node.first_choices import Inputs, Proposes, columns_holding
 from dfarchitect.node.ports import OutputPort
 from dfarchitect.node.reviewed_node import ReviewedNode, ReviewedSettings
 from dfarchitect.node.settings import InputColumns
@@ -18,9 +18,14 @@ def _likely_conditions(spec: SettingSpec, inputs: Inputs) -> JsonValue:
     def codes(*holdings: str) -> list[str]:
         return columns_holding(inputs, "in", [f"{holds} code" for holds in holdings])
 
+    def best(*holdings: str) -> list[str]:
+        return codes(*holdings) or columns_holding(inputs, "in", holdings)
+
     names = codes("full_name") or codes("given_name", "family_name") or codes("organization")
-    contacts = codes(*CONTACT) or columns_holding(inputs, "in", CONTACT)
-    return [[*names, contact] for contact in contacts] if names else None
+    # Many towns have a 12 Main Street.
+    place = best("postal_code", "city_state_postal", "city")[:1]
+    contacts = [*([street, *place] for street in best("address")), *([one] for one in (*best("phone"), *best("email")))]
+    return [[*names, *contact] for contact in contacts] if names else None
 
 
 class ClusterSettings(ReviewedSettings):

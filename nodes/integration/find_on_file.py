@@ -28,7 +28,11 @@ _PROBABILITY, _MATCHES = Column("on_file_probability", NUMBER), Column("on_file_
 
 
 class FindOnFileSettings(KnowledgeSettings):
-    fields: Annotated[list[MatchField], Field(min_length=1, max_length=60, title="Columns"), row_per_column(*MATCHED)]
+    fields: Annotated[
+        list[MatchField],
+        Field(min_length=1, max_length=60, title="Columns"),
+        row_per_column(*MATCHED, also_in=("in", "reference")),
+    ]
     """The columns to compare. Both inputs must have them."""
     key_column: Annotated[Text, ColumnOf("reference"), Field(title="Record ID column"), likely("record_id")]
     """The column of the reference that names each record, such as a customer number."""

@@ -71,7 +71,7 @@ class ProbabilisticMatch(BatchNode[ProbabilisticMatchSettings]):
 
     `out` has every row with `cluster_id` and `cluster_size`, and `source` if there are several. `matched` and
     `review` have pairs with each field's weight, `unmatched` the rows that matched nothing (or no reference),
-    and `links` each record's cluster. `weights` and `passes` show the model and the blocking.
+    and `links` each record's cluster. `weights` and `passes` show what it learned and compared.
     """
 
     type_name = "probabilistic_match"

@@ -27,7 +27,7 @@ class DependencyCheck(Node[DependencyCheckSettings]):
     """Checks that rows which agree in some columns also agree in others: an order has one account.
 
     `out` has a verdict and the counts for each dependent, and `conflicts` the values that disagree. Every row goes to
-    `consistent` or `conflicting`. A row whose determinant is missing conflicts with nothing.
+    `consistent` or `conflicting`. A row that lacks a deciding value conflicts with nothing.
     """
 
     type_name = "dependency_check"

@@ -41,7 +41,7 @@ class JoinAnalysisSettings(ExpressionSettings):
 
 
 class JoinAnalysis(Node[JoinAnalysisSettings]):
-    """Shows how well two tables join: what matches, what does not, and the cardinality.
+    """Shows how well two tables join: what matches, what does not, and whether it is one to one or one to many.
 
     Keys agree as they do in Join. `out` counts the matched and unmatched rows and values of each side, and `values`
     lists each key. Rows with no partner go to `left_unmatched` and `right_unmatched`, and so do those whose key is

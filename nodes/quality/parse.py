@@ -28,7 +28,7 @@ class ParseSettings(LabelAndKeySettings):
 class Parse(LabelAndKeyMapper[ParseSettings]):
     """Splits a name, an address, another value or the lines of a label into parts.
 
-    Adds `<column>_<token>` for each token of the definition, in the input's own words. A label gets the tokens
+    Adds a column for each part, such as `Name_given`, in the input's own words. A label gets the parts
     of a name, an organization and an address, and `other` for lines that fit none.
     """
 

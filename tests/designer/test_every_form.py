@@ -1,7 +1,7 @@
 """Opens the form of every node, with the settings of the first example that uses it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from dfarchitect.designer.forms.list_rows import is_wide
 from dfarchitect.examples import copy_examples, shipped_examples
@@ -24,8 +24,8 @@ def nodes_by_example():
 def faults_of(dialog):
     dialog.form.page.unfold(True)
     dialog.resize(1040 if is_wide(dialog.draft.spec) else dialog.width(), min(dialog.height(), ROOM[1]))
-    for _ in range(3):  # Each round lays out one more level.
-        dialog.grab()
+    for _ in range(5):  # Each round lays out one more level.
+        QApplication.processEvents()
     least = dialog.minimumSizeHint()
     if least.width() > ROOM[0] or least.height() > ROOM[1] or dialog.height() > dialog.screen().size().height():
         yield "larger than the screen"
@@ -43,6 +43,13 @@ def faults_of(dialog):
                 yield f"clipped: {widget.text()}"
             if not (widget.text() or widget.accessibleName()):
                 yield "a button without a name"
+    stops = dialog.form.page.tab_stops()
+    if missed := [
+        at
+        for at, editor in dialog.form.editors.items()
+        if (editor.focusProxy() or editor) not in stops and editor not in stops
+    ]:
+        yield f"out of Tab's reach: {missed}"
     yield from (f"no name: {place}" for place, editor in dialog.form.editors.items() if not editor.accessibleName())
 
 
@@ -60,6 +67,6 @@ def test_no_form_is_clipped_or_unlabelled_and_ok_changes_nothing_with_or_without
         studio.document.edit("Unwire", unwired := edits.disconnect(studio.job, *studio.job.wires()))
         studio.settle()
         for node_id in ids:
-            studio.configure(node_id).accept()
+            studio.tab.configure(node_id).accept()
         assert studio.job == unwired, name
-    assert not {form: found for form, found in faults.items() if found}
+    assert "\n".join(f"{form}: {fault}" for form, found in faults.items() for fault in found) == ""

@@ -65,10 +65,10 @@ def test_proposals_alone_make_the_node_valid(bench, node_type):
 
 def test_clusters_are_never_proposed_on_a_name_alone_and_the_newest_record_wins(bench):
     codes = node("codes", "match_codes", "read", fields=CODED)
-    conditions = [["Contact_code", other] for other in ("Street_code", "c7_code", "c8_code")]
+    conditions = [["Contact_code", "Street_code", "Zip"], ["Contact_code", "c7_code"], ["Contact_code", "c8_code"]]
     assert proposed(bench, codes, node("it", "cluster", "codes")) == {"conditions": conditions}
     only_name = node("codes", "match_codes", "read", fields=CODED[:1])
-    assert proposed(bench, only_name, node("it", "cluster", "codes"))["conditions"][0] == ["Contact_code", "Street"]
+    assert proposed(bench, only_name, node("it", "cluster", "codes"))["conditions"][1] == ["Contact_code", "c7"]
     groups = node("groups", "cluster", "codes", conditions=conditions)
     rules = proposed(bench, codes, groups, node("it", "surviving_record", "groups"))["record_rules"]
     assert rules == [{"rule": "most_recent", "column": "Updated"}, {"rule": "pivot"}]

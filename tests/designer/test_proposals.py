@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from dfarchitect.designer import theme
 from tests.designer.studio import node, wait_until
 from tests.designer.test_first_choices import CODED, CUSTOMERS
 from tests.designer.test_forms import enter
@@ -22,6 +23,8 @@ def test_proposals_are_marked_follow_their_column_and_leave_the_users_choices(st
     QTest.keyClicks(dialog.form.focusWidget(), "act")
     assert dialog.draft.values == {"address": "Contact", "city": "Town", "state": "St", "postal_code": "Zip"}
     assert dialog.proposals.isVisible() and (role(dialog, "address"), role(dialog, "city")) == ("", "proposed")
+    city = dialog.form.editors["city",].grab().toImage()
+    assert city.pixelColor(city.width() // 2, city.height() // 2) == theme.BAR.now
     enter(dialog.form.editors["state",], "Town")
     QTest.mouseClick(dialog.proposals.clear, Qt.MouseButton.LeftButton)
     assert dialog.draft.values == {"address": "Contact", "state": "Town"} and not dialog.proposals.isVisible()

@@ -11,7 +11,9 @@ def offer(studio):
 def rename_at_the_source(studio):
     dialog = studio.configure("read")
     dialog.form.add_buttons["fields",].click()
-    enter(dialog.form.editors["fields", 0, "column"], "Name")
+    column = dialog.form.editors["fields", 0, "column"]
+    assert [column.itemText(index) for index in range(column.count())] == ["Name", "City"]
+    column.setCurrentIndex(0)
     enter(dialog.form.editors["fields", 0, "name"], "Who")
     dialog.accept()
 

@@ -53,7 +53,8 @@ class Form(QScrollArea):
         elif at in self.editors:
             self.editors[at].setFocus()
             if line := _line_of(self.editors[at]):
-                line.setSelection(*selection) if selection[1] else line.setCursorPosition(selection[0])
+                start, length = selection if old and old.text() == line.text() else (0, len(line.text()))
+                line.setSelection(start, length) if length else line.setCursorPosition(start)
 
     def focus_on(self, place: SettingPath) -> None:
         """Put the cursor in the first editor at or under a place."""
@@ -67,7 +68,8 @@ class Form(QScrollArea):
         """Columns by port, and other choices by the name of their setting."""
         # A half-filled row makes the node's own columns unknown just when they are wanted.
         own = columns.get(OWN_OUTPUT) or self.columns.get(OWN_OUTPUT) or columns.get("in", ())
-        self.columns, self._options = {**columns, OWN_OUTPUT: own}, options
+        self.columns = {**columns, OWN_OUTPUT: own}
+        options = self._options = {**self._options, **{name: found for name, found in options.items() if found}}
         for place, editor in self.editors.items():
             spec = spec_at(self._draft.spec, place)
             if isinstance(editor, ChoiceEditor) and spec.column_of:
@@ -110,7 +112,9 @@ class Form(QScrollArea):
         for place, editor in self.editors.items():
             if line := _line_of(editor):
                 is_wrong = place in self._faulty and bool(line.text())
-                theme.set_role(line, "faulty" if is_wrong else "proposed" if place in self._draft.proposed else "")
+                role = "faulty" if is_wrong else "proposed" if place in self._draft.proposed else ""
+                for part in (editor, line):  # A drop-down's line is painted by the drop-down's rule.
+                    theme.set_role(part, role)
 
     def _show_page(self, unfolded: bool) -> None:
         page = self.page = Page(self._draft, self._folder, self._set, self._restructure, unfolded)

@@ -58,8 +58,10 @@ class ListRows(QWidget):
     def _add_entry(self, at: SettingPath, entry: Any, count: int) -> None:
         page, grid, item, row = self._page, self._grid, self._item, self._grid.rowCount()
         if _is_flat(item) and can_show(item, entry):
+            may_be_tall = any(member.formula or member.many_lines for member in item.members)
+            align = Qt.AlignmentFlag.AlignTop if may_be_tall else Qt.AlignmentFlag.AlignVCenter
             for column, member in enumerate(item.members):
-                grid.addWidget(page.editor(member, (*at, member.name)), row, column, Qt.AlignmentFlag.AlignTop)
+                grid.addWidget(page.editor(member, (*at, member.name)), row, column, align)
             for name in page.unknown(item, at):
                 grid.addWidget(page.kept((*at, name), f"{name}: "), grid.rowCount(), 0, 1, self._width)
         elif item.item or item.members:

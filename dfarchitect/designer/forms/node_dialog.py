@@ -32,7 +32,7 @@ from dfarchitect.node.spec import SettingSpec, describe
 
 _TYPING_PAUSE_MS = 250
 _WIDTH, _WIDE = 780, 1040
-_ROOM_FOR_ROWS, _ROOM_FOR_ERRORS, _WINDOW_FRAME = 70, 50, 80
+_ROOM_FOR_ERRORS, _WINDOW_FRAME = 50, 80
 _MARGIN = 16
 
 
@@ -155,13 +155,13 @@ class NodeDialog(QDialog):
         for part in (self.proposals, self.illustration, self.notice, self.buttons):
             layout.addWidget(part)
         self.resize(min(_WIDE if is_wide(self.draft.spec) else _WIDTH, self.screen().availableSize().width()), 0)
-        self._grow(_ROOM_FOR_ERRORS + _ROOM_FOR_ROWS * any(member.item for member in self.draft.spec.members))
+        self._grow()
         self._order_tabs()
         self.form.laid_out.connect(self._on_new_layout)
 
     def _on_new_layout(self) -> None:
         self._order_tabs()
-        self._grow(0)
+        self._grow()
 
     def _order_tabs(self) -> None:
         """Qt would put the widgets of a new page after the buttons."""
@@ -169,11 +169,11 @@ class NodeDialog(QDialog):
         for one, following in pairwise([*stops, *self.buttons.buttons()]):
             self.setTabOrder(one, following)
 
-    def _grow(self, spare: int) -> None:
+    def _grow(self) -> None:
         """To show the whole form, as far as the screen allows. It never shrinks under the user's pointer."""
         screen, margins = self.screen().availableGeometry(), 2 * _MARGIN
         around = self.heightForWidth(self.width()) - self.form.sizeHint().height()
-        wanted = around + self.form.page.heightForWidth(self.width() - margins) + spare
+        wanted = around + self.form.page.heightForWidth(self.width() - margins) + _ROOM_FOR_ERRORS
         self.resize(self.width(), max(self.height(), min(wanted, screen.height() - _WINDOW_FRAME)))
         if self.isVisible() and (over := self.frameGeometry().bottom() - screen.bottom()) > 0:
             self.move(self.x(), max(screen.top(), self.y() - over))

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QImageReader, QResizeEvent, QTextBlock, QTextCursor, QTextFrameFormat, QTextTable
+from PySide6.QtCore import Qt, QTimer, QUrl
+from PySide6.QtGui import QImage, QResizeEvent, QTextBlock, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QTextBrowser
 
 from dfarchitect.designer import theme
 
 _MARGIN = 16
+_RESIZE_PAUSE_MS = 100
 
 
 class Browser(QTextBrowser):
@@ -18,6 +20,10 @@ class Browser(QTextBrowser):
         super().__init__()
         self._folder = Path()
         self.setAccessibleName("Help page")
+        self._resized = QTimer(self)
+        self._resized.setSingleShot(True)
+        self._resized.setInterval(_RESIZE_PAUSE_MS)
+        self._resized.timeout.connect(self._fit_pictures)
         self.setOpenLinks(False)
         self.document().setUndoRedoEnabled(False)
 
@@ -40,7 +46,7 @@ class Browser(QTextBrowser):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_pictures()
+        self._resized.start()
 
     def _blocks(self) -> Iterator[QTextBlock]:
         block = self.document().begin()
@@ -53,13 +59,17 @@ class Browser(QTextBrowser):
             if isinstance(table, QTextTable):
                 look = table.format()
                 look.setBorderCollapse(True)
-                look.setBorder(1)
-                look.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
-                look.setBorderBrush(theme.LINE.now)
                 look.setCellPadding(5)
                 look.setTopMargin(6)
                 look.setBottomMargin(10)
                 table.setFormat(look)
+                for row, column in product(range(table.rows()), range(table.columns())):
+                    cell = table.cellAt(row, column)
+                    ruled = cell.format().toTableCellFormat()
+                    ruled.setBottomBorder(1)
+                    ruled.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                    ruled.setBottomBorderBrush(theme.LINE.now)
+                    cell.setFormat(ruled)
         for block in self._blocks():
             spacing = block.blockFormat()
             if spacing.headingLevel():
@@ -79,8 +89,14 @@ class Browser(QTextBrowser):
                 cursor.setPosition(block.position() + found.start())
                 cursor.setPosition(block.position() + found.end(), QTextCursor.MoveMode.KeepAnchor)
                 picture = cursor.charFormat().toImageFormat()
-                if picture.isValid() and (width := QImageReader(str(self._folder / picture.name())).size().width()) > 0:
-                    picture.setWidth(min(width, room))
+                if picture.isValid() and not (image := QImage(str(self._folder / picture.name()))).isNull():
+                    width = max(1, min(image.width(), room))
+                    # Left to itself, Qt would drop rows of pixels, and text in a screenshot could not be read.
+                    pixels = round(width * self.devicePixelRatioF())
+                    image = image.scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)
+                    address = self.document().baseUrl().resolved(QUrl(picture.name()))
+                    self.document().addResource(QTextDocument.ResourceType.ImageResource, address, image)
+                    picture.setWidth(width)
                     cursor.setCharFormat(picture)
 
 

@@ -13,7 +13,7 @@ from dfarchitect.designer.controls import button, in_line, line_edit
 from dfarchitect.designer.help import manual
 from dfarchitect.designer.help.browser import Browser
 from dfarchitect.designer.help.shortcuts import shortcuts_page
-from dfarchitect.designer.plain_text import label
+from dfarchitect.designer.plain_text import label, tooltip
 from dfarchitect.designer.preview.page_parts import split
 from dfarchitect.designer.window import MainWindow
 from dfarchitect.examples import example_names, shipped_examples
@@ -170,9 +170,12 @@ class HelpWindow(QDialog):
     def _lay_out(self) -> None:
         self.contents.setAccessibleName("Contents")
         self.contents.setHeaderHidden(True)
+        self.contents.setIndentation(12)
+        for entry in self._entries.values():
+            entry.setToolTip(0, tooltip(entry.text(0)))
         layout = QVBoxLayout(self)
         layout.addLayout(in_line(self.back, self.search, stretching=self.search))
-        pages = split(Qt.Orientation.Horizontal, {self.contents: 230, self.browser: 860})
+        pages = split(Qt.Orientation.Horizontal, {self.contents: 260, self.browser: 830})
         pages.setStretchFactor(1, 1)
         layout.addWidget(pages, 1)
         layout.addWidget(self.notice)

@@ -15,9 +15,10 @@ from dfarchitect.job import renaming
 from dfarchitect.job.model import Job, Source
 from dfarchitect.job.plan import make_plan, with_likely_columns
 from dfarchitect.job.planned import Plan, PlannedNode
-from dfarchitect.job.variables import substitute
+from dfarchitect.job.variables import literal_throughout, substitute
 from dfarchitect.memory.decisions import digest
 from dfarchitect.memory.file import Memory
+from dfarchitect.node.file_input import FileInput
 from dfarchitect.node.ports import InputPort, OutputPort
 from dfarchitect.node.remembering import RememberingNode
 from dfarchitect.node.settings import ANY_INPUT, FEEDERS, OWN_OUTPUT
@@ -174,4 +175,7 @@ def _options(node: PlannedNode, plan: Plan) -> dict[str, Sequence[tuple[Any, str
         settings = substitute(settings, plan.variables)
     folder = plan.path.parent if plan.path else Path.cwd()
     specs = all_specs(describe(node.node_class.settings_model))
-    return {s.name: s.choices.for_settings(settings, folder) for s in specs if s.choices and s.choices.for_settings}
+    options = {s.name: s.choices.for_settings(settings, folder) for s in specs if s.choices and s.choices.for_settings}
+    if isinstance(node.node, FileInput) and node.node.names_in_file:
+        options["column"] = [(literal_throughout(name), name) for name in node.node.names_in_file]
+    return options
