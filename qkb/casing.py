@@ -4,8 +4,9 @@ import re
 from functools import cache, lru_cache
 from typing import Literal, get_args
 
+from qkb.built_in import BUILT_IN
 from qkb.errors import KnowledgeError
-from qkb.layers import BUILT_IN, Layers
+from qkb.layers import Layers
 from qkb.words import WORD_CACHE_SIZE
 
 Case = Literal["upper", "lower", "proper"]

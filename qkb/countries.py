@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from types import MappingProxyType
 
+from qkb.built_in import built_in_locales
 from qkb.folding import key_of
-from qkb.layers import Layers, built_in_locales
+from qkb.layers import Layers
 from qkb.placeholders import read_placeholders
 from qkb.words import WordTable
 

@@ -21,8 +21,6 @@ from qkb.sensitivity import DEFAULT_SENSITIVITY, SENSITIVITIES
 from qkb.terms import Term, by_shape
 from qkb.word_classes import read_legend
 
-__all__ = ["LONGEST_VALUE", "Analysis", "Definition", "Key", "TokenColumns", "Tokens"]
-
 Key = TypeVar("Key", bound=tuple[str, ...])
 TokenColumns = dict[str, list[str | None]]
 

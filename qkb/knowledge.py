@@ -110,7 +110,7 @@ class KnowledgeBase:
 
     @cached_property
     def _gender(self) -> Callable[[str | None], str]:
-        from qkb.gender import GenderGuesser
+        from qkb.names.gender import GenderGuesser
 
         return GenderGuesser(self).gender
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from qkb.analysis import Analysis, Tokens
 from qkb.countries import NEUTRAL, country_of, locale_for
-from qkb.definition import Analysis, Tokens
 from qkb.words import join_words
 
 if TYPE_CHECKING:

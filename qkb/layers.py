@@ -9,8 +9,6 @@ from qkb.built_in import BUILT_IN, MANIFEST, built_in_locales, read_toml
 from qkb.errors import KnowledgeError
 from qkb.own.contents import Contents
 
-__all__ = ["BUILT_IN", "Layers", "built_in_locales", "read_toml"]
-
 
 class Layers:
     """Folders from the most general to the most specific, and on top of them the user's own knowledge."""

@@ -4,7 +4,8 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from qkb.definition import Analysis, Definition
+from qkb.analysis import Analysis
+from qkb.definition import Definition
 from qkb.folding import join_pieces, key_of, pieces_of
 from qkb.spelling import similar_sound
 from qkb.terms import Term

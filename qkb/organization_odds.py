@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from qkb.folding import key_of, latin_key
 from qkb.layers import Layers
-from qkb.personal_names import PersonalNames
+from qkb.names.counts import PersonalNames
 from qkb.reference_tables import word_counts
 from qkb.words import WORD_CACHE_SIZE, WordTable
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 
-from qkb.analysis import WordReading
-from qkb.definition import Analysis, Definition, Key, TokenColumns, Tokens
+from qkb.analysis import Analysis, Tokens, WordReading
+from qkb.definition import Definition, Key, TokenColumns
 from qkb.overrides import roles_of
 from qkb.own.entries import ValueOverride, names_in
 from qkb.patterns import PatternRules, Plan

@@ -3,10 +3,11 @@
 from functools import cached_property
 from itertools import groupby
 
-from qkb.definition import LONGEST_VALUE, Analysis, Key
+from qkb.addresses.places import CITY, COUNTRY, STATE, Places, as_typed, classify_place_word, on_one_line, phrase_key
+from qkb.analysis import Analysis
+from qkb.definition import LONGEST_VALUE, Key
 from qkb.pattern_definition import PatternDefinition
 from qkb.patterns import Plan
-from qkb.places import CITY, COUNTRY, STATE, Places, as_typed, classify_place_word, on_one_line, phrase_key
 from qkb.sensitivity import DEFAULT_SENSITIVITY
 from qkb.terms import Term
 from qkb.words import UNKNOWN, Word

@@ -5,10 +5,10 @@ from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from qkb.addresses.places import Places
 from qkb.countries import country_of
 from qkb.folding import key_of
 from qkb.layers import Layers
-from qkb.places import Places
 from qkb.reference_tables import word_counts
 from qkb.words import WordTable
 

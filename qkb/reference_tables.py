@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from functools import cache
 
-from qkb.layers import BUILT_IN
+from qkb.built_in import BUILT_IN
 
 _FOLDER = BUILT_IN / "en" / "reference"
 

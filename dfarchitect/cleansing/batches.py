@@ -10,7 +10,8 @@ from dfarchitect.cleansing.knowledge import Results, Values
 from dfarchitect.columns import NUMBER, Column
 
 if TYPE_CHECKING:
-    from qkb.definition import Analysis, Definition
+    from qkb.analysis import Analysis
+    from qkb.definition import Definition
     from qkb.definitions.name import Name
 
 DETAILS = (Column("pattern"), Column("confidence", NUMBER), Column("unhandled"), Column("reason"), Column("override"))

@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from functools import cached_property
 
-from qkb.address_form import STREET_TOKENS, AddressForm, Parts
-from qkb.address_key import AddressKey, address_key, loosening_steps
-from qkb.address_words import AddressWords
+from qkb.addresses.form import STREET_TOKENS, AddressForm, Parts
+from qkb.addresses.key import AddressKey, address_key, loosening_steps
+from qkb.addresses.last_line import mark_last_line
+from qkb.addresses.town_line import mark_town_line
+from qkb.addresses.words import AddressWords
+from qkb.analysis import Analysis
 from qkb.casing import is_mixed_case
-from qkb.definition import Analysis
-from qkb.last_line import mark_last_line
 from qkb.patterns import UNHANDLED, Plan
 from qkb.place_definition import PlaceDefinition
-from qkb.town_line import mark_town_line
 from qkb.words import COMMA, Word
 
 

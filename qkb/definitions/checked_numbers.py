@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from qkb.definition import Analysis, Definition, Tokens
+from qkb.analysis import Analysis, Tokens
+from qkb.definition import Definition
 from qkb.folding import key_of
 from qkb.number_schemes import BAD_CHECK_DIGIT, BAD_FORMAT, Checked, check_iban, check_number, schemes_of
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
+from qkb.addresses.places import as_typed, city_sound
 from qkb.place_definition import PlaceDefinition
-from qkb.places import as_typed, city_sound
 from qkb.spelling import shorten, skeleton
 
 CityKey = tuple[str]

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from qkb.addresses.places import COUNTRY, POSTAL_CODE, STATE, as_typed, phrase_key, settle_place, skip_separators
+from qkb.addresses.postal_codes import district_of, without_add_on
 from qkb.place_definition import PlaceDefinition
-from qkb.places import COUNTRY, POSTAL_CODE, STATE, as_typed, phrase_key, settle_place, skip_separators
-from qkb.postal_codes import district_of, without_add_on
 from qkb.spelling import shorten, skeleton
 from qkb.words import Word
 

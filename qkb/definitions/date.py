@@ -5,8 +5,9 @@ from copy import copy
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
+from qkb.analysis import Analysis
 from qkb.date_reading import MONTH, SMALL_WORD, WEEKDAY, Order, Reading, WrittenDate, full_year, split_date, words_of
-from qkb.definition import LONGEST_VALUE, Analysis, Definition
+from qkb.definition import LONGEST_VALUE, Definition
 from qkb.errors import KnowledgeError
 from qkb.folding import join_pieces, key_of, pieces_of
 from qkb.terms import NUMBER, Term, by_shape

@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from qkb.analysis import Analysis, Tokens
 from qkb.casing import change_case
-from qkb.definition import Analysis, Definition, Tokens
+from qkb.definition import Definition
 from qkb.folding import key_of
 from qkb.words import WORD_CACHE_SIZE
 

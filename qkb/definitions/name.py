@@ -6,15 +6,16 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from qkb.analysis import Tokens
 from qkb.casing import is_mixed_case, proper_case
-from qkb.definition import LONGEST_VALUE, TokenColumns, Tokens
+from qkb.definition import LONGEST_VALUE, TokenColumns
 from qkb.folding import key_of, pieces_of
-from qkb.joint_names import split_people, write_family_first
-from qkb.name_order import FAMILY, GIVEN, NameOrder
-from qkb.name_remarks import OTHERS, REMARKS, ROLE, SIGN, NameRemarks, name_positions, plan_with_remarks
+from qkb.names.counts import PersonalNames
+from qkb.names.joint import split_people, write_family_first
+from qkb.names.order import FAMILY, GIVEN, NameOrder
+from qkb.names.remarks import OTHERS, REMARKS, ROLE, SIGN, NameRemarks, name_positions, plan_with_remarks
 from qkb.pattern_definition import PatternDefinition
 from qkb.patterns import Plan
-from qkb.personal_names import PersonalNames
 from qkb.spelling import shorten, skeleton
 from qkb.terms import Term
 from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Word, WordTable, join_words

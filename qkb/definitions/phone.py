@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from qkb.definition import Analysis, Definition, Tokens
+from qkb.analysis import Analysis, Tokens
+from qkb.definition import Definition
 from qkb.folding import fold, key_of
 
 _GAP = r"[\s.\-‐‑‒–—/]*"

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from qkb.definition import Analysis, Definition
-from qkb.postal_codes import PostalCodes, district_of, without_add_on
+from qkb.addresses.postal_codes import PostalCodes, district_of, without_add_on
+from qkb.analysis import Analysis
+from qkb.definition import Definition
 
 PostalKey = tuple[str]
 

@@ -4,7 +4,8 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from qkb.definition import Analysis, Definition
+from qkb.analysis import Analysis
+from qkb.definition import Definition
 from qkb.folding import pieces_of
 from qkb.spelling import same_sound, shorten, skeleton
 from qkb.terms import Term, by_shape

@@ -15,7 +15,7 @@ from qkb.words import WordTable
 if TYPE_CHECKING:
     from qkb.definitions.name import Name
     from qkb.knowledge import KnowledgeBase
-    from qkb.personal_names import PersonalNames
+    from qkb.names.counts import PersonalNames
 
 TRAITS = {"formal": "UINTEGER[]", "sex": "TINYINT", "common": "BOOLEAN", "title": "TINYINT"}
 _GENERATIONS = {"SR": 1, "I": 1, "JR": 2, "II": 2, "III": 3, "IV": 4, "V": 5}

@@ -10,8 +10,8 @@ from dfarchitect.postal.directory.house_numbers import house_number
 from dfarchitect.postal.directory.postal_codes import Code, read_code
 from dfarchitect.postal.directory.records import Parity, Point, Position, Range
 from dfarchitect.postal.zip_codes import zip_code
+from qkb.addresses.places import Places
 from qkb.folding import key_of
-from qkb.places import Places
 
 _COUNTRIES = {
     "US": "US USA UNITEDSTATES UNITEDSTATESOFAMERICA PR VI GU AS MP",

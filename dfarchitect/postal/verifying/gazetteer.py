@@ -12,9 +12,9 @@ from dfarchitect.postal.directory.records import Place
 from dfarchitect.postal.street_keys import city_key
 from dfarchitect.postal.verifying.spelling import near_cities
 from dfarchitect.postal.zip_codes import ZipCode
+from qkb.addresses.places import Places, classify_place_word
 from qkb.folding import fold, key_of
 from qkb.knowledge import KnowledgeBase
-from qkb.places import Places, classify_place_word
 
 _AREA = re.compile(r"[A-Z]+")
 

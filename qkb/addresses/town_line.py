@@ -5,7 +5,7 @@ There the postal code may come before the town, and the state or county is usual
 
 import re
 
-from qkb.places import CITY, POSTAL_CODE, STATE, Places, mark_country, skip_separators
+from qkb.addresses.places import CITY, POSTAL_CODE, STATE, Places, mark_country, skip_separators
 from qkb.words import COMMA, Word
 
 # Classes are explained in data/en/patterns/address.toml.

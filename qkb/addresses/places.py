@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property, lru_cache
 
+from qkb.addresses.gazetteer import Gazetteer, load_gazetteer
+from qkb.addresses.postal_codes import PostalCodes
 from qkb.casing import is_mixed_case, proper_case
 from qkb.countries import CountryTable
 from qkb.folding import join_pieces, key_of, pieces_of
-from qkb.gazetteer import Gazetteer, load_gazetteer
 from qkb.layers import Layers
-from qkb.postal_codes import PostalCodes
 from qkb.spelling import same_sound, similar_sound
 from qkb.words import COMMA, WORD_CACHE_SIZE, Word, WordTable, join_words
 

@@ -4,9 +4,9 @@ from functools import cache, cached_property, lru_cache
 
 from qkb.folding import key_of
 from qkb.layers import Layers
+from qkb.names.typos import TypoCorrector
 from qkb.reference_tables import word_count, word_counts, word_set
 from qkb.spelling import same_sound, similar_sound
-from qkb.typos import TypoCorrector
 from qkb.words import WORD_CACHE_SIZE, WordTable
 
 # Per million people: what a name of the long list of rare family names is taken to have, and the

@@ -7,7 +7,16 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from qkb.places import CITY, MILITARY_CITIES, POSTAL_CODE, STATE, Places, mark_country, phrase_key, skip_separators
+from qkb.addresses.places import (
+    CITY,
+    MILITARY_CITIES,
+    POSTAL_CODE,
+    STATE,
+    Places,
+    mark_country,
+    phrase_key,
+    skip_separators,
+)
 from qkb.words import COMMA, Word
 
 # Classes are explained in data/en/patterns/address.toml.

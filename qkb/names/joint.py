@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from itertools import takewhile
 
-from qkb.definition import Tokens
-from qkb.name_remarks import REMARKS
+from qkb.analysis import Tokens
+from qkb.names.remarks import REMARKS
 from qkb.words import COMMA, Word, join_words
 
 _AND = "&"

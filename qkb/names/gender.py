@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, cast
 
 from qkb.folding import key_of, latin_key, pieces_of
-from qkb.name_remarks import REASONS
+from qkb.names.remarks import REASONS
 from qkb.organization_odds import OrganizationOdds
 from qkb.reference_tables import word_counts, word_set
 from qkb.words import WORD_CACHE_SIZE, WordTable

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
+from qkb.addresses.places import MILITARY_CITIES, Places, as_typed, phrase_key
 from qkb.casing import proper_case
 from qkb.layers import Layers
 from qkb.patterns import UNHANDLED
-from qkb.places import MILITARY_CITIES, Places, as_typed, phrase_key
 from qkb.words import COMMA, Word, WordTable, join_words
 
 Parts = dict[str, list[Word]]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from qkb.personal_names import PersonalNames
+from qkb.names.counts import PersonalNames
 from qkb.words import UNKNOWN, WORD_CACHE_SIZE, Word
 
 GIVEN, FAMILY = "F", "L"

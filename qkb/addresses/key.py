@@ -6,11 +6,11 @@ from functools import lru_cache, partial
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from qkb.address_form import Parts, building_follows_number, direction, standard_box
+from qkb.addresses.form import Parts, building_follows_number, direction, standard_box
+from qkb.addresses.places import Places, as_typed, settle_place
+from qkb.addresses.postal_codes import district_of, without_add_on
 from qkb.folding import join_pieces, key_of, pieces_of
 from qkb.patterns import UNHANDLED
-from qkb.places import Places, as_typed, settle_place
-from qkb.postal_codes import district_of, without_add_on
 from qkb.spelling import shorten, similar_sound, skeleton
 from qkb.words import WORD_CACHE_SIZE, Word
 

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from qkb.addresses.places import CITY, PhraseTable, Places, on_one_line
 from qkb.folding import key_of
 from qkb.layers import Layers
-from qkb.places import CITY, PhraseTable, Places, on_one_line
 from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Word, WordTable
 
 _SHAPES = re.compile(

@@ -1,0 +1,1 @@
+"""What the definitions of addresses and places read, write and compare them with."""

@@ -1,0 +1,1 @@
+"""What the definitions of personal names read and compare them with."""
