@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from qkb.definitions.name import GENERATIONS, NameKey
 from qkb.definitions.name_part import NamePart
-from qkb.folding import key_of, pieces_of
+from qkb.names.key import NameKey
 from qkb.spelling import shorten, skeleton
 
 
@@ -13,21 +12,7 @@ class FamilyName(NamePart):
     tokens = ("prefix", "family", "suffix")
 
     def _strictest_key(self, value: str) -> NameKey | None:
-        found = self._words_by_token(value)
-        if all(word.kind in "PMG,-&" for word in found["family"]):
-            return None
-        marks = [key_of(word.standard) for word in found["suffix"] if word.kind in GENERATIONS]
-        names, particles = [], ""
-        for piece in (piece for word in found["family"] for piece in pieces_of(word.text)):
-            if piece.isdigit():
-                marks.append(piece)
-            elif piece in self._particles or piece in ("O", "D"):
-                particles += piece
-            else:
-                names.append(particles + piece)
-                particles = ""
-        family = " ".join([*names, particles]).strip()
-        return NameKey("", "", family, " ".join(marks)) if family else None
+        return self._keys.of_family_name(self._words_by_token(value))
 
     def _loosening_steps(self) -> Mapping[int, Callable[[NameKey], NameKey]]:
         def ignore_spelling(key: NameKey) -> NameKey:

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from qkb.definitions.name import GENERATIONS, NameKey
 from qkb.definitions.name_part import NamePart
-from qkb.folding import key_of, pieces_of
+from qkb.names.key import NameKey
 from qkb.spelling import shorten, skeleton
 
 
@@ -20,17 +19,7 @@ class GivenName(NamePart):
         return " ".join(present.values())
 
     def _strictest_key(self, value: str) -> NameKey | None:
-        found = self._words_by_token(value)
-        words = found["given"] + found["middle"] or found["nickname"]
-        pieces = [piece for word in words for piece in pieces_of(word.text)]
-        names = [piece for piece in pieces if not piece.isdigit()]
-        if not names or all(word.kind in "PMGS,-&" for word in words):
-            return None
-        marks = [key_of(word.standard) for word in found["suffix"] if word.kind in GENERATIONS]
-        marks += filter(str.isdigit, pieces)
-        genders = self._genders_of_titles(found)
-        marks += genders if self._are_initials(words) else self._telling_title(genders, names[0])
-        return NameKey(names[0], " ".join(names[1:]), "", " ".join(marks))
+        return self._keys.of_given_name(self._words_by_token(value))
 
     def _loosening_steps(self) -> Mapping[int, Callable[[NameKey], NameKey]]:
         return {

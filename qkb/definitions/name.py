@@ -4,25 +4,23 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from qkb.analysis import Tokens
 from qkb.casing import is_mixed_case, proper_case
 from qkb.definition import LONGEST_VALUE, TokenColumns
-from qkb.folding import key_of, pieces_of
+from qkb.folding import key_of
 from qkb.names.counts import PersonalNames
 from qkb.names.joint import split_people, write_family_first
+from qkb.names.key import CONJUNCTION, INITIAL, NameKey, NameKeys
 from qkb.names.order import FAMILY, GIVEN, NameOrder
-from qkb.names.remarks import OTHERS, REMARKS, ROLE, SIGN, NameRemarks, name_positions, plan_with_remarks
+from qkb.names.remarks import REMARKS, SIGN, NameRemarks, name_positions, plan_with_remarks
 from qkb.pattern_definition import PatternDefinition
 from qkb.patterns import Plan
-from qkb.spelling import shorten, skeleton
 from qkb.terms import Term
 from qkb.words import COMMA, PUNCTUATION, UNKNOWN, Word, WordTable, join_words
 
-INITIAL, NICKNAME, NUMBER, PARTICLE, CONJUNCTION = "I", "N", "9", "Y", "&"
-GENERATIONS = "GgV"
-_GENDER_MARKS = {"F": "female", "M": "male"}
+NICKNAME, NUMBER, PARTICLE = "N", "9", "Y"
+
 _CLOSERS = {"(": ")", '"': '"', "“": "”", "'": "'", "‘": "’", "[": "]"}
 # This search runs on every value, and is quickest if it starts with one set of characters.
 _NEEDS_CARE = re.compile(r'[("“&.:](?:(?<=[("“&])|\w\w|(?<=[Hh]\.) D)')
@@ -36,14 +34,6 @@ _WORD_OR_PHRASE = re.compile(
 )
 _TWO_CONSONANTS = re.compile("[B-DF-HJ-NP-TV-XZ]{2}|[b-df-hj-np-tv-xz]{2}")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+[^\W\d_]?\.?")
-
-
-class NameKey(NamedTuple):
-    given: str
-    middle: str
-    family: str
-    marks: str
-    """What else tells namesakes apart: a generation, a number, a partner, the gender of a title."""
 
 
 def _is_quoted(text: str) -> bool:
@@ -93,7 +83,7 @@ class Name(PatternDefinition[NameKey]):
         """`female` or `male`, if the name's titles say one of them."""
         if len(value) > LONGEST_VALUE or not any(self._word(text).standard for text in self._split(value)):
             return None
-        genders = self._genders_of_titles(self._words_by_token(value))
+        genders = self._keys.genders_of_titles(self._words_by_token(value))
         return genders[0] if len(genders) == 1 else None
 
     def assemble(self, tokens: Mapping[str, str | None]) -> str:
@@ -113,9 +103,8 @@ class Name(PatternDefinition[NameKey]):
         return NameRemarks(self._layers)
 
     @cached_property
-    def _title_genders(self) -> dict[str, str]:
-        entries = WordTable(self._layers, "title_genders").entries
-        return {key: _GENDER_MARKS[entry.kind] for key, entry in entries.items() if entry.kind in _GENDER_MARKS}
+    def _keys(self) -> NameKeys:
+        return NameKeys(self._layers, self._table, self.names, self._order)
 
     @cached_property
     def _table(self) -> WordTable:
@@ -124,10 +113,6 @@ class Name(PatternDefinition[NameKey]):
     @cached_property
     def names(self) -> PersonalNames:
         return PersonalNames(self._layers)
-
-    @cached_property
-    def _particles(self) -> frozenset[str]:
-        return frozenset(key for key, entry in self._table.entries.items() if entry.kind in "Yy")
 
     def _split(self, value: str) -> list[str]:
         if _NEEDS_CARE.search(value) or " at " in value.lower():
@@ -257,88 +242,7 @@ class Name(PatternDefinition[NameKey]):
         return " ".join(map(proper_case, word.text.split()))
 
     def _strictest_key(self, value: str) -> NameKey | None:
-        found = self._words_by_token(value)
-        # "Lopez Vask, Ana" and "Ana Lopez Vask" must agree, so only the order of the words counts,
-        # not where the family name was taken to begin.
-        words = found["given"] + found["middle"] + found["family"] or found["nickname"]
-        if all(word.kind in "PMGS,-&" for word in words):
-            return None
-        names: list[str] = []
-        marks = [key_of(word.standard) for word in found["suffix"] if word.kind in GENERATIONS]
-        # The executor of Oren Vask is someone else, and Oren Vask et al are several.
-        marks += ["for"] * any(word.kind == ROLE and word.key in ("OF", "FOR", "FBO") for word in found["prefix"])
-        marks += ["&others"] * any(word.kind == OTHERS for word in found["suffix"])
-        particles = ""
-        for position, word in enumerate(words):
-            if word.kind == CONJUNCTION:
-                marks += [f"&{partner.key}" for partner in words[position + 1 : position + 2]]
-                continue
-            pieces = [word.key] if word.key.isalpha() and word.key == word.text.upper() else pieces_of(word.text)
-            for piece in pieces:
-                if piece.isdigit():
-                    marks.append(piece)
-                elif piece in self._particles and (names or not found["given"]):
-                    particles += piece
-                else:
-                    names.append(particles + piece)
-                    particles = ""
-        if particles:
-            names.append(particles)
-        if not names:
-            return None
-        if len(names) > 2 and names[-2] == "O" and self._order.lost_apostrophe(names[-1]):
-            names[-2:] = ["O" + names[-1]]
-        if len(names) == 1:
-            # With no given name, the title is all that tells Mr. Vask from Mrs. Vask.
-            marks += self._genders_of_titles(found)
-            marks += [word.standard for word in found["prefix"] if word.standard == "Mrs."]
-            return NameKey("", "", names[0], " ".join(marks))
-        genders = self._genders_of_titles(found)
-        titles = [word.standard for word in found["prefix"] if word.kind not in REMARKS]
-        if self._are_initials(words[:-1]):
-            marks += genders
-        elif titles == ["Mrs."] and self.names.is_mostly_male(names[0]):
-            # Mrs. John Vask is not John Vask.
-            marks += titles
-        else:
-            marks += self._telling_title(genders, names[0])
-        return NameKey(names[0], " ".join(names[1:-1]), names[-1], " ".join(marks))
-
-    def _telling_title(self, genders: list[str], given: str) -> list[str]:
-        """A mark where the title says more than the given name: in Mr. Pat, but not in Mr. John."""
-        return [f"titled-{genders[0]}"] if len(genders) == 1 and genders[0] != self.names.usual_gender(given) else []
-
-    @staticmethod
-    def _are_initials(words: list[Word]) -> bool:
-        """Whether they begin with J, J.R. or JR, and hold no given name that could tell a man from a woman."""
-        if not words or any(word.kind == GIVEN for word in words):
-            return False
-        return (
-            words[0].kind == INITIAL or len(words[0].key) == 1 or (len(words[0].key) == 2 and words[0].text.isupper())
-        )
-
-    def _genders_of_titles(self, found: Mapping[str, list[Word]]) -> list[str]:
-        # After the name, MS is a degree.
-        titles = found["prefix"] + [word for word in found["suffix"] if word.text.replace(".", "") != "MS"]
-        keys = {key_of(word.standard) for word in titles if word.kind in "PMT"}
-        return sorted({self._title_genders[key] for key in keys if key in self._title_genders})
+        return self._keys.of_whole_name(self._words_by_token(value))
 
     def _loosening_steps(self) -> Mapping[int, Callable[[NameKey], NameKey]]:
-        names = self.names
-
-        def ignore_spelling(key: NameKey) -> NameKey:
-            # Jon A. Vask may be Jon Abel Vask, but J. Abel Vask is known by his middle name.
-            middle = [names.given_key(name) if len(key.given) == 1 else shorten(name, 1) for name in key.middle.split()]
-            return NameKey(names.given_key(key.given), " ".join(middle), names.family_key(key.family), key.marks)
-
-        return {
-            90: lambda key: NameKey(names.root(key.given), key.middle, key.family, key.marks),
-            85: ignore_spelling,
-            80: lambda key: key._replace(middle=""),
-            75: lambda key: key._replace(marks=""),
-            70: lambda key: key._replace(given=shorten(key.given, 3)),
-            65: lambda key: key._replace(family=skeleton(key.family)),
-            60: lambda key: key._replace(given=shorten(key.given, 1)),
-            55: lambda key: key._replace(family=shorten(key.family, 4)),
-            50: lambda key: key._replace(family=shorten(key.family, 3)),
-        }
+        return self._keys.loosening_steps()
