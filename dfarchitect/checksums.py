@@ -3,6 +3,8 @@
 import zlib
 from pathlib import Path
 
+from qkb.stamps import file_stamp
+
 
 def checksum(path: Path) -> int:
     found = 0
@@ -14,7 +16,6 @@ def checksum(path: Path) -> int:
 
 def stamp_of(path: Path) -> tuple[int, ...] | None:
     try:
-        status = path.stat()
+        return file_stamp(path)
     except OSError:
         return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

@@ -22,7 +22,7 @@ from qkb.domains.sources import TableReader, make_ready
 from qkb.errors import KnowledgeError, Problem
 from qkb.own.contents import check_format
 from qkb.own.editing import create_folder
-from qkb.own.folder import FORMAT_FILE, Files, place_of, read_files, write_files
+from qkb.own.folder import Files, edited_files, read_files, require_only_knowledge, write_files
 
 
 class DomainDraft:
@@ -58,8 +58,7 @@ class DomainDraft:
         if not self.folder.exists():
             create_folder(self.folder)
         present = read_files(self.folder)
-        if FORMAT_FILE not in present and (strays := [file for file in present if not place_of(file)]):
-            raise KnowledgeError(f"{self.folder} is no knowledge folder: it holds {strays[0]}. Choose an empty one.")
+        require_only_knowledge(self.folder, present)
         check_format(present)
         self._lock.acquire()
         try:
@@ -132,9 +131,7 @@ class DomainDraft:
             if not self.modified:
                 return
             files, now = self.contents.files, self._on_disk()
-            edited = sorted(file for file in {*files, *self._saved} if files.get(file) != self._saved.get(file))
-            if clashes := [file for file in edited if now.get(file) not in (self._saved.get(file), files.get(file))]:
-                raise KnowledgeError(f"{', '.join(clashes)} changed on disk after it was read. Nothing was saved.")
+            edited = edited_files(self._saved, files, now)
             kept = {file: data for file, data in now.items() if file not in edited}
             self._write(kept | {file: files[file] for file in edited if file in files})
 

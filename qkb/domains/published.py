@@ -12,10 +12,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from qkb.domains.domain_set import DRAFT, FILE_NAMES, THRESHOLDS, DomainSet
-from qkb.domains.settings_file import FORMAT, format_fault
+from qkb.domains.settings_file import FORMAT
 from qkb.errors import KnowledgeError, Problem
-from qkb.own.folder import DOMAINS, NOT_KNOWLEDGE, Files, unreadable, write_files
+from qkb.own.folder import DOMAINS, NOT_KNOWLEDGE, Files, format_fault, unreadable, write_files
 from qkb.own.saving import finish_saves
+from qkb.stamps import file_stamp
 from qkb.user import current_user
 
 PUBLISHED = f"{DOMAINS}/published.json"
@@ -55,8 +56,7 @@ def published(folder: str | Path) -> Published:
     """Read again only when a version has been published since."""
     folder = Path(folder).absolute()
     try:
-        state = (folder / PUBLISHED).stat()
-        return _read(folder, (state.st_size, state.st_mtime_ns, state.st_ctime_ns, state.st_ino))
+        return _read(folder, file_stamp(folder / PUBLISHED))
     except OSError as error:
         if isinstance(error, FileNotFoundError) and folder.is_dir():
             return Published(folder, {})
@@ -108,7 +108,7 @@ def _read(folder: Path, state: object) -> Published:
     data = (folder / PUBLISHED).read_bytes()
     try:
         content = json.loads(data)
-        if type(content["format"]) is int and (message := format_fault(content["format"])):
+        if type(content["format"]) is int and (message := format_fault(content["format"], FORMAT)):
             raise KnowledgeError.of([Problem(PUBLISHED, 0, message)])
         files = {file: "\n".join(lines).encode() for file, lines in content["files"].items()}
         found = Published(folder, files, int(content["version"]), str(content["by"]), str(content["at"]))

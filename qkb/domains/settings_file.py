@@ -14,6 +14,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from qkb.domains.model import Composite, Condition, CrossRule, Domain, Rule, Source, Thresholds
 from qkb.errors import KnowledgeError, Problem, unknown
 from qkb.own.contents import read_toml
+from qkb.own.folder import format_fault
 
 FORMAT = 1
 Place = tuple[str | int, ...]
@@ -35,18 +36,10 @@ def _list_adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind, config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
 
 
-def format_fault(found: object) -> str | None:
-    if type(found) is not int or found < 1:
-        return f"The format must be a whole number, as in format = {FORMAT}."
-    if found > FORMAT:
-        return f"This has format {found}, and this version of DF Architect reads only up to {FORMAT}. Upgrade it."
-    return None
-
-
 def read_settings(kind: type[Model], file: str, data: bytes, **given: str) -> Model:
     """Raises KnowledgeError with every fault of form."""
     text, content = read_toml(file, data)
-    if message := format_fault(content.pop("format", FORMAT)):
+    if message := format_fault(content.pop("format", FORMAT), FORMAT):
         raise KnowledgeError.of([Problem(file, line_of(text, ("format",)), message)])
     faults: list[tuple[Place, str]] = [((key,), _unknown(kind, (key,))) for key in content.keys() & _KEPT_ELSEWHERE]
     try:

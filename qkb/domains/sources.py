@@ -13,6 +13,7 @@ from qkb.domains.model import CORRECT, INVALID, Domain, Source, Thresholds, Valu
 from qkb.domains.published import Published, published
 from qkb.errors import KnowledgeError, unknown
 from qkb.own.folder import DOMAINS
+from qkb.stamps import file_stamp
 
 PLUGIN_GROUP = "dfarchitect.domain_sources"
 MOVED_TABLES: dict[tuple[Path, str], Path] = {}
@@ -84,8 +85,7 @@ def source_version(folder: Path, source: Source) -> str:
         return f"{source.plugin} {_from_plugin(source.plugin, lambda plugin: plugin.version())}"
     path = _existing_file(folder, source)
     try:
-        state = path.stat()
-        return f"{path.name} {_file_digest(path, (state.st_size, state.st_mtime_ns, state.st_ctime_ns, state.st_ino))}"
+        return f"{path.name} {_file_digest(path, file_stamp(path))}"
     except OSError as error:
         raise KnowledgeError(f"The reference table {path} cannot be read: {error.strerror}.") from error
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from qkb.built_in import built_in_locales
 from qkb.errors import KnowledgeError, Problem
 from qkb.own.entries import Entry, Placeholder, WordEntry, names_in
-from qkb.own.folder import DEFINITION, FORMAT, FORMAT_FILE, PATHS, POLICY, Files, Place, place_of
+from qkb.own.folder import DEFINITION, FORMAT, FORMAT_FILE, PATHS, POLICY, Files, Place, format_fault, place_of
 from qkb.sheets import Sheet, decode
 
 Kind = TypeVar("Kind", bound=Entry)
@@ -54,19 +54,11 @@ def read_toml(file: str, data: bytes) -> tuple[str, dict[str, Any]]:
 def check_format(files: Files) -> None:
     text, content = read_toml(FORMAT_FILE, files.get(FORMAT_FILE, b""))
     document = Document(FORMAT_FILE, Place(FORMAT_FILE, "", ""), text, content)
-    found, key = content.get("format", 1), "format"
-    if type(found) is not int or found < 1:
-        message = f"The format must be a whole number, as in format = {FORMAT}."
-    elif found > FORMAT:
-        message = (
-            f"The folder has format {found}, and this version of DF Architect reads only up to "
-            f"format {FORMAT}. Upgrade DF Architect."
-        )
-    elif others := sorted(content.keys() - {"format"}):
+    key, message = "format", format_fault(content.get("format", 1), FORMAT)
+    if not message and (others := sorted(content.keys() - {"format"})):
         key, message = others[0], f"Unknown setting {others[0]!r}. This file holds only the format."
-    else:
-        return
-    raise KnowledgeError.of([Problem(FORMAT_FILE, document.line_of(key), message)])
+    if message:
+        raise KnowledgeError.of([Problem(FORMAT_FILE, document.line_of(key), message)])
 
 
 def _misnamed(file: str) -> Problem:

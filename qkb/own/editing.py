@@ -12,7 +12,7 @@ from qkb.errors import KnowledgeError, Problem
 from qkb.own.checking import problems_in
 from qkb.own.contents import Contents, check_format
 from qkb.own.entries import Entry
-from qkb.own.folder import FORMAT, FORMAT_FILE, Files, place_of, read_files, write_files
+from qkb.own.folder import FORMAT, FORMAT_FILE, Files, edited_files, place_of, read_files, write_files
 from qkb.own.recipe import NAME, NAME_RULE, TEMPLATE
 from qkb.sheets import NOTE, Row, Sheet, decode
 
@@ -138,9 +138,7 @@ class Draft:
         if not self.folder:
             raise KnowledgeError("The knowledge has no folder yet.")
         files, now = self.files(), read_files(self.folder) if self._saved or self.folder.exists() else {}
-        changed = sorted(file for file in {*files, *self._saved} if files.get(file) != self._saved.get(file))
-        if clashes := [f for f in changed if now.get(f) not in (self._saved.get(f), files.get(f))]:
-            raise KnowledgeError(f"{', '.join(clashes)} changed on disk after it was read. Nothing was saved.")
+        changed = edited_files(self._saved, files, now)
         marker = {} if FORMAT_FILE in now else {FORMAT_FILE: _FORMAT_TEXT}
         written = {file: files[file] for file in changed if file in files} | marker
         write_files(self.folder, written, [file for file in changed if file not in files])

@@ -10,6 +10,7 @@ from qkb.built_in import built_in_locales
 from qkb.errors import KnowledgeError, Problem
 from qkb.own.entries import KINDS, Entry
 from qkb.own.saving import finish_saves, save
+from qkb.stamps import file_stamp
 
 FORMAT = 1
 FORMAT_FILE = "knowledge.toml"
@@ -73,6 +74,31 @@ def unreadable(folder: Path, error: OSError) -> KnowledgeError:
     return KnowledgeError.of([Problem(str(error.filename), 0, f"It cannot be read: {error.strerror}.")])
 
 
+def require_only_knowledge(folder: Path, present: Files) -> None:
+    """Refuses to make a knowledge folder of one that holds other things."""
+    if FORMAT_FILE not in present and (strays := [file for file in present if not place_of(file)]):
+        raise KnowledgeError(f"{folder} is no knowledge folder: it holds {strays[0]}. Choose an empty one.")
+
+
+def edited_files(saved: Files, edited: Files, on_disk: Files) -> list[str]:
+    """Those that differ from the saved ones. Raises KnowledgeError if someone else has changed one meanwhile."""
+    changed = sorted(file for file in {*edited, *saved} if edited.get(file) != saved.get(file))
+    if clashes := [file for file in changed if on_disk.get(file) not in (saved.get(file), edited.get(file))]:
+        raise KnowledgeError(f"{', '.join(clashes)} changed on disk after it was read. Nothing was saved.")
+    return changed
+
+
+def format_fault(found: object, latest: int) -> str | None:
+    """What is wrong with the format that a file states."""
+    if type(found) is not int or found < 1:
+        return f"The format must be a whole number, as in format = {latest}."
+    if found > latest:
+        return (
+            f"This has format {found}, and this version of DF Architect reads only up to format {latest}. Upgrade it."
+        )
+    return None
+
+
 def is_unpublished(folder: Path, file: Path) -> bool:
     """Whether it belongs to the draft of the domains or to its lock, which no job sees."""
     first, second, *_ = (*file.relative_to(folder).parts, "", "")
@@ -83,10 +109,9 @@ def stamp(folder: Path) -> tuple[object, ...]:
     """Differs once any file has changed, come or gone."""
     finish_saves(folder, folder)
     try:
-        states = [(file, (folder / file).stat()) for file in _walk(folder)]
+        return tuple((file, *file_stamp(folder / file)) for file in _walk(folder))
     except OSError as error:
         raise unreadable(folder, error) from error
-    return tuple((file, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for file, s in states)
 
 
 def read_files(folder: Path) -> Files:

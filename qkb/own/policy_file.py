@@ -9,7 +9,7 @@ from typing import Any
 
 from qkb.errors import KnowledgeError, Problem, unknown
 from qkb.own.contents import Document
-from qkb.own.folder import FORMAT_FILE, POLICY, place_of, read_files
+from qkb.own.folder import POLICY, format_fault, place_of, read_files, require_only_knowledge
 from qkb.own.policies import PREREQUISITE, SIMILAR, VETOES, Place, Rule, RuleField, faults_in
 
 POLICY_FORMAT = 1
@@ -71,9 +71,8 @@ def save_policy(folder: str | Path, name: str, rules: Sequence[Rule], locale: st
     from qkb.own.editing import Draft, create_folder
 
     file = f"{locale}/{policy_file(name)}".lstrip("/")
-    present = read_files(Path(folder)) if Path(folder).exists() else {}
-    if FORMAT_FILE not in present and (strays := [found for found in present if not place_of(found)]):
-        raise KnowledgeError(f"{folder} is no knowledge folder: it holds {strays[0]}. Choose an empty one.")
+    if Path(folder).exists():
+        require_only_knowledge(Path(folder), read_files(Path(folder)))
     if faults := list(faults_in(rules)):
         raise KnowledgeError(" ".join(dict.fromkeys(message for _, message in faults)))
     create_folder(folder)
@@ -88,11 +87,8 @@ def _rule_field(table: dict[str, Any]) -> RuleField:
 
 
 def _faults_of_form(content: dict[str, Any]) -> Iterator[tuple[Place, str]]:
-    found = content.get("format", 1)
-    if type(found) is not int or found < 1:
-        yield ("format",), f"The format must be a whole number, as in format = {POLICY_FORMAT}."
-    elif found > POLICY_FORMAT:
-        yield (("format",), f"This version of DF Architect reads only up to format {POLICY_FORMAT}. Upgrade it.")
+    if message := format_fault(content.get("format", 1), POLICY_FORMAT):
+        yield ("format",), message
     else:
         for key in sorted(content.keys() - {"format", "rules"}):
             yield (key,), unknown("setting", key, ["format", "rules"])
