@@ -24,6 +24,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise KnowledgeError(f"{path}: {error}") from error
 
 
-def read_csv(path: Path) -> list[list[str]]:
+def read_records(path: Path) -> list[dict[str, str]]:
+    """Each row by the header's names. Its missing trailing cells are empty."""
     with path.open(newline="", encoding="utf-8-sig") as file:
-        return list(csv.reader(file))
+        return list(csv.DictReader(file, restval=""))

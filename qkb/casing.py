@@ -17,7 +17,7 @@ _LETTERS = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+")
 _ORDINAL = re.compile(r"\d+(?:ST|ND|RD|TH|'?S)\W*", re.IGNORECASE)
 _WORD = re.compile(r"\S+")
 # Numerals from L up are more often words: Li, Di, Mix.
-_ROMAN = re.compile(r"X{0,3}(?:IX|IV|V?I{0,3})")
+ROMAN_NUMERAL = re.compile(r"X{0,3}(?:IX|IV|V?I{0,3})")
 _NUMERALS_THAT_ARE_NAMES = ("VI", "XI")
 _CONSONANTS = re.compile(r"[B-DF-HJ-NP-TV-XZ]{2,5}")
 _LETTERS_WITH_AMPERSAND = re.compile(r"\W*\w{1,2}&\w{1,2}\W*")
@@ -102,7 +102,7 @@ def _proper_word(word: str, first: bool, last: bool, dotted_i: bool) -> str:
         if fixed := fixed_form(upper):
             return fixed
         beside_digit = any(map(str.isdigit, word[max(run.start() - 1, 0) : run.end() + 1]))
-        is_numeral = _ROMAN.fullmatch(upper) and not (first and upper in _NUMERALS_THAT_ARE_NAMES)
+        is_numeral = ROMAN_NUMERAL.fullmatch(upper) and not (first and upper in _NUMERALS_THAT_ARE_NAMES)
         if is_numeral or _CONSONANTS.fullmatch(upper) or (beside_digit and len(letters) <= 3):
             return upper
         return letters if _DELIBERATE_CAPITALS.fullmatch(letters) else _capitalize(letters, dotted_i)

@@ -12,6 +12,7 @@ from qkb.placeholders import read_placeholders
 from qkb.words import WordTable
 
 NEUTRAL = "neutral"
+US_TERRITORIES = frozenset({"PR", "GU", "VI", "AS", "MP"})
 # Only shapes that one country uses. Five bare digits may be American, German, French and much else.
 _DISTINCTIVE_POSTAL_CODES = {
     "GG": r"GY\d\d? ?\d[A-Z]{2}",
@@ -83,7 +84,7 @@ def country_of(country: str | None, postal_code: str | None = None) -> str | Non
 def _locales_by_country() -> dict[str, str]:
     locales = {Layers.of_locale(locale).settings["country"]: locale for locale in built_in_locales()}
     # These share the postal service, and so the address forms, of a larger country.
-    locales |= dict.fromkeys(("PR", "GU", "VI", "AS", "MP"), locales["US"])
+    locales |= dict.fromkeys(US_TERRITORIES, locales["US"])
     return locales | dict.fromkeys(("GG", "JE", "IM"), locales["GB"])
 
 

@@ -102,13 +102,6 @@ class Identifier:
         is_person = " " in name and not self._odds.has_legal_form(text) and self._of_words(name) == "person"
         return "person" if is_person and self._odds.has_personal_words(name) else None
 
-    def possible_kinds(self, value: str | None) -> frozenset[str]:
-        """Also the kinds that lost: Dayton may be a person or a city. Votes over a column settle which."""
-        kind = self.identify(value)
-        if not value or kind not in ("person", "organization", "city", "state", "country"):
-            return frozenset((kind,))
-        return frozenset((kind, *self._places.kinds_of_words(" ".join(value.split()))))
-
     def _is_valid(self, definition: str, text: str) -> bool:
         return self._kb[definition].analyze(text).reason is None
 

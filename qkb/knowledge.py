@@ -5,7 +5,7 @@ from functools import cached_property
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from qkb.built_in import BUILT_IN, read_csv, read_toml
+from qkb.built_in import BUILT_IN, read_records, read_toml
 from qkb.definition import Definition
 from qkb.errors import KnowledgeError, Problem, unknown
 from qkb.layers import Layers
@@ -131,8 +131,8 @@ class KnowledgeBase:
             if name not in self.schemes:
                 raise KnowledgeError(unknown("scheme", name, self.schemes))
             entries: list[Any] = []
-            for header, *rows in map(read_csv, self.layers.files(SchemeEntry.file(name))):
-                entries += [SchemeEntry.of(dict(zip(header, row, strict=False))) for row in rows]
+            for path in self.layers.files(SchemeEntry.file(name)):
+                entries += map(SchemeEntry.of, read_records(path))
             for table in self.layers.own.tables:
                 if table.place[:2] == (SchemeEntry.path, name):
                     entries += [entry for _, entry in table.entries]

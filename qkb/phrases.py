@@ -10,7 +10,8 @@ Meaning = TypeVar("Meaning")
 
 def caseless(text: str) -> str:
     """The text without its case, its spacing, or the way that its accents are encoded."""
-    return unicodedata.normalize("NFC", " ".join(text.casefold().split()))
+    plain = text.lower() if text.isascii() else unicodedata.normalize("NFC", text.casefold())
+    return " ".join(plain.split())
 
 
 class Phrases(Generic[Meaning]):
@@ -40,3 +41,7 @@ class Phrases(Generic[Meaning]):
                     break
             else:
                 start += 1
+
+
+def scheme_key(text: str) -> str:
+    return caseless(text).replace("’", "'")

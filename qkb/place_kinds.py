@@ -99,7 +99,7 @@ class PlaceKinds:
             return "address"
         return "address" if street and _HOUSE_NUMBER_FIRST.match(text) else None
 
-    def kinds_of_words(self, text: str) -> list[str]:
+    def _kinds_of_words(self, text: str) -> list[str]:
         """Every kind of place that has this name, the likeliest first."""
         key = key_of(text)
         fits = {
@@ -112,7 +112,7 @@ class PlaceKinds:
     def of_words(self, text: str) -> str | None:
         """The likeliest kind of place, unless the name is more often used for something else."""
         key = key_of(text)
-        for kind in self.kinds_of_words(text):
+        for kind in self._kinds_of_words(text):
             if kind == "country" and len(key) <= 3 and key not in _USUAL_COUNTRY_CODES:
                 continue
             # There is a village called Pioneer, and one called Home.

@@ -6,15 +6,11 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from qkb.errors import KnowledgeError
-from qkb.phrases import Phrases, caseless
+from qkb.phrases import Phrases, scheme_key
 
 # Combining marks and the vowel signs of Indic scripts and Thai belong to their word, though \w omits them.
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0eff]"
 _WORD_OR_SIGN = re.compile(rf"{_LETTER}+(?:(?:['’]|(?<=\d)[.,](?=\d)){_LETTER}+)*|\S")
-
-
-def _key(text: str) -> str:
-    return caseless(text).replace("’", "'")
 
 
 class Scheme:
@@ -23,7 +19,7 @@ class Scheme:
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
         self._standards: dict[str, str] = {}
         for value, standard in pairs:
-            key, standard = _key(value), standard.strip()
+            key, standard = scheme_key(value), standard.strip()
             if key and self._standards.setdefault(key, standard) != standard:
                 raise KnowledgeError(
                     f"The scheme gives {value!r} two standards: {self._standards[key]!r} and {standard!r}."
@@ -36,13 +32,13 @@ class Scheme:
     def _phrases(self) -> Phrases[str]:
         # A standard stands for itself, or Acme -> Acme Tools would make Acme Tools Tools.
         settled = [(standard, standard) for standard in self._standards.values() if " " in standard]
-        return Phrases([*settled, *self._standards.items()], _WORD_OR_SIGN, _key)
+        return Phrases([*settled, *self._standards.items()], _WORD_OR_SIGN, scheme_key)
 
     def apply(self, value: str | None, by_word: bool = False) -> str | None:
         """The value with what the scheme lists replaced, and the rest as it was; None if nothing is left."""
         if value is None:
             return None
-        if (whole := self._standards.get(_key(value))) is not None:
+        if (whole := self._standards.get(scheme_key(value))) is not None:
             return whole or None
         if not by_word:
             return value

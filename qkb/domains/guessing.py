@@ -4,7 +4,7 @@ import math
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
@@ -153,7 +153,7 @@ class Guesser:
         marks = set(typed.marks.split())
         fitting = [at for at in shared if marks <= set(self._forms[at].marks.split())]
         fitting.sort(key=lambda at: (len(self._forms[at].words), at))
-        meanings = _distinct(self._meanings[at] for at in fitting)
+        meanings = tuple(dict.fromkeys(self._meanings[at] for at in fitting))
         if not 0 < len(meanings) <= MOST_CANDIDATES:
             return None
         return Guess(
@@ -177,7 +177,3 @@ class Guesser:
 def _grams(key: str) -> list[str]:
     padded = f" {key} "
     return [padded[at : at + _GRAM] for at in range(len(padded) - _GRAM + 1)]
-
-
-def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(texts))

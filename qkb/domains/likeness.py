@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Prefix
 
+from qkb.casing import ROMAN_NUMERAL
 from qkb.countries import country_names
 from qkb.folding import pieces_of
 from qkb.reference_tables import word_counts
@@ -23,7 +24,6 @@ _LEAST_CONTEXT, _MOST_CONTEXT = 5, 3
 _TRUST_IN_CONTEXT = 0.85
 _LONGEST_CODE = 6
 _MARK = re.compile(r"(?<!\S)-(?=\d)|\d+(?:[.,/:]\d+)*|#(?!\s*\d)|[+%<>=*@$£€¥°−]|(?<=\b\w)-$|(?<=\b\w\w)-$")
-_ROMAN_NUMERAL = re.compile(r"X{0,3}(?:IX|IV|V?I{0,3})")
 
 
 class Form(NamedTuple):
@@ -135,7 +135,7 @@ def _changed_word(shorter: Form, at: int, longer: Form) -> str:
 
 def _is_ordinal(word: str) -> bool:
     """Whether it tells one of a series from the next, as in Building A and Henry VII."""
-    return len(word) == 1 or word.isdigit() or bool(_ROMAN_NUMERAL.fullmatch(word))
+    return len(word) == 1 or word.isdigit() or bool(ROMAN_NUMERAL.fullmatch(word))
 
 
 def _is_short_code(word: str) -> bool:

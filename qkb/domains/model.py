@@ -1,9 +1,10 @@
 """What a domain is. Everything here is immutable and can be pickled; change it with `dataclasses.replace`."""
 
-import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
+
+from qkb.phrases import caseless
 
 Type = Literal["text", "integer", "decimal", "date"]
 Status = Literal["correct", "error", "invalid"]
@@ -12,10 +13,8 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 CORRECT, ERROR, INVALID = STATUSES
 
 
-def value_key(text: str) -> str:
-    """Texts with one key are one value, or one name. Case and spacing do not count; accents and punctuation do."""
-    plain = text.lower() if text.isascii() else unicodedata.normalize("NFC", text.casefold())
-    return " ".join(plain.split())
+value_key = caseless
+"""Texts with one key are one value, or one name. Case and spacing do not count; accents and punctuation do."""
 
 
 class Value(NamedTuple):

@@ -1,6 +1,6 @@
 """The built-in knowledge in the shape of the user's entries, to show beside them."""
 
-from qkb.built_in import read_csv
+from qkb.built_in import read_records
 from qkb.layers import Layers
 from qkb.own.entries import Alias, Entry, WordEntry
 
@@ -10,8 +10,7 @@ def built_in_entries(kind: type[Entry], name: str, locale: str) -> list[Entry]:
     if kind is Alias:
         cities = [WordEntry(*row) for row in layers.rows("words/city_aliases.csv", 4)]
         return [Alias(alias, city.standard, "city") for city in cities for alias in city.spellings.split()]
-    tables = map(read_csv, layers.files(kind.file(name)))
-    return [kind.of(dict(zip(header, row, strict=False))) for header, *rows in tables for row in rows if row]
+    return [kind.of(row) for path in layers.files(kind.file(name)) for row in read_records(path)]
 
 
 def built_in_rules(definition: str, locale: str) -> str:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from qkb.aliases import phrase_key
-from qkb.built_in import BUILT_IN, read_csv
+from qkb.built_in import BUILT_IN, read_records
 from qkb.definition import LONGEST_VALUE, Definition
 from qkb.errors import KnowledgeError, Problem, unknown
 from qkb.folding import key_of
@@ -35,12 +35,12 @@ def built_in_word_tables() -> dict[str, dict[str, str]]:
     """Each word table, with the classes that its words may have and, where known, their meanings."""
     tables: dict[str, dict[str, str]] = {}
     for path in sorted(BUILT_IN.glob("*/words/*.csv")):
-        header, *rows = read_csv(path)
-        if header[:2] == ["standard", "class"]:
+        rows = read_records(path)
+        if rows and "class" in rows[0]:
             legend = _built_in_classes(path.stem)
             # Other classes stand for a shape, such as a number, that a listed word does not have.
             classes = {kind: meaning for kind, meaning in legend.items() if kind.isupper() or kind == "?"}
-            classes |= {row[1]: legend.get(row[1], f"like {row[0]}") for row in reversed(rows) if row[1:]}
+            classes |= {row["class"]: legend.get(row["class"], f"like {row['standard']}") for row in reversed(rows)}
             tables[path.stem] = classes | tables.get(path.stem, {})
     return {name: dict(sorted(classes.items())) for name, classes in sorted(tables.items())}
 

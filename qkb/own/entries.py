@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from qkb.folding import key_of
-from qkb.phrases import caseless
+from qkb.phrases import caseless, scheme_key
 from qkb.sheets import Columns
 
 
@@ -104,7 +104,7 @@ class SchemeEntry(Entry):
     standard: str
 
     def subject(self) -> tuple[str, ...]:
-        return (caseless(self.value).replace("’", "'"),)
+        return (scheme_key(self.value),)
 
 
 @dataclass(frozen=True)

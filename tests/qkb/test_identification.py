@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import qkb
-from qkb.identification import KINDS, Identifier
+from qkb.identification import KINDS
 
 EXAMPLES = {
     "person": "QUILLON, ADA|Dr. Orla Bishop Jr.|Mary|Nguyen|Oren & Ada Vask|Geert de Vries|Min Sun Park"
@@ -37,10 +37,6 @@ def test_each_kind(kb, kind):
 def test_every_locale_knows_people_and_firms(locale):
     values = ["Ada Quillon", "Quillon Tools Ltd", "03/04/2021"]
     assert list(map(qkb.load(locale).identify, values)) == ["person", "organization", "date"]
-
-
-def test_a_word_can_be_of_several_kinds(kb):
-    assert Identifier(kb).possible_kinds("Dayton") == {"person", "city"}
 
 
 @pytest.mark.parametrize(

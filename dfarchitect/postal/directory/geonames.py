@@ -7,10 +7,10 @@ from functools import cache
 from dfarchitect.postal.counties import county_named, county_with_code
 from dfarchitect.postal.directory.entries import Entry, Fault, UnusableError, locate, padded, position_of, state_named
 from dfarchitect.postal.directory.street_tables import Rows
+from qkb.countries import US_TERRITORIES
 
 FIELDS = 12
 USED_FIELDS = (0, 1, 2, 3, 4, 5, 6, 9, 10)
-_TERRITORIES = ("PR", "VI", "GU", "AS", "MP")
 _NEIGHBOURHOODS = re.compile(r"\s*\(.*")
 
 
@@ -28,7 +28,7 @@ def codes_in(rows: Rows) -> Iterator[Entry | Fault]:
             continue
         line, (country, postal_code, city, state_name, state_code, county, county_code, lat, lon) = row
         # Canada's full file numbers its provinces, and a territory's own file has its districts in the state's place.
-        state = country if country in _TERRITORIES else state_named(state_name)[1] or state_code
+        state = country if country in US_TERRITORIES else state_named(state_name)[1] or state_code
         try:
             where, code = locate(_NEIGHBOURHOODS.sub("", city), state, postal_code, country)
             if not code.full:

@@ -12,12 +12,11 @@ from dfarchitect.postal.phones.overlays import with_overlays
 from dfarchitect.postal.phones.places import place_of_prefix
 from dfarchitect.postal.street_keys import city_key
 from dfarchitect.postal.zip_codes import zip_code, zip_digits
-from qkb.countries import country_of, locale_for
+from qkb.countries import US_TERRITORIES, country_of, locale_for
 from qkb.layers import Layers
 
 FITS, UNKNOWN = "fits", "unknown"
 OTHER_AREA, OTHER_STATE, OTHER_COUNTRY = "other area", "other state", "other country"
-_TERRITORIES = frozenset({"PR", "GU", "VI", "AS", "MP"})
 _STATE_LOCALES = {"US": "en_US", "CA": "en_CA"}
 _MISNAMED = {"Washington State": "WA", "Washington D.C.": "DC", "British Colombia": "BC"}
 _MILITARY = frozenset({"AA", "AE", "AP"})
@@ -46,7 +45,7 @@ def home_of(usual_country: str | None, country: str | None, postal_code: str | N
     shown = country_of(country, postal_code)
     # A country that is named but not recognised is not the usual one.
     dialling = shown or (None if locale_for(country) else usual_country)
-    if dialling not in _TERRITORIES and dialling not in _STATE_LOCALES:
+    if dialling not in US_TERRITORIES and dialling not in _STATE_LOCALES:
         return Home(dialling, shown)
     stated = {found: code for found in _STATE_LOCALES if (code := _state_code(found, state))}
     zipped = zip_code(zip_digits(postal_code) or "") if shown != "CA" and "CA" not in stated else None
@@ -77,7 +76,7 @@ def fit_of(home: Home, calling_code: int, country: str, area_code: str | None) -
         return FITS
     if home_code != calling_code or (calling_code == 1 and _nation(home.country) != _nation(country)):
         return OTHER_COUNTRY
-    states = frozenset([country]) if country in _TERRITORIES else _states_of(area_code if calling_code == 1 else None)
+    states = frozenset([country]) if country in US_TERRITORIES else _states_of(area_code if calling_code == 1 else None)
     if not (states and home.states):
         return UNKNOWN
     if states.isdisjoint(home.states):
@@ -86,7 +85,7 @@ def fit_of(home: Home, calling_code: int, country: str, area_code: str | None) -
 
 
 def _nation(country: str) -> str:
-    return "US" if country in _TERRITORIES else country
+    return "US" if country in US_TERRITORIES else country
 
 
 def _state_code(country: str, text: str | None) -> str | None:
