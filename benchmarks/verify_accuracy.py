@@ -11,8 +11,8 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from dfarchitect.postal.directory.opening import open_directory
+from dfarchitect.postal.verifying.by_country import verify_all
 from dfarchitect.postal.verifying.results import Level, Verified
-from dfarchitect.postal.verifying.verifier import verify_all
 from dfarchitect.postal.zip_codes import zip_code
 
 SEED = 1

@@ -16,7 +16,7 @@ from benchmarks.processes import measure
 from dfarchitect.postal import street_keys, street_words
 from dfarchitect.postal.directory.importing import import_files
 from dfarchitect.postal.directory.opening import release
-from dfarchitect.postal.verifying import numbers, postal_form, street_index, verifier
+from dfarchitect.postal.verifying import by_country, numbers, postal_form, street_index, verifier
 from dfarchitect.postal.verifying.fields import columns_of
 from nodes.enrichment.verify_address import VerifyAddressSettings
 
@@ -63,7 +63,7 @@ def verifying(directory: Path, *columns: list[str] | None) -> float:
     remembered = (verifier.verifier_for, postal_form.postal_form, street_index.written, numbers.read_number)
     for cache in (*remembered, street_keys.street_parts, street_words.word_key):
         cache.cache_clear()
-    verify = partial(verifier.verify_all, directory=directory)
+    verify = partial(by_country.verify_all, directory=directory)
     return cpu_seconds(lambda *batch: columns_of(FIELDS, (), False, None, verify(*batch)), *columns)
 
 

@@ -1,6 +1,5 @@
 """A probabilistic match, from rows to verdicts on pairs: prepare, block, compare, train, score and link."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -9,19 +8,20 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from dfarchitect.engine.steps import Anyhow, Steps, Whole
-from dfarchitect.engine.table import ROW, Table
+from dfarchitect.engine.steps import Anyhow, Steps
+from dfarchitect.engine.table import Table
 from dfarchitect.matching.answers import Answers
 from dfarchitect.matching.blocking import IDENTICAL, Blocker, Limits, Pass, PassCount
 from dfarchitect.matching.calibration import FEWEST_ANSWERS, Lesson, Rule, learn
 from dfarchitect.matching.households import household_pairs, household_pass
 from dfarchitect.matching.linking import Edges, Marks, Verdict, link
+from dfarchitect.matching.marks import marks_of
 from dfarchitect.matching.model import Model, Overrides, Scorer
 from dfarchitect.matching.pair_levels import Comparer, comparer_of, has_difference
 from dfarchitect.matching.pass_planning import plan_passes
 from dfarchitect.matching.records import CONTENT, Comparisons
 from dfarchitect.matching.sampling import random_pairs
-from dfarchitect.matching.sources import ROWS_PER_SOURCE, Source, possible_pairs
+from dfarchitect.matching.sources import Source, possible_pairs
 from dfarchitect.matching.training import train
 from dfarchitect.memory.decided import Decided
 
@@ -212,25 +212,6 @@ def _weigh(
     judged, links = answers.settle(judged, is_copy, marks)
     found = replace(found, compared=answers.beside(compared), pairs=answers.with_accepted(judged, scorer))
     return replace(found, settled=links, reopened=answers.reopened(scorer), lesson=lesson)
-
-
-def marks_of(
-    steps: Steps, comparisons: Comparisons, records: Table, sources: Sequence[Source], rows: NDArray[np.int64]
-) -> Mapping[int, Marks]:
-    """For those of the rows that have any: their values in the vetoes, and their place in a distinct source."""
-    marks: dict[int, dict[object, object]] = defaultdict(dict)
-    for veto in comparisons.vetoes:
-        found = steps.collect(
-            f"SELECT {ROW}, {veto} FROM t SEMI JOIN wanted USING ({ROW}) WHERE {veto} IS NOT NULL",
-            t=Anyhow(records),
-            wanted=Whole(pa.table({ROW: rows})),
-        )
-        for row, value in zip(*found.to_pydict().values(), strict=True):
-            marks[row][veto] = value
-    for position, source in enumerate(sources):
-        for row in rows[rows // ROWS_PER_SOURCE == position].tolist() if source.within == "distinct" else ():
-            marks[row][position] = row
-    return dict(marks)
 
 
 def _likely_pairs(

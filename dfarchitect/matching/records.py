@@ -20,10 +20,10 @@ from dfarchitect.matching.comparison import (
     Comparison,
     Factor,
     Key,
-    folded,
 )
 from dfarchitect.matching.comparisons import addresses, contacts, dates, names, plain, words
 from dfarchitect.matching.fields import HOLDINGS, Field
+from dfarchitect.matching.likeness import folded
 from dfarchitect.matching.sources import ROWS_PER_SOURCE
 
 CONTENT = "content"

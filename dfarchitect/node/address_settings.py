@@ -91,7 +91,7 @@ class AddressMapper(KnowledgeNode[A], ValueMapper[A]):
 def _answered(
     answer: Answer, roles: tuple[str, ...], directory: Path | None, locale: str, knowledge: Path | None, *given: Values
 ) -> Sequence[Sequence[Any]]:
-    from dfarchitect.postal.verifying.verifier import verify_all
+    from dfarchitect.postal.verifying.by_country import verify_all
 
     by_role = dict(zip(roles, given, strict=True))
     others = (by_role.get(role) for role in ROLES[1:])

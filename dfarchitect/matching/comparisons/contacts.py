@@ -15,11 +15,9 @@ from dfarchitect.matching.comparison import (
     Factor,
     Key,
     Level,
-    edit_similarity,
     first_of,
-    mistyped_number,
-    one_edit,
 )
+from dfarchitect.matching.likeness import edit_similarity, mistyped_number, one_edit
 
 
 class _Contact(Comparison):

@@ -7,17 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from dfarchitect.cleansing.knowledge import Results, Values
 from dfarchitect.engine.steps import ValueMap
-from dfarchitect.matching.comparison import (
-    HOUSEHOLD,
-    Comparison,
-    Factor,
-    Key,
-    Level,
-    both,
-    first_of,
-    mistyped_number,
-    same,
-)
+from dfarchitect.matching.comparison import HOUSEHOLD, Comparison, Factor, Key, Level, both, first_of, same
+from dfarchitect.matching.likeness import as_date, mistyped_number
 
 if TYPE_CHECKING:
     from qkb.knowledge import KnowledgeBase
@@ -47,11 +38,10 @@ class DateComparison(Comparison):
         return {"date": "@found"}
 
     def terms(self) -> dict[str, str]:
-        day = "try(make_date({0} // 10000, {0} // 100 % 100, {0} % 100))"
         return {
             "same_year": "l.@date // 10000 = r.@date // 10000",
             "turned": "@same_year AND l.@date % 100 = r.@date // 100 % 100 AND r.@date % 100 = l.@date // 100 % 100",
-            "days": f"abs({day.format('l.@date')} - {day.format('r.@date')})" if self.tolerance else "NULL",
+            "days": f"abs({as_date('l.@date')} - {as_date('r.@date')})" if self.tolerance else "NULL",
         }
 
     def factors(self) -> list[Factor]:

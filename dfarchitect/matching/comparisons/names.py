@@ -13,9 +13,7 @@ from dfarchitect.matching.comparison import (
     Key,
     Level,
     both,
-    edit_similarity,
     first_of,
-    one_edit,
 )
 from dfarchitect.matching.comparisons.name_reading import (
     TRAITS,
@@ -25,6 +23,7 @@ from dfarchitect.matching.comparisons.name_reading import (
     suffixes,
     whole_names,
 )
+from dfarchitect.matching.likeness import edit_similarity, one_edit
 
 
 class NameComparison(Comparison):

@@ -11,10 +11,9 @@ from dfarchitect.matching.comparison import (
     Key,
     Level,
     both,
-    folded,
-    one_edit,
     same,
 )
+from dfarchitect.matching.likeness import folded, one_edit
 from dfarchitect.written.numbers import number_from, tidied_number
 
 _SHARED_BY_ANY = dict.fromkeys((HOUSEHOLD, COLLEAGUES, SAME_SITE, SAME_GROUP), 0.4)

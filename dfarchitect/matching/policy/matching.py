@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.matching.blocking import IDENTICAL, Pass
+from dfarchitect.matching.marks import marks_of
 from dfarchitect.matching.policy.candidates import Blocking, Candidates, Coverage
 from dfarchitect.matching.policy.criteria import Policy
 from dfarchitect.matching.policy.decisions import by_rank, merged_as_decided, overlapping_as_decided, singled_out
 from dfarchitect.matching.policy.grouping import merged, overlapping
 from dfarchitect.matching.policy.scoring import matches
-from dfarchitect.matching.probabilistic import marks_of
 from dfarchitect.matching.sources import Source
 from dfarchitect.memory.decided import Decided
 

@@ -2,6 +2,7 @@
 
 import math
 
+from dfarchitect.matching.likeness import as_date
 from qkb.own.policies import Tolerance
 
 _MONTHS = {"month": 1, "year": 12}
@@ -13,9 +14,9 @@ def within(tolerance: Tolerance, one: str, other: str) -> str:
     """The values are numbers, or dates as the number yyyymmdd."""
     amount, unit = tolerance
     if unit == "day":
-        return f"abs({_date(one)} - {_date(other)}) <= {amount}"
+        return f"abs({as_date(one)} - {as_date(other)}) <= {amount}"
     if unit in _MONTHS:
-        earlier, later = _date(f"least({one}, {other})"), _date(f"greatest({one}, {other})")
+        earlier, later = as_date(f"least({one}, {other})"), as_date(f"greatest({one}, {other})")
         return f"{later} <= {earlier} + to_months({int(amount) * _MONTHS[unit]})"
     allowed = f"greatest(abs({one}), abs({other})) * {amount!r} / 100" if unit == "%" else repr(amount)
     return f"round(abs({one} - {other}) - {allowed}, 9) <= 0"
@@ -26,7 +27,7 @@ def bands(tolerance: Tolerance, value: str) -> str:
     amount, unit = tolerance
     side = "0"
     if unit == "day":
-        position, width = f"coalesce({_date(value)} - DATE '2000-01-01', {value})", amount
+        position, width = f"coalesce({as_date(value)} - DATE '2000-01-01', {value})", amount
     elif unit in _MONTHS:
         position, width = f"{value} // 10000 * 12 + {value} // 100 % 100", amount * _MONTHS[unit]
     elif unit == "%":
@@ -35,7 +36,3 @@ def bands(tolerance: Tolerance, value: str) -> str:
         position, width = value, amount
     band = f"floor(({position}) / {width * _MARGIN + 1e-8!r}::DOUBLE)"
     return f"[hash({side}, {band} + 0), hash({side}, {band} + 1)]"
-
-
-def _date(number: str) -> str:
-    return f"try(make_date({number} // 10000, {number} // 100 % 100, {number} % 100))"

@@ -1,6 +1,6 @@
 """Verifies addresses against a directory and the ZIP code list.
 
-`verifier.verify_all` is the way in, and answers in the types of `results`. An address is read (`reading`), its
+`by_country.verify_all` is the way in, and answers in the types of `results`. An address is read (`reading`), its
 place is settled (`localities`), its street is sought there (`street_index`), then its number (`numbers`), and what
 fits is weighed (`judging`).
 """

@@ -1,17 +1,13 @@
-"""Verifies addresses, each by the rules of its country."""
+"""Verifies the addresses of one country, and shares the work among those of one street."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import qkb
-from dfarchitect.postal.directory.entries import state_named
+from dfarchitect.postal.directory.entries import OTHER_COUNTRY, state_named
 from dfarchitect.postal.directory.house_numbers import HouseNumber
 from dfarchitect.postal.directory.lookup import Directory
-from dfarchitect.postal.directory.opening import open_directory
 from dfarchitect.postal.directory.records import Place
 from dfarchitect.postal.street_words import DIRECTIONS
 from dfarchitect.postal.verifying.gazetteer import Gazetteer
@@ -26,12 +22,11 @@ from qkb.folding import key_of
 from qkb.knowledge import KnowledgeBase
 
 LOCALES = {"US": "en_US", "CA": "en_CA", "GB": "en_GB"}
-_ABROAD = Verdict(Level.NO_CITY, "the country is not the US, Canada or the UK")
-_FOREIGN_CODE = Verdict(Level.NO_CITY, "the postal code is of another country")
-_FOREIGN_STATE = Verdict(Level.NO_CITY, "the state or province is of another country")
+ABROAD = Verdict(Level.NO_CITY, OTHER_COUNTRY)
+FOREIGN_CODE = Verdict(Level.NO_CITY, "the postal code is of another country")
+FOREIGN_STATE = Verdict(Level.NO_CITY, "the state or province is of another country")
 _TWO_PLACES = Verdict(Level.SEVERAL, "the address line and the other columns name different places")
 _NOT_A_STREET = "boxes, rural routes and military addresses are not in street data"
-_LAST_CODE = re.compile(r"\b([A-Z]\d[A-Z][ -]?\d[A-Z]\d|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2})\b\D*$", re.IGNORECASE)
 _CITY_CHANGES = frozenset(change for change in COSTS if change.startswith("city"))
 _LONGEST_PLACE = 100
 _MOST_PLANS = 50_000
@@ -54,61 +49,6 @@ class _Plan(NamedTuple):
     """The city, state and postal code from their own columns."""
     others: list[list[tuple[Reading, Judge]]]
     """Empty until other readings are first needed."""
-
-
-def verify_all(
-    addresses: Values,
-    second_lines: Values | None = None,
-    cities: Values | None = None,
-    states: Values | None = None,
-    postal_codes: Values | None = None,
-    countries: Values | None = None,
-    *,
-    directory: Path | None = None,
-    locale: str = "en_US",
-    knowledge: Path | None = None,
-) -> list[Verified]:
-    """A result for each address. `locale` is for those that neither name a country nor show theirs."""
-    opened = open_directory(directory) if directory else None
-    blank = [None] * len(addresses)
-    if second_lines:
-        addresses = [
-            f"{one}, {two}" if one and two and not two.isspace() else one or two
-            for one, two in zip(addresses, second_lines, strict=True)
-        ]
-    columns = (addresses, *(_tidy(column) if column else blank for column in (cities, states, postal_codes)))
-    named = {text: locale_for(text) for text in set(countries or ())}
-    stated = [named[text] for text in countries] if countries else blank
-    results: list[Any] = blank.copy()
-
-    def verify(locales: dict[int, str]) -> dict[int, Verified]:
-        rows_of = defaultdict(list)
-        for row, one in locales.items():
-            rows_of[one].append(row)
-        found: dict[int, Verified] = {}
-        for one, rows in rows_of.items():
-            verifier = verifier_for(qkb.load(one, knowledge), opened)
-            found.update(
-                zip(rows, verifier.verify(*([column[row] for row in rows] for column in columns)), strict=True)
-            )
-        return found
-
-    if any(named.values()):
-        for row, result in verify({row: one or locale for row, one in enumerate(stated)}).items():
-            results[row] = result
-    else:
-        results = verifier_for(qkb.load(locale, knowledge), opened).verify(*columns)
-    lost = [row for row, result in enumerate(results) if result[0][0] and not stated[row] and _may_be_abroad(result)]
-    shown = {row: _locale_shown(results[row].reading, addresses[row], opened) for row in lost}
-    for row, result in verify({row: one for row, one in shown.items() if one and one != locale}).items():
-        if _fares_better(result.verdict, results[row].verdict):
-            results[row] = result
-    return results
-
-
-def verify(address: str, city: str = "", state: str = "", postal_code: str = "", **options: Any) -> Verified:
-    """One address, with the options of `verify_all`."""
-    return verify_all([address], None, [city], [state], [postal_code], **options)[0]
 
 
 class Verifier:
@@ -213,11 +153,11 @@ class Verifier:
         gazetteer = self._gazetteer
         locality, city, state, code, country = [text if text and not gazetteer.is_blank(text) else "" for text in place]
         if gazetteer.country not in LOCALES or (country and locale_for(country) != self._locale):
-            return Whereabouts((), _ABROAD)
+            return Whereabouts((), ABROAD)
         if code and not gazetteer.code(code) and country_of(None, code) and not gazetteer.state(state):
-            return Whereabouts((), _FOREIGN_CODE)
+            return Whereabouts((), FOREIGN_CODE)
         if state and gazetteer.state(state) is None and state_named(state)[0] and not gazetteer.code(code):
-            return Whereabouts((), _FOREIGN_STATE)
+            return Whereabouts((), FOREIGN_STATE)
         return locate(gazetteer, city[:_LONGEST_PLACE], locality[:_LONGEST_PLACE], state, code)
 
     def _indexes_of_place(self, *place: str | None) -> Indexes:
@@ -229,11 +169,6 @@ class Verifier:
 
 
 verifier_for = lru_cache(maxsize=8)(Verifier)
-
-
-def _tidy(values: Values) -> Values:
-    tidy = {value: " ".join(value.split()) or None if value else None for value in set(values)}
-    return list(map(tidy.__getitem__, values))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -265,34 +200,3 @@ def _best(first: Verified, others: Sequence[Verified]) -> Verified:
 def _is_for_boxes(town: Town) -> bool:
     listed = zip_code(town.postal_code)
     return bool(listed and listed.kind == "PO BOX")
-
-
-def _may_be_abroad(unmatched: Verified) -> bool:
-    """A city's name alone does not tell its country."""
-    level, reading = unmatched.verdict.level, unmatched.reading
-    is_open = level in (Level.SEVERAL, Level.NOT_COVERED) and not (reading.state or reading.postal_code)
-    return is_open or level == Level.NO_CITY
-
-
-def _fares_better(abroad: Verdict, at_home: Verdict) -> bool:
-    if at_home.level != Level.NO_CITY:
-        return abroad.level == Level.MATCHED
-    return abroad.level != Level.NO_CITY or at_home in (_ABROAD, _FOREIGN_CODE, _FOREIGN_STATE)
-
-
-def _locale_shown(reading: Reading, line: str | None, directory: Directory | None) -> str | None:
-    """From a country in the line, the shape of the postal code, a state or province, or the directory."""
-    if reading.country:
-        return locale_for(reading.country)
-    in_line = _LAST_CODE.search((line or "")[-40:])
-    for code in (reading.postal_code, in_line and in_line[1]):
-        if code and (country := country_of(None, code)):
-            return locale_for(country)
-    last_words = [] if reading.state or (reading.city and not reading.place_in_line) else (line or "").split()[-3:]
-    for state in (reading.state, *(" ".join(last_words[at:]) for at in range(len(last_words)))):
-        if state and (country := state_named(state)[0]):
-            return LOCALES[country]
-    countries = list(directory.countries) if directory else []
-    if directory and len(countries) > 1:
-        countries = [one for one in countries if reading.city and directory.places_of_city(reading.city, "", one)]
-    return LOCALES[countries[0]] if len(countries) == 1 else None

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from dfarchitect.postal.verifying.by_country import verify_all
 from dfarchitect.postal.verifying.fields import columns_of
-from dfarchitect.postal.verifying.verifier import verify, verify_all
 
 HEADER = "street,from_number,to_number,zip,zip4,city,state,unit\n"
 FERNBY = [
@@ -36,6 +36,10 @@ FERNBY = [
     "rue Dubois Ouest,2,98,H2X 1Y4,,Montréal,QC,",
     "High Street,1,99,LS1 4AP,,Leeds,,",
 ]
+
+
+def verify(address, city="", state="", postal_code="", **options):
+    return verify_all([address], None, [city], [state], [postal_code], **options)[0]
 
 
 @pytest.fixture(scope="module")
