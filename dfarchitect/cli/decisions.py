@@ -80,8 +80,8 @@ def _plan(place: Path) -> Plan | None:
 
 
 def _memories(arguments: argparse.Namespace, plan: Plan | None, *, may_be_new: bool = False) -> dict[str, Memory]:
-    from dfarchitect.memory.decisions import topics
     from dfarchitect.memory.file import Memory
+    from dfarchitect.memory.topics import topics
     from dfarchitect.node.remembering import RememberingNode
     from dfarchitect.setup.job import MATCH
 

@@ -98,7 +98,6 @@ def export_values(domain: Domain, path: Path, *, marked: bool = False) -> None:
                     _write_sheet(rows, file)
                 else:
                     write_csv(rows, file, "\t" if suffix == ".tsv" else ",", "utf-8-sig")
-            staging.prepare()
             staging.commit()
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}.") from error

@@ -32,10 +32,6 @@ class Comparer:
         return self.steps.step(self.sql, p=Paired(pairs, self.records), **counts)
 
 
-def compare(steps: Steps, comparisons: Comparisons, records: Table, pairs: Table) -> Table:
-    return comparer_of(steps, comparisons, records).compare(pairs)
-
-
 def comparer_of(
     steps: Steps,
     comparisons: Comparisons,

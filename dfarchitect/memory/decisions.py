@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import groupby
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from dfarchitect.memory.file import MEMORY, Memory
@@ -84,11 +83,7 @@ def _add(
     return action
 
 
-def set_undone(memory: Memory, action: int, undone: bool) -> None:
-    set_all_undone(memory, [action], undone)
-
-
-def set_all_undone(memory: Memory, actions: Sequence[int], undone: bool) -> None:
+def set_undone(memory: Memory, actions: Sequence[int], undone: bool) -> None:
     with MEMORY.writing(memory.path) as database:
         database.executemany("UPDATE actions SET undone = ? WHERE id = ?", ((undone, action) for action in actions))
 
@@ -103,13 +98,6 @@ def in_force(memory: Memory) -> list[Recorded]:
         rows = database.execute(query, (memory.topic,)).fetchall() if database else []
     found = (Recorded(Decision._make(row[3:]), row[1], datetime.fromisoformat(row[2])) for row in rows)
     return [one for one in found if one.decision.verdict != WITHDRAWN]
-
-
-def topics(path: Path) -> list[str]:
-    """Those under which the file has any decisions."""
-    with MEMORY.reading(path) as database:
-        rows = database.execute("SELECT DISTINCT topic FROM actions ORDER BY topic") if database else ()
-        return [topic for (topic,) in rows]
 
 
 def digest(recorded: Sequence[Recorded]) -> str:

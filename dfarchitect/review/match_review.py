@@ -79,10 +79,6 @@ class MatchReview:
         start, _, size, _ = _row(self._clusters, index)
         return [self.record(n) for n in self._members[0].slice(start, min(size, most or size)).to_pylist()]
 
-    def cluster_of(self, record: Record) -> list[Record]:
-        """The record with its duplicates."""
-        return [record] if record.cluster is None else self.members(record.cluster)
-
     def cluster_order(self, by: str = "id", *, descending: bool = False, size: int | None = None) -> Sequence[int]:
         """The clusters' indices by a member of `Cluster`; with `size`, only of those so large."""
         order = pc.sort_indices(self._clusters, [(by, "descending" if descending else "ascending")]).to_numpy()

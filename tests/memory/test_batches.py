@@ -99,7 +99,7 @@ def test_a_record_that_fits_two_earlier_clusters_does_not_join_them(add):
     action = add.decide("different", "d1", "d2")
     add([])
     assert add.log() == [("split", 4, 6, 1)]
-    set_undone(add.memory, action, True)
+    set_undone(add.memory, [action], True)
     assert add([BOB]) == {"d3": 7}
     assert add.log() == [("split", 4, 6, 1)]
     assert {(row["reason"], row["cluster_id_1"]) for row in add.rows("review")} == {("tie", "4"), ("tie", "6")}

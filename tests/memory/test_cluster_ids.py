@@ -86,7 +86,7 @@ def test_an_undone_decision_gives_the_id_back(coded):
     first = coded(rows("aA- bB- cC-"))
     action = coded.decide("same", "b", "c")
     assert coded(rows("aA- bB- cC-")) == {"a": 1, "b": 2, "c": 2}
-    set_undone(coded.memory, action, True)
+    set_undone(coded.memory, [action], True)
     assert coded(rows("aA- bB- cC-")) == first
 
 

@@ -37,7 +37,7 @@ def test_undo_brings_back_the_earlier_decision_and_withdrawing_leaves_none(memor
     decide(memory, "Accept", [pair("1", "2", "same")])
     action = decide(memory, "Forget", [pair("1", "2", WITHDRAWN)])
     assert verdicts(memory) == []
-    set_undone(memory, action, True)
+    set_undone(memory, [action], True)
     assert verdicts(memory) == [("1", "2", "same")]
 
 

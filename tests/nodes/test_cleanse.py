@@ -219,7 +219,7 @@ def test_the_node_makes_of_a_decision_what_the_screen_does(desk, value, status, 
     [after] = [Group.of(row) for row in rows if row["decided"]]
     assert after.verdict[:2] == expected
     assert (after.verdict, after.judged, after.count) == (decided(before.judged, decision), before.judged, before.count)
-    set_undone(desk.memory, action, True)
+    set_undone(desk.memory, [action], True)
     assert desk.group(value, status) == before
 
 

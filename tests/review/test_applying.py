@@ -40,7 +40,7 @@ def test_no_decisions_leave_no_trace(bench, kind):
     assert not desk.memory.path.exists()
     assert not any(name.startswith("decisions") for name in desk.report.details)
     known = desk.identities()
-    set_undone(desk.memory, desk.keep(actions.reject(known["1"], known["2"])), True)
+    set_undone(desk.memory, [desk.keep(actions.reject(known["1"], known["2"]))], True)
     assert desk.run() == before
 
 

@@ -57,7 +57,7 @@ class Desk(QObject):
             self.failed.emit(f"Nothing was kept.\n\n{error}")
             return False
         if actions:
-            self._push(Step(label, partial(decisions.set_all_undone, self.memory, actions), place))
+            self._push(Step(label, partial(decisions.set_undone, self.memory, actions), place))
         self.reload()
         return True
 

@@ -156,7 +156,9 @@ def _merged(rows: list[Row]) -> tuple[Place, ...]:
     places = []
     for (country, state, _, district), group in groupby(sorted(rows), lambda row: row[:4]):
         ids, cities, counties, fips_codes, with_streets, lats, lons = zip(*(row[4:] for row in group), strict=True)
-        positions = [(streets, lat, lon) for streets, lat, lon in zip(with_streets, lats, lons, strict=True) if lat]
+        centroids = [
+            (lat, lon) for streets, lat, lon in zip(with_streets, lats, lons, strict=True) if lat and not streets
+        ]
         # NULL stands for several counties, and the empty text for none given.
         is_one_county = None not in counties and len(set(fips_codes) - {""}) < 2
         place = Place(
@@ -167,8 +169,7 @@ def _merged(rows: list[Row]) -> tuple[Place, ...]:
             county=_best_written(counties) if is_one_county else "",
             county_fips=max(fips_codes) if is_one_county else "",
             has_streets=any(with_streets),
-            centroid=_mean([at[1:] for at in positions if not at[0]]),
-            middle_of_streets=_mean([at[1:] for at in positions if at[0]]),
+            centroid=_mean(centroids),
             ids=ids,
         )
         places.append(place)

@@ -25,8 +25,6 @@ class Place(NamedTuple):
     has_streets: bool
     centroid: Position | None
     """From a postal-code file."""
-    middle_of_streets: Position | None
-    """The mean of the street data, which may cover only a part of the place."""
     ids: tuple[int, ...]
 
 

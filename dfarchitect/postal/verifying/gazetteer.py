@@ -49,7 +49,7 @@ class Gazetteer:
         self._city_names = lru_cache(maxsize=128)(self._read_city_names)
 
     def is_blank(self, text: str | None) -> bool:
-        return not text or text.lower() in self._placeholders or not key_of(text).strip("0")
+        return not text or text.lower() in self._kb.placeholders or not key_of(text).strip("0")
 
     def code(self, text: str) -> Code | None:
         return read_code(text, self.country) or read_code(self._places.postal_codes.standard(text), self.country)
@@ -128,10 +128,6 @@ class Gazetteer:
     @cached_property
     def _all_states(self) -> list[str]:
         return sorted(set(self._places.states.entries.values()))
-
-    @cached_property
-    def _placeholders(self) -> frozenset[str]:
-        return self._kb.placeholders
 
 
 @lru_cache(maxsize=8)
