@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from dfarchitect.columns import INTEGER, Column
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
-from dfarchitect.engine.table import ROW, Table
+from dfarchitect.engine.table import Table
 from dfarchitect.matching.linking import Marks, Verdict
 from dfarchitect.matching.model import Scorer
 from dfarchitect.matching.pair_levels import Comparer
+from dfarchitect.matching.pair_tables import Rows, among, cluster_labels, pair_table, pairs_in, with_row_ids
 from dfarchitect.matching.records import CONTENT
-from dfarchitect.matching.settling import Rows, cluster_labels, pair_table, pairs_in, regrouped, stars, touched
+from dfarchitect.matching.settling import regrouped, stars, touched
 from dfarchitect.memory.decided import Decided, Pair
 
 Mask = NDArray[np.bool_]
@@ -23,7 +24,7 @@ class Answers:
     def __init__(self, steps: Steps, rows: Table, comparer: Comparer, decided: Decided) -> None:
         self._steps, self._rows, self._decided = steps, rows, decided
         pairs = pair_table(dict.fromkeys([*decided.same, *decided.different, *decided.reopened]))
-        listed = steps.load((Column("one", INTEGER), Column("other", INTEGER)), [_with_row_ids(pairs)])
+        listed = steps.load((Column("one", INTEGER), Column("other", INTEGER)), [with_row_ids(pairs)])
         self._compared = comparer.compare(
             steps.step("SELECT one, other, 0::UBIGINT AS passes FROM t", t=Anyhow(listed))
         )
@@ -113,15 +114,3 @@ class Answers:
             listed=Whole(pair_table(pairs)),
         )
         return found.sort_by([(name, "ascending") for name in (CONTENT, "one", "other")]).drop_columns(CONTENT)
-
-
-def among(table: pa.Table, pairs: set[Pair]) -> Mask:
-    wanted = pair_table(pairs)
-    found = np.isin(table["one"].to_numpy(), wanted["one"].to_numpy())
-    found &= np.isin(table["other"].to_numpy(), wanted["other"].to_numpy())
-    found[found] = [pair in pairs for pair in pairs_in(table.filter(found))]
-    return found
-
-
-def _with_row_ids(table: pa.Table) -> pa.Table:
-    return table.add_column(0, ROW, pa.array(np.arange(len(table))))

@@ -47,6 +47,15 @@ class PassCount:
     """How many oversized blocks were split by further keys."""
 
 
+def with_keys(records: str, keys: Sequence[Key]) -> tuple[str, list[str]]:
+    """A FROM clause with a row for each block of each record that has all the keys; and the keys' columns in it."""
+    parts = [f"key_{n}" for n in range(len(keys))]
+    for part, key in zip(parts, keys, strict=True):
+        records = f"(SELECT *, {f'unnest({key.value})' if key.is_list else key.sql()} AS {part} FROM {records})"
+    present = " AND ".join([*(f"{part} IS NOT NULL" for part in parts), "true"])
+    return f"{records} WHERE {present}", parts
+
+
 class Blocker:
     def __init__(
         self, steps: Steps, records: Table, sources: Sequence[Source], keys: Sequence[Key], limits: Limits
@@ -91,13 +100,9 @@ class Blocker:
 
     def _blocks(self, index: int, one: Pass) -> tuple[Table, PassCount]:
         """`member` (a row id) and `block`, for the blocks that give a pair."""
-        source = f"(FROM t ANTI JOIN copies ON other = {ROW})"
-        for n, key in enumerate(one.keys):
-            source = f"(SELECT *, {f'unnest({key.value})' if key.is_list else key.sql()} AS key_{n} FROM {source})"
-        parts = [f"key_{n}" for n in range(len(one.keys))]
-        present = " AND ".join([*(f"{part} IS NOT NULL" for part in parts), "true"])
+        keyed, parts = with_keys(f"(FROM t ANTI JOIN copies ON other = {ROW})", one.keys)
         members = self._steps.step(
-            f"SELECT {ROW} AS member, hash({', '.join(parts) or 0}) AS block FROM {source} WHERE {present}",
+            f"SELECT {ROW} AS member, hash({', '.join(parts) or 0}) AS block FROM {keyed}",
             t=ByKey(self._records, [ROW]),
             copies=ByKey(self.copies, ["other"]),
         )

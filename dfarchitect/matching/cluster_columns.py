@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection
 
-from dfarchitect.columns import BOOLEAN, Column, Columns, find, name_key, names
+from dfarchitect.columns import BOOLEAN, INTEGER, Column, Columns, find, name_key, names
 from dfarchitect.engine.sql import as_text, identifier, says_something
 from dfarchitect.engine.steps import ByKey, Steps
 from dfarchitect.engine.table import Table
 
+CLUSTER_ID, CLUSTER_SIZE = Column("cluster_id", INTEGER), Column("cluster_size", INTEGER)
 PIVOT = "pivot"
 RECORD_ID = "record_id"
 CHOSEN_SURVIVOR = Column("chosen_survivor", BOOLEAN)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from dfarchitect.cleansing.knowledge import Knowledge, Results, Values, Work
 from dfarchitect.columns import TEXT, Column
-from dfarchitect.engine.sql import as_text, says_something
+from dfarchitect.engine.sql import as_text, literal, says_something
 from dfarchitect.engine.steps import Steps, ValueMap
 from dfarchitect.engine.table import Table
 from dfarchitect.matching.fields import Field
@@ -79,6 +79,10 @@ class Factor:
     def level_names(self) -> list[str]:
         names = [level.name for level in self.levels]
         return names + [f"{name}, {self.context.name}" for name in names] if self.context else names
+
+    def level_name(self, code: str) -> str:
+        """SQL for the name of the level that `code` gave."""
+        return f"[{', '.join(map(literal, ['missing', *self.level_names]))}][{code}::INTEGER + 1]"
 
     def code(self) -> str:
         """0 where a value is missing, and otherwise the position in `level_names`, from 1."""

@@ -10,16 +10,16 @@ from dfarchitect.columns import INTEGER, NUMBER, Column, Columns, displaced
 from dfarchitect.engine.sql import literal
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
-from dfarchitect.matching.answers import among
+from dfarchitect.matching.cluster_columns import CLUSTER_ID, CLUSTER_SIZE
 from dfarchitect.matching.clusters import add_clusters
 from dfarchitect.matching.comparison import Factor
 from dfarchitect.matching.linking import Verdict
+from dfarchitect.matching.pair_tables import among, cluster_labels, pairs_in, with_row_ids
 from dfarchitect.matching.probabilistic import Match
 from dfarchitect.matching.record_names import RecordNames
-from dfarchitect.matching.settling import cluster_labels, pairs_in
 from dfarchitect.matching.sources import ROWS_PER_SOURCE, Source, source_name
 
-_CLUSTER, _HOUSEHOLD = Column("cluster_id", INTEGER), Column("household_id", INTEGER)
+_HOUSEHOLD = Column("household_id", INTEGER)
 REASONS = {
     Verdict.DOUBTFUL: "between the cut-offs",
     Verdict.TIE: "tie",
@@ -43,7 +43,7 @@ PASS_COLUMNS = (
 def added_columns(sources: Sequence[Source], households: bool) -> dict[Column, str]:
     """What every row gets, with the SQL for `add_clusters`."""
     added = {Column("source"): source_name(sources, f"t.{ROW}")} if len(sources) > 1 else {}
-    added |= {_CLUSTER: "c.id", Column("cluster_size", INTEGER): "c.size"}
+    added |= {CLUSTER_ID: "c.id", CLUSTER_SIZE: "c.size"}
     return added | ({_HOUSEHOLD: "h.id"} if households else {})
 
 
@@ -89,7 +89,7 @@ def result_tables(
 
 
 def _ids(households: bool) -> Columns:
-    return (_CLUSTER, _HOUSEHOLD) if households else (_CLUSTER,)
+    return (CLUSTER_ID, _HOUSEHOLD) if households else (CLUSTER_ID,)
 
 
 def undecided(match: Match) -> pa.Table:
@@ -125,15 +125,14 @@ def _evidence(factors: Sequence[Factor], *, with_reason: bool) -> dict[Column, s
     found |= {Column("probability", NUMBER): "round(probability, 4)", Column("weight", NUMBER): "round(weight, 2)"}
     for n, factor in enumerate(factors):
         name = re.sub(r"\s+", "_", factor.name)
-        levels = ", ".join(map(literal, ["missing", *factor.level_names]))
-        found[Column(f"{name}_level")] = f"[{levels}][level_{n}::INTEGER + 1]"
+        found[Column(f"{name}_level")] = factor.level_name(f"level_{n}")
         found[Column(f"{name}_weight", NUMBER)] = f"round(weight_{n}, 2) + 0"
     return found | {Column("shared_weight", NUMBER): "round(shared_weight, 2) + 0"}
 
 
 def _scored(steps: Steps, match: Match, pairs: pa.Table) -> Table:
     """Some of the match's pairs, in their order, with each factor's level and weight."""
-    ranked = pairs.select(["one", "other", "verdict"]).add_column(0, ROW, pa.array(np.arange(len(pairs))))
+    ranked = with_row_ids(pairs.select(["one", "other", "verdict"]))
     columns = (Column("one", INTEGER), Column("other", INTEGER), Column("verdict", INTEGER))
     return steps.step(
         f"FROM {match.scorer.scored('(FROM chosen JOIN t USING (one, other))')}",

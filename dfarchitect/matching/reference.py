@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
-from dfarchitect.matching.blocking import Limits, Pass
+from dfarchitect.matching.blocking import Limits, Pass, with_keys
 from dfarchitect.matching.comparison import COLLEAGUES, HOUSEHOLD, Comparison, Key
 from dfarchitect.matching.comparisons.words import word_weight
 from dfarchitect.matching.model import Model, Scorer
@@ -114,13 +114,9 @@ class Reference:
     def _blocks(self, records: Table) -> Table:
         selects = []
         for number, (keys, _) in enumerate(self._passes):
-            source = "t"
-            for n, key in enumerate(keys):
-                source = f"(SELECT *, {f'unnest({key.value})' if key.is_list else key.sql()} AS key_{n} FROM {source})"
-            parts = [str(number), *(f"key_{n}" for n in range(len(keys)))]
-            present = " AND ".join(f"{part} IS NOT NULL" for part in parts)
-            select = f"{ROW} AS member, {number} AS pass, hash({', '.join(parts)}) AS block"
-            selects.append(f"SELECT {select} FROM {source} WHERE {present}")
+            keyed, parts = with_keys("t", keys)
+            select = f"{ROW} AS member, {number} AS pass, hash({', '.join([str(number), *parts])}) AS block"
+            selects.append(f"SELECT {select} FROM {keyed}")
         return self._steps.step(" UNION ALL ".join(selects), t=Anyhow(records))
 
     def _count_words(self, comparison: Comparison, records: Table) -> tuple[Table, int]:

@@ -1,6 +1,6 @@
 """Makes clusters obey a reviewer. Only those that a decision touches are joined anew: accepted pairs first."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -10,35 +10,11 @@ from numpy.typing import NDArray
 from dfarchitect.columns import Columns
 from dfarchitect.engine.steps import Anyhow, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
-from dfarchitect.matching.clusters import components, positions_of
 from dfarchitect.matching.constrained_groups import Groups
 from dfarchitect.matching.linking import Marks
+from dfarchitect.matching.pair_tables import cluster_labels, pair_table, pairs_in
 from dfarchitect.memory.decided import Decided, Pair
 from dfarchitect.memory.identities import digest
-
-Rows = NDArray[np.int64]
-
-
-def pair_table(pairs: Iterable[Pair]) -> pa.Table:
-    ends = np.array(list(pairs), dtype=np.int64).reshape(-1, 2)
-    return pa.table({"one": ends[:, 0], "other": ends[:, 1]})
-
-
-def pairs_in(table: pa.Table) -> list[Pair]:
-    return list(zip(table["one"].to_pylist(), table["other"].to_pylist(), strict=True))
-
-
-def cluster_labels(links: pa.Table) -> Callable[[Rows], Rows]:
-    """For any row ids, numbers that are equal where the links connect them."""
-    rows, one, other = positions_of(links)
-    order = np.argsort(rows)
-    known, labels = np.append(rows[order], -1), np.append(components(len(rows), one, other)[order], -1)
-
-    def of(wanted: Rows) -> Rows:
-        places = np.searchsorted(known[:-1], wanted)
-        return np.where(known[places] == wanted, labels[places], -1 - wanted)
-
-    return of
 
 
 def touched(links: pa.Table, decided: Decided) -> NDArray[np.bool_]:

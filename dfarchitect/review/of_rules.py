@@ -11,7 +11,7 @@ from dfarchitect.engine.steps import Anyhow, Steps
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.matching.linking import Verdict
 from dfarchitect.matching.match_tables import REASONS
-from dfarchitect.matching.policy.criteria import Policy, of_record
+from dfarchitect.matching.policy.criteria import Policy
 from dfarchitect.matching.policy.matching import Found
 from dfarchitect.memory.decided import Decided
 from dfarchitect.memory.identities import Naming
@@ -25,10 +25,10 @@ def policy_outcome(
 ) -> Outcome:
     assert found.records is not None
     finders = (Finder(r.name, c.pairs, n) for r, c, n in zip(policy.rules, found.coverage, matches, strict=True))
-    pairs = found.pairs.filter(found.pairs["score"].is_valid())
+    is_scored = found.pairs["score"].is_valid().to_numpy()
+    pairs = found.pairs.filter(is_scored)
     one, other, scores = (pairs[name].to_numpy() for name in ("one", "other", "score"))
-    ids, copies = found.ranked["id"].to_numpy(), np.bincount(found.ranked["kind"].to_numpy())
-    sizes = np.where(one == other, copies[one] * (copies[one] - 1) // 2, copies[one] * copies[other])
+    ids, sizes = found.ranked["id"].to_numpy(), found.row_pairs()[is_scored]
     least = min(99, int(min(rule.minimum for rule in policy.rules)))
     counts = np.bincount(np.clip(scores.astype(int), least, 99) - least, sizes, 100 - least)
     bars = tuple(Bar(low, low + 1, int(count)) for low, count in enumerate(counts, least))
@@ -103,7 +103,6 @@ def _policy_query(policy: Policy) -> str:
             f"""{{'passes': {met} AND {lost} <= {rule.spare_weight!r}::DOUBLE, 'met': {met}, 'score': {score},
                   'earlier': {-r}, 'name': {literal(rule.name)}, 'least': '{rule.minimum:g}'}}"""
         )
-    vetoed = " OR ".join([*(f"{of_record('l', veto)} <> {of_record('r', veto)}" for veto in policy.vetoes), "false"])
     return f"""
         SELECT reasons, round(best.score, 2) AS total, NULL AS probability, best.passes AND NOT vetoed AS matches,
                CASE WHEN vetoed THEN 'A veto, or Jr and Sr, keeps them apart.'
@@ -111,4 +110,4 @@ def _policy_query(policy: Policy) -> str:
                     WHEN best.met THEN 'The rule ' || best.name || ' needs a score of ' || best.least || '.'
                     ELSE 'Every rule has a prerequisite that they fail.' END AS remark
         FROM (SELECT [{", ".join(reasons)}] AS reasons, list_max([{", ".join(results)}]) AS best, vetoed
-              FROM (SELECT {", ".join(scores)}, coalesce({vetoed}, false) AS vetoed FROM {policy.with_terms("p")}))"""
+              FROM (SELECT {", ".join(scores)}, {policy.vetoed()} AS vetoed FROM {policy.with_terms("p")}))"""

@@ -12,8 +12,8 @@ from dfarchitect.matching.clusters import positions_of
 from dfarchitect.matching.comparison import Factor
 from dfarchitect.matching.linking import Verdict
 from dfarchitect.matching.match_tables import REASONS, undecided
+from dfarchitect.matching.pair_tables import cluster_labels
 from dfarchitect.matching.probabilistic import Match
-from dfarchitect.matching.settling import cluster_labels
 from dfarchitect.memory.decided import Decided
 from dfarchitect.memory.identities import Naming
 from dfarchitect.review.explaining import reason
@@ -81,12 +81,7 @@ def _why(match: Match, factors: Sequence[Factor]) -> WhyQuery:
     comparer = match.comparer
     assert comparer is not None
     reasons = [
-        reason(
-            literal(factor.name),
-            f"[{', '.join(map(literal, ['missing', *factor.level_names]))}][level_{n}::INTEGER + 1]",
-            f"weight_{n}",
-        )
-        for n, factor in enumerate(factors)
+        reason(literal(factor.name), factor.level_name(f"level_{n}"), f"weight_{n}") for n, factor in enumerate(factors)
     ]
     shared = reason("'shared'", "'what households, colleagues or namesakes would share too'", "shared_weight")
     judged = f"(SELECT * REPLACE ({match.kept_apart} AS kept_apart) FROM ({comparer.sql}))"

@@ -14,7 +14,7 @@ from dfarchitect.engine.sql import as_text
 from dfarchitect.engine.steps import Anyhow, ByKey, Whole
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.matching.cluster_columns import RECORD_ID
-from dfarchitect.matching.settling import Rows
+from dfarchitect.matching.pair_tables import Rows
 from dfarchitect.memory.identities import identify
 from dfarchitect.review.explaining import save_query
 from dfarchitect.review.match_review import RECORD_FACTS, ReviewFiles

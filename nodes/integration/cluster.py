@@ -2,8 +2,9 @@ from typing import Annotated
 
 from pydantic import Field, JsonValue
 
-from dfarchitect.columns import INTEGER, Column, Columns, extended
+from dfarchitect.columns import Columns, extended
 from dfarchitect.engine.context import Context
+from dfarchitect.matching.cluster_columns import CLUSTER_ID, CLUSTER_SIZE
 from dfarchitect.node.base import Category, ColumnAdder, InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.first_choices import Inputs, Proposes, columns_holding
 from dfarchitect.node.ports import OutputPort
@@ -46,7 +47,7 @@ class Cluster(ReviewedNode[ClusterSettings], ColumnAdder[ClusterSettings]):
     outputs = (OutputPort(kind="clusters"),)
 
     def added_columns(self) -> Columns:
-        return Column("cluster_id", INTEGER), Column("cluster_size", INTEGER)
+        return CLUSTER_ID, CLUSTER_SIZE
 
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         return {"out": extended(self.marked_columns(inputs["in"][0]), self.added_columns()), **self.id_columns()}

@@ -20,8 +20,8 @@ from dfarchitect.matching.batches.kept_records import NEW, KeptRecords, Position
 from dfarchitect.matching.blocking import Blocker, Pass, PassCount
 from dfarchitect.matching.marks import marks_of
 from dfarchitect.matching.pair_levels import comparer_of
+from dfarchitect.matching.pair_tables import Rows, pair_table
 from dfarchitect.matching.probabilistic import Candidates, Match, judge, match
-from dfarchitect.matching.settling import Rows, pair_table
 from dfarchitect.matching.sources import ROWS_PER_SOURCE, Source, possible_pairs
 from dfarchitect.memory.decided import Decided, resolve
 from dfarchitect.memory.decisions import Decision

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from dfarchitect.matching.batches.kept_records import NEW, Positions, position_of
 from dfarchitect.matching.blocking import IDENTICAL
 from dfarchitect.matching.linking import Marks
-from dfarchitect.matching.settling import Rows
+from dfarchitect.matching.pair_tables import Rows
 from dfarchitect.matching.sources import ROWS_PER_SOURCE, Source
 
 _EARLIER = IDENTICAL | IDENTICAL << 1

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from dfarchitect.columns import HIDDEN_PREFIX, INTEGER, Column
+from dfarchitect.matching.cluster_columns import CLUSTER_ID
 from dfarchitect.matching.record_names import RecordNames
 
-CLUSTER_ID, CLUSTER_SIZE = Column("cluster_id", INTEGER), Column("cluster_size", INTEGER)
 ROW_NUMBER = Column(f"{HIDDEN_PREFIX}number", INTEGER)
 
 

@@ -14,12 +14,13 @@ from dfarchitect.engine.table import ROW, Table
 from dfarchitect.matching.batches.batch import Batch, Matched
 from dfarchitect.matching.batches.earlier_clusters import lowest_in_group
 from dfarchitect.matching.batches.kept_records import NEW, index_to_keep, position_of, records_to_keep
-from dfarchitect.matching.batches.pair_names import CLUSTER_ID, CLUSTER_SIZE, ROW_NUMBER, for_a_batch
+from dfarchitect.matching.batches.pair_names import ROW_NUMBER, for_a_batch
+from dfarchitect.matching.cluster_columns import CLUSTER_ID, CLUSTER_SIZE
 from dfarchitect.matching.comparison import Factor
 from dfarchitect.matching.match_tables import added_columns, result_tables
+from dfarchitect.matching.pair_tables import cluster_labels
 from dfarchitect.matching.probabilistic import Match
 from dfarchitect.matching.record_names import RecordNames
-from dfarchitect.matching.settling import cluster_labels
 from dfarchitect.matching.sources import ROWS_PER_SOURCE
 from dfarchitect.memory.ids.inheritance import Ids
 from dfarchitect.memory.ids.ledger import CLUSTER, HOUSEHOLD, Ledger

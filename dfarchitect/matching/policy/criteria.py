@@ -93,6 +93,11 @@ class Policy(Comparisons):
         generations = [veto for kind, veto in found if kind in ("name", PLAIN_TEXT)]
         return [veto for _, veto in found] + [f"coalesce({', '.join(generations)})"] * (len(generations) > 1)
 
+    def vetoed(self) -> str:
+        """SQL for whether a veto keeps a pair apart."""
+        differences = (f"{_of_record('l', veto)} <> {_of_record('r', veto)}" for veto in self.vetoes)
+        return f"coalesce({' OR '.join([*differences, 'false'])}, false)"
+
     def _bound(self, rule: Rule, groups: Sequence[_Group]) -> BoundRule:
         criteria = []
         taken: set[str] = set()
@@ -115,7 +120,7 @@ class Policy(Comparisons):
         if not rule.normalize_punctuation and lead.agreement != SIMILAR:
             literal = self._written(LiteralText, group)
             value = f"CASE WHEN {value} IS NOT NULL THEN {literal.own(literal.identity())} END"
-        one, other = of_record("l", value), of_record("r", value)
+        one, other = _of_record("l", value), _of_record("r", value)
         equal = f"{one} = {other}"
         if reading.kind == "phone":
             digits = self._written(PhoneDigits, group)
@@ -148,7 +153,7 @@ class Policy(Comparisons):
         return found
 
 
-def of_record(side: str, sql: str) -> str:
+def _of_record(side: str, sql: str) -> str:
     """SQL on a record's prepared values, for the record `l` or `r` of a pair."""
     return f"({sql.replace(HIDDEN_PREFIX, f'{side}_{HIDDEN_PREFIX}')})"
 

@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from dfarchitect.matching.linking import Marks
+from dfarchitect.matching.pair_tables import pair_table, pairs_in
 from dfarchitect.matching.policy.grouping import Ranks, joined_pairs, overlapping, pivots_of
-from dfarchitect.matching.settling import pair_table, pairs_in, regrouped, touched
+from dfarchitect.matching.settling import regrouped, touched
 from dfarchitect.memory.decided import Decided, Pair
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.matching.blocking import IDENTICAL, Pass
 from dfarchitect.matching.marks import marks_of
+from dfarchitect.matching.pair_tables import Rows
 from dfarchitect.matching.policy.candidates import Blocking, Candidates, Coverage
 from dfarchitect.matching.policy.criteria import Policy
 from dfarchitect.matching.policy.decisions import by_rank, merged_as_decided, overlapping_as_decided, singled_out
@@ -18,8 +18,6 @@ from dfarchitect.matching.policy.grouping import merged, overlapping
 from dfarchitect.matching.policy.scoring import matches
 from dfarchitect.matching.sources import Source
 from dfarchitect.memory.decided import Decided
-
-Rows = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -38,6 +36,12 @@ class Found:
     """A `kind`, and the `pivot` of a cluster that it is in."""
     records: Table | None = None
     """The prepared ones, for a review."""
+
+    def row_pairs(self) -> Rows:
+        """How many pairs of rows each of `pairs` stands for."""
+        one, other = self.pairs["one"].to_numpy(), self.pairs["other"].to_numpy()
+        copies = np.bincount(self.ranked["kind"].to_numpy())
+        return np.where(one == other, copies[one] * (copies[one] - 1) // 2, copies[one] * copies[other])
 
 
 def match(

@@ -7,7 +7,7 @@ import pyarrow as pa
 from dfarchitect.columns import name_key
 from dfarchitect.engine.steps import Anyhow, Paired, Steps
 from dfarchitect.engine.table import Table
-from dfarchitect.matching.policy.criteria import BoundRule, Policy, of_record
+from dfarchitect.matching.policy.criteria import BoundRule, Policy
 
 
 def score_names(rules: Sequence[BoundRule]) -> list[str]:
@@ -38,10 +38,9 @@ def matches(steps: Steps, policy: Policy, index: int, records: Table, pairs: Tab
     fields = (
         f", {own.get(name_key(name), 'NULL')}::DOUBLE AS field_{n}" for n, name in enumerate(score_names(policy.rules))
     )
-    vetoed = " OR ".join([*(f"{of_record('l', veto)} <> {of_record('r', veto)}" for veto in policy.vetoes), "false"])
     return steps.collect(
         f"""SELECT one, other, passes, {index} AS rule,
                    round(100 - 100 * ({" + ".join(lost)})::DOUBLE / {rule.weight or 1!r}, 6) AS score {"".join(fields)}
-            FROM p WHERE NOT coalesce({vetoed}, false)""",
+            FROM p WHERE NOT {policy.vetoed()}""",
         p=Paired(pairs, records),
     )

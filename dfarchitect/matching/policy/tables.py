@@ -9,7 +9,7 @@ from dfarchitect.columns import BOOLEAN, INTEGER, NUMBER, Column, Columns, exten
 from dfarchitect.engine.sql import literal, select_extended
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
-from dfarchitect.matching.cluster_columns import PIVOT, RECORD_ID
+from dfarchitect.matching.cluster_columns import CLUSTER_ID, CLUSTER_SIZE, PIVOT, RECORD_ID
 from dfarchitect.matching.policy.criteria import BoundRule
 from dfarchitect.matching.policy.matching import Found
 from dfarchitect.matching.policy.scoring import score_names
@@ -30,8 +30,8 @@ def added_columns(rules: Sequence[BoundRule], sources: Sequence[Source]) -> dict
     """What every row gets, with the SQL for it over the row `t` and its membership `m`."""
     added = {Column("source"): source_name(sources, f"t.{ROW}")} if len(sources) > 1 else {}
     return added | {
-        Column("cluster_id", INTEGER): "m.cluster",
-        Column("cluster_size", INTEGER): "m.size",
+        CLUSTER_ID: "m.cluster",
+        CLUSTER_SIZE: "m.size",
         Column(RECORD_ID, INTEGER): "m.record",
         Column(PIVOT, BOOLEAN): "m.record = m.leader",
         Column("match_rule"): _rule_name(rules, "m.rule"),
@@ -66,10 +66,8 @@ class Results:
     @cached_property
     def matches_by_rule(self) -> list[int]:
         """How many pairs of rows match, each counted for its best rule."""
-        pairs, copies = self._found.pairs, np.bincount(self._found.ranked["kind"].to_numpy())
-        one, other = pairs["one"].to_numpy(), pairs["other"].to_numpy()
-        counts = np.where(one == other, copies[one] * (copies[one] - 1) // 2, copies[one] * copies[other])
-        return [int(n) for n in np.bincount(pairs["rule"].to_numpy(), counts, len(self._rules))[: len(self._rules)]]
+        counts = np.bincount(self._found.pairs["rule"].to_numpy(), self._found.row_pairs(), len(self._rules))
+        return [int(n) for n in counts[: len(self._rules)]]
 
     @cached_property
     def _memberships(self) -> Table:
