@@ -47,6 +47,13 @@ def numbered(name: str, taken: set[str], start: int = 2) -> str:
     return free
 
 
+def free_name(name: str, taken: set[str]) -> str:
+    """The name, or a numbered one if its key is in `taken`, to which the result's key is then added."""
+    free = numbered(name, taken) if name_key(name) in taken else name
+    taken.add(name_key(free))
+    return free
+
+
 def require_distinct(columns: Iterable[Column]) -> None:
     seen: set[str] = set()
     for name in names(columns):

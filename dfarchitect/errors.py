@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -77,3 +78,8 @@ def suggest(name: str, known: Iterable[str]) -> str:
         return f" Did you mean '{by_folded[nearest[0]]}'?"
     names = [f"'{candidate}'" for candidate in by_folded.values()]
     return f" Choose from {', '.join(names[:12])}{' …' if len(names) > 12 else '.'}" if names else ""
+
+
+def require_file(path: Path) -> None:
+    if not path.is_file():
+        raise UserError(f"{path} is not an ordinary file." if path.exists() else f"{path} does not exist.")

@@ -17,6 +17,7 @@ from qkb.placeholders import read_placeholders
 from qkb.schemes import Scheme
 
 if TYPE_CHECKING:
+    from qkb.addresses.places import Places
     from qkb.identification import Identifier
 
 
@@ -113,6 +114,12 @@ class KnowledgeBase:
         from qkb.names.gender import GenderGuesser
 
         return GenderGuesser(self).gender
+
+    @cached_property
+    def places(self) -> "Places":
+        from qkb.addresses.places import Places
+
+        return Places(self.layers)
 
     @cached_property
     def placeholders(self) -> frozenset[str]:

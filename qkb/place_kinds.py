@@ -5,7 +5,6 @@ from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from qkb.addresses.places import Places
 from qkb.countries import country_of
 from qkb.folding import key_of
 from qkb.layers import Layers
@@ -38,7 +37,7 @@ _PLAIN_STREET = re.compile(r"\w\.? (?:street|st|road|rd|avenue|ave|boulevard|blv
 class PlaceKinds:
     def __init__(self, kb: "KnowledgeBase") -> None:
         self._kb = kb
-        self._places = Places(kb.layers)
+        self._places = kb.places
         self._states = self._places.states.entries
 
     def is_postal_code(self, text: str) -> bool:

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from dfarchitect.cleansing.knowledge import Results, Values
-from dfarchitect.cleansing.value_decisions import FOR_RECORD, FOR_VALUE, REJECTED, decided, packed
+from dfarchitect.cleansing.value_decisions import FOR_RECORD, FOR_VALUE, decided, packed
 from dfarchitect.errors import UserError
 from dfarchitect.memory.decisions import Decision
+from dfarchitect.memory.verdicts import REJECTED
 from qkb.domains.verdict import INVALID, SUGGESTED, Verdict
 
 if TYPE_CHECKING:

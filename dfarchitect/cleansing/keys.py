@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dfarchitect.cleansing.knowledge import Knowledge, Results, Values
+from dfarchitect.cleansing.knowledge import Knowledge, Results, Values, meaningful
 
 
 def phonetic_keys(method: Any, knowledge: Knowledge, values: Values) -> Results:
     from qkb.phonetics import phonetic_key
 
-    return [[value and phonetic_key(value, method) for value in _meaningful(values, knowledge)]]
+    return [[value and phonetic_key(value, method) for value in meaningful(knowledge.load(), values)]]
 
 
 def leading_characters(lengths: Sequence[int], knowledge: Knowledge, *columns: Values) -> Results:
@@ -17,12 +17,7 @@ def leading_characters(lengths: Sequence[int], knowledge: Knowledge, *columns: V
     from qkb.folding import key_of
 
     parts = [
-        [key_of(value or "")[:length].ljust(length, "_") for value in _meaningful(values, knowledge)]
+        [key_of(value or "")[:length].ljust(length, "_") for value in meaningful(knowledge.load(), values)]
         for length, values in zip(lengths, columns, strict=True)
     ]
     return [[key if key.strip("_") else None for key in map("".join, zip(*parts, strict=True))]]
-
-
-def _meaningful(values: Values, knowledge: Knowledge) -> Values:
-    placeholders = knowledge.load().placeholders
-    return [None if not value or value.strip().lower() in placeholders else value for value in values]

@@ -68,3 +68,9 @@ def with_definition(
     if order := date_orders.get(kb.locale):
         definition = definition.in_order(order)
     return work(definition, *columns)
+
+
+def meaningful(kb: KnowledgeBase, values: Values) -> Values:
+    """With None for blanks and placeholders."""
+    nothing = {"", *kb.placeholders}
+    return [None if not value or value.strip().lower() in nothing else value for value in values]

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from dfarchitect.cleansing.value_decisions import REJECTED, domain_and_rule
+from dfarchitect.cleansing.value_decisions import domain_and_rule
 from dfarchitect.memory.decisions import Decision
+from dfarchitect.memory.verdicts import REJECTED
 from dfarchitect.phrases import counted
 from qkb.domains.discovery import Proposal
 from qkb.domains.draft import DomainDraft

@@ -6,9 +6,9 @@ from typing import NamedTuple, cast
 
 from dfarchitect.columns import INTEGER, NUMBER, Column
 from dfarchitect.memory.decisions import Decision
+from dfarchitect.memory.verdicts import APPROVED, REJECTED
 from qkb.domains.verdict import CORRECT, CORRECTED, INVALID, SUGGESTED, WORDS_REPLACED, Status, Verdict
 
-APPROVED, REJECTED = "approved", "rejected"
 FOR_VALUE, FOR_RECORD = "value", "record"
 GROUP_COLUMNS = (
     *map(Column, ("column", "domain", "value", "status")),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dfarchitect.columns import TEXT, Column, names
 from dfarchitect.engine.sql import is_float, select_text
-from dfarchitect.errors import UserError
+from dfarchitect.errors import UserError, require_file
 from dfarchitect.formats import kinds
 from dfarchitect.formats.encoding import detect_encoding
 from dfarchitect.formats.table_file import TableFile
@@ -25,8 +25,7 @@ def ready_domain(folder: str | Path, name: str) -> ReadyDomain:
 def read_table(path: Path, sheet: str = "") -> Table:
     """Every cell as text. A row that cannot be read is an error, since its value would pass for unknown."""
     try:
-        if not path.is_file():
-            raise UserError(f"{path} is not an ordinary file." if path.exists() else f"{path} does not exist.")
+        require_file(path)
         return _table(_opened(path, sheet), path.name)
     except OSError as error:
         raise KnowledgeError(f"Cannot read {path}: {error.strerror}.") from error

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from dfarchitect.domains.list_layout import find_separator, header_position, text_rows, value_columns
 from dfarchitect.domains.reference_tables import read_table
-from dfarchitect.errors import SettingError, UserError
+from dfarchitect.errors import SettingError, UserError, require_file
 from dfarchitect.formats import kinds
 from dfarchitect.formats.encoding import detect_encoding
 from dfarchitect.formats.header import Row
@@ -42,8 +42,7 @@ def import_values(
     """The domain with the file's values added. Whatever is None is found from the file. Raises UserError."""
     notes: list[str] = []
     try:
-        if not path.is_file():
-            raise UserError(f"{path} is not an ordinary file." if path.exists() else f"{path} does not exist.")
+        require_file(path)
         if (kind := kinds.kind_of(path)) is kinds.DELIMITED:
             rows = _rows_of_text(path, domain.name, header_row, separator, encoding, notes)
         elif kind is kinds.WORKBOOK:

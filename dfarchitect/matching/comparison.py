@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar
 
-from dfarchitect.cleansing.knowledge import Knowledge, Results, Values, Work
+from dfarchitect.cleansing.knowledge import Knowledge, Results, Values, Work, meaningful
 from dfarchitect.columns import TEXT, Column
 from dfarchitect.engine.sql import as_text, literal, says_something
 from dfarchitect.engine.steps import Steps, ValueMap
@@ -224,8 +224,7 @@ class Comparison(ABC):
 
 
 def _on_meaningful(work: Work, kb: KnowledgeBase, values: Values) -> Results:
-    nothing = {"", *kb.placeholders}
-    return work(kb, [None if not value or value.strip().lower() in nothing else value for value in values])
+    return work(kb, meaningful(kb, values))
 
 
 def first_of(*texts: str) -> str:

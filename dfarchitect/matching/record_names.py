@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from dfarchitect.columns import HIDDEN_PREFIX, INTEGER, Column, Columns, name_key, numbered
+from dfarchitect.columns import HIDDEN_PREFIX, INTEGER, Column, Columns, free_name
 from dfarchitect.engine.sql import identifier
 from dfarchitect.engine.steps import Anyhow, Paired, Steps
 from dfarchitect.engine.table import ROW, Table
@@ -40,7 +40,8 @@ class RecordNames:
         wanted += [item for item in evidence.items() if item not in details]
         for position, (name, kind) in enumerate(self.shown):
             wanted += [(Column(f"{name}_{n}", kind), f"{side}_v{position}") for n, side in enumerate("lr", 1)]
-        return _distinct([*wanted, *details])
+        taken: set[str] = set()
+        return {column._replace(name=free_name(column.name, taken)): sql for column, sql in (*wanted, *details)}
 
     def link_columns(self, added: Columns) -> dict[Column, str]:
         source = [(Column("source"), source_name(self.sources, ROW))]
@@ -73,16 +74,6 @@ class RecordNames:
         return steps.step(
             f"SELECT * EXCLUDE ({ROW}, {_ID}), {_ID} AS {ROW}, {number} AS {_KEY} FROM t", t=Anyhow(counted)
         )
-
-
-def _distinct(wanted: Sequence[tuple[Column, str]]) -> dict[Column, str]:
-    taken: set[str] = set()
-    found = {}
-    for column, sql in wanted:
-        name = numbered(column.name, taken) if name_key(column.name) in taken else column.name
-        taken.add(name_key(name))
-        found[column._replace(name=name)] = sql
-    return found
 
 
 def _select(columns: Mapping[Column, str]) -> str:

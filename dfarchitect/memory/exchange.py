@@ -12,7 +12,7 @@ from dfarchitect.errors import UserError
 from dfarchitect.memory.decisions import WITHDRAWN, Decision, Kind, Recorded, decide_each, in_force
 from dfarchitect.memory.file import SUFFIX, Memory, is_memory_file
 from dfarchitect.memory.fingerprints import GUESSED
-from dfarchitect.memory.verdicts import CHOSEN, DIFFERENT, SAME
+from dfarchitect.memory.verdicts import APPROVED, CHOSEN, DIFFERENT, REJECTED, SAME
 from dfarchitect.staging import write_whole
 from qkb.user import current_user
 
@@ -36,7 +36,7 @@ _VERDICTS: Mapping[str, Mapping[str, str]] = {
         **dict.fromkeys(("no match", "non match", "not a match", "never merge", "not same"), DIFFERENT),
     },
     "survivor": {CHOSEN: CHOSEN},
-    "value": {"approved": "approved", "rejected": "rejected"},
+    "value": {APPROVED: APPROVED, REJECTED: REJECTED},
 }
 
 
@@ -159,7 +159,7 @@ def _decision(cells: Mapping[str, str]) -> Decision:
     if kind != "value":
         return decision
     value = cells.get("value", "")
-    correction = cells.get("correction", value) if verdict == "approved" else None
+    correction = cells.get("correction", value) if verdict == APPROVED else None
     return decision._replace(field=cells["field"], value=value, correction=correction)
 
 

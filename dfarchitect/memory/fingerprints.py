@@ -1,6 +1,7 @@
 """How a decision names a record. A fingerprint has a digest for each column, so it outlasts a change of columns."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Set
 from typing import NamedTuple
 
 BY_CONTENT = "content:"
@@ -42,3 +43,18 @@ def is_unchanged(then: Cells, now: Cells) -> bool:
 
 def _cells(text: str) -> Cells:
     return {name: value for name, _, value in (token.partition("=") for token in text.split())}
+
+
+def by_basis(records: Iterable[Identity], tags: Set[str], fewest: int) -> dict[tuple[str, ...], dict[Identity, Cells]]:
+    """The records' compared cells, grouped by which of those columns are among `tags`, if `fewest` or more are."""
+    found: dict[tuple[str, ...], dict[Identity, Cells]] = defaultdict(dict)
+    for one in records:
+        compared = parse(one.fingerprint)[0]
+        if len(basis := tuple(sorted(compared.keys() & tags))) >= fewest:
+            found[basis][one] = compared
+    return found
+
+
+def unparsed(cells: Cells, tags: Iterable[str]) -> str:
+    """Those cells, as a fingerprint writes them."""
+    return " ".join(f"{name}={cells[name]}" for name in tags)

@@ -9,10 +9,19 @@ import pyarrow as pa
 from dfarchitect.columns import HIDDEN_PREFIX
 from dfarchitect.engine.steps import Anyhow, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
-from dfarchitect.memory.fingerprints import GUESSED, TOLD_APART, Cells, Identity, is_unchanged, parse
+from dfarchitect.memory.fingerprints import (
+    GUESSED,
+    TOLD_APART,
+    Cells,
+    Identity,
+    by_basis,
+    is_unchanged,
+    parse,
+    unparsed,
+)
 from dfarchitect.memory.identities import Naming, cell_digest, tag, tokens
 
-_WANTED = f"{HIDDEN_PREFIX}wanted"
+WANTED = f"{HIDDEN_PREFIX}wanted"
 
 
 class Located(NamedTuple):
@@ -46,21 +55,16 @@ def by_content(
 ) -> Iterator[tuple[Identity, Located]]:
     """Goes by the fingerprints alone, whatever key a record had."""
     columns = {tag(column): column for column in rows.columns}
-    by_basis: dict[tuple[str, ...], dict[Identity, Cells]] = defaultdict(dict)
-    for one in wanted:
-        compared = parse(one.fingerprint)[0]
-        if basis := tuple(sorted(compared.keys() & columns.keys())):
-            by_basis[basis][one] = compared
-    for basis, members in by_basis.items():
+    for basis, members in by_basis(wanted, columns.keys(), 1).items():
         # One telling column rules out most rows, at a fraction of the cost of all.
         values = {name: sorted({cells[name] for cells in members.values()}) for name in basis}
         telling = max(basis, key=lambda name: ("" not in values[name], len(values[name])))
         likely = steps.step(
             f"FROM t WHERE {cell_digest(columns[telling])} IN (FROM wanted)",
             t=Anyhow(rows),
-            wanted=Whole(pa.table({_WANTED: values[telling]})),
+            wanted=Whole(pa.table({WANTED: values[telling]})),
         )
-        texts = {one: " ".join(f"{name}={cells[name]}" for name in basis) for one, cells in members.items()}
+        texts = {one: unparsed(cells, basis) for one, cells in members.items()}
         found = candidates_by(steps, likely, naming, tokens(columns[name] for name in basis), set(texts.values()))
         yield from ((one, _placed(one, found.get(text, ()))) for one, text in texts.items())
 
@@ -74,7 +78,7 @@ def candidates_by(
                    {naming.is_partial}
             FROM t WHERE {value} IN (FROM wanted)""",
         t=Anyhow(rows),
-        wanted=Whole(pa.table({_WANTED: list(wanted)})),
+        wanted=Whole(pa.table({WANTED: list(wanted)})),
     )
     found = defaultdict(list)
     for text, row, source, cells, is_partial in zip(*(column.to_pylist() for column in collected.columns), strict=True):

@@ -5,13 +5,13 @@ from collections.abc import Collection, Sequence
 
 import pyarrow as pa
 
-from dfarchitect.columns import HIDDEN_PREFIX, Column
+from dfarchitect.columns import Column
 from dfarchitect.engine.sql import identifier
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
 from dfarchitect.engine.table import Table
-from dfarchitect.memory.fingerprints import Cells, Identity, parse
+from dfarchitect.memory.fingerprints import Identity, by_basis, parse, unparsed
 from dfarchitect.memory.identities import Naming, cell_digest, tag, tokens
-from dfarchitect.memory.locating import Candidate, Located, are_identical, candidates_by
+from dfarchitect.memory.locating import WANTED, Candidate, Located, are_identical, candidates_by
 
 _FEWEST_AGREEMENTS = 2
 _VARIETY_OF_AN_ID = 0.95
@@ -22,28 +22,19 @@ def look_alikes(
 ) -> dict[Identity, list[Candidate]]:
     """The rows of each record's source that have all its compared fields but one."""
     columns = {tag(column): column for column in rows.columns}
-    by_basis: dict[tuple[str, ...], dict[Identity, Cells]] = defaultdict(dict)
-    for one in gone:
-        compared = parse(one.fingerprint)[0]
-        if len(basis := tuple(sorted(compared.keys() & columns.keys()))) > 1:
-            by_basis[basis][one] = compared
     found: dict[Identity, list[Candidate]] = defaultdict(list)
-    for basis, members in by_basis.items():
+    for basis, members in by_basis(gone, columns.keys(), 2).items():
         # Of any two columns one is unchanged, which rules out most rows cheaply.
         values = {name: {cells[name] for cells in members.values()} for name in basis}
         telling = sorted(basis, key=lambda name: ("" in values[name], -len(values[name])))[:2]
         likely = steps.step(
             "FROM t WHERE " + " OR ".join(f"{cell_digest(columns[name])} IN (FROM wanted)" for name in telling),
             t=Anyhow(rows),
-            wanted=Whole(pa.table({f"{HIDDEN_PREFIX}wanted": sorted(values[telling[0]] | values[telling[1]])})),
+            wanted=Whole(pa.table({WANTED: sorted(values[telling[0]] | values[telling[1]])})),
         )
         for changed in basis:
             rest = [name for name in basis if name != changed]
-            texts = {
-                one: " ".join(f"{name}={cells[name]}" for name in rest)
-                for one, cells in members.items()
-                if any(cells[name] for name in rest)
-            }
+            texts = {one: unparsed(cells, rest) for one, cells in members.items() if any(cells[name] for name in rest)}
             if texts:
                 alike = candidates_by(steps, likely, naming, tokens(map(columns.__getitem__, rest)), {*texts.values()})
                 for one, text in texts.items():

@@ -1,4 +1,4 @@
-"""What the decisions about matches say, and of which records."""
+"""What decisions say, and of which records."""
 
 from collections.abc import Iterable
 
@@ -6,6 +6,7 @@ from dfarchitect.memory.decisions import Decision
 from dfarchitect.memory.fingerprints import GUESSED, Identity
 
 SAME, DIFFERENT, CHOSEN = "same", "different", "chosen"
+APPROVED, REJECTED = "approved", "rejected"
 
 
 def on_pair(verdict: str, one: Identity, other: Identity) -> Decision:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from dfarchitect.engine.sql import select_text
 from dfarchitect.engine.steps import Whole
 from dfarchitect.engine.table import ROW
-from dfarchitect.errors import UserError
+from dfarchitect.errors import UserError, require_file
 from dfarchitect.file_patterns import files_of, is_pattern
 from dfarchitect.formats.compression import is_gzip
 from dfarchitect.formats.encoding import detect_encoding
@@ -49,8 +49,7 @@ def sample_of_file(path: Path, reading: Reading) -> Sample:
     try:
         if kind_of(path) is DELIMITED and is_pattern(path) and files_of(path):
             return _sample_through_node(path, reading)
-        if not path.is_file():
-            raise UserError(f"{path} is not an ordinary file." if path.exists() else f"{path} does not exist.")
+        require_file(path)
         if kind_of(path) is not DELIMITED or is_gzip(path):
             return _sample_through_node(path, reading)
         encoding = reading.encoding or detect_encoding(path, WHOLE_BYTES)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dfarchitect.cleansing.knowledge import Knowledge
-from dfarchitect.columns import HIDDEN_PREFIX, Column, name_key, numbered
+from dfarchitect.columns import HIDDEN_PREFIX, Column, free_name, name_key
 from dfarchitect.errors import SettingError, SettingPath
 from dfarchitect.matching.comparison import Comparison, Key
 from dfarchitect.matching.fields import HOLDINGS, Field
@@ -73,7 +73,7 @@ class Policy(Comparisons):
         taken: set[str] = set()
         for group in (group for found in groups for group in found):
             if group.fields not in self._names:
-                self._names[group.fields] = _free_name(group.name, taken)
+                self._names[group.fields] = free_name(group.name, taken)
         read = (replace(f, name=name) for fields, name in self._names.items() for f in fields if f.holds != PLAIN_TEXT)
         super().__init__(list(read), knowledge, key_columns)
         self._knowledge = knowledge
@@ -105,7 +105,7 @@ class Policy(Comparisons):
             if not all(member.holds in VETOES for member in group.members):
                 criterion = self._criterion(rule, group)
                 criteria.append(
-                    replace(criterion, name=_free_name(group.name, taken)) if criterion.weight else criterion
+                    replace(criterion, name=free_name(group.name, taken)) if criterion.weight else criterion
                 )
         return BoundRule(rule.name, rule.minimum_score, criteria)
 
@@ -164,12 +164,6 @@ def _keys(comparison: Comparison) -> list[Key]:
     holding = HOLDINGS.get(comparison.fields[0].holds) if len(comparison.fields) == 1 else None
     part = [key for key in keys if holding and key.name == f"{comparison.name} {holding.label.lower()}"]
     return [replace(key, name=comparison.name) for key in part] or keys
-
-
-def _free_name(name: str, taken: set[str]) -> str:
-    free = numbered(name, taken) if name_key(name) in taken else name
-    taken.add(name_key(free))
-    return free
 
 
 def _groups(place: SettingPath, rule: Rule, column_of: Callable[[str], Column]) -> list[_Group]:

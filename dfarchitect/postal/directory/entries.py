@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import qkb
@@ -10,7 +10,6 @@ from dfarchitect.postal.directory.house_numbers import house_number
 from dfarchitect.postal.directory.postal_codes import Code, read_code
 from dfarchitect.postal.directory.records import Parity, Point, Position, Range
 from dfarchitect.postal.zip_codes import zip_code
-from qkb.addresses.places import Places
 from qkb.folding import key_of
 
 _COUNTRIES = {
@@ -123,15 +122,10 @@ def padded(digits: str, length: int) -> str:
 def _state_of(code: Code) -> str:
     if code.country == "US":
         return found.state if (found := zip_code(code.district)) else ""
-    provinces = _places("en_CA").gazetteer.states_of(code.district) if code.country == "CA" else []
+    provinces = qkb.load("en_CA").places.gazetteer.states_of(code.district) if code.country == "CA" else []
     return provinces[0] if len(provinces) == 1 else ""
 
 
 def _states() -> Iterator[tuple[str, Mapping[str, str]]]:
     for country in ("US", "CA"):
-        yield country, _places(f"en_{country}").states.entries
-
-
-@cache
-def _places(locale: str) -> Places:
-    return Places(qkb.load(locale).layers)
+        yield country, qkb.load(f"en_{country}").places.states.entries

@@ -6,7 +6,7 @@ from functools import cache
 
 from dfarchitect.postal.counties import county_named, county_with_code
 from dfarchitect.postal.directory.entries import Entry, Fault, UnusableError, locate, padded, position_of, state_named
-from dfarchitect.postal.directory.street_tables import Rows
+from dfarchitect.postal.directory.street_tables import NO_CODE, NO_POSITION, Rows
 from qkb.countries import US_TERRITORIES
 
 FIELDS = 12
@@ -32,7 +32,7 @@ def codes_in(rows: Rows) -> Iterator[Entry | Fault]:
         try:
             where, code = locate(_NEIGHBOURHOODS.sub("", city), state, postal_code, country)
             if not code.full:
-                raise UnusableError("the postal code cannot be read", postal_code)
+                raise UnusableError(NO_CODE, postal_code)
         except UnusableError as fault:
             yield Fault(line, *fault.args)
             continue
@@ -40,7 +40,7 @@ def codes_in(rows: Rows) -> Iterator[Entry | Fault]:
         position = position_of(lat, lon)
         yield Entry(where, county if where.country != "CA" else "", fips, position, "", code.full)
         if not position and (lat or lon):
-            yield Fault(line, "the coordinates cannot be read", f"{lat} {lon}", left_out=False)
+            yield Fault(line, NO_POSITION, f"{lat} {lon}", left_out=False)
 
 
 @cache

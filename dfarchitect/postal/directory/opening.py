@@ -13,7 +13,7 @@ from typing import NamedTuple
 import platformdirs
 
 from dfarchitect.checksums import stamp_of
-from dfarchitect.errors import UserError
+from dfarchitect.errors import UserError, require_file
 from dfarchitect.full_disk import is_full
 from dfarchitect.postal.directory.index_checks import is_intact, seal
 from dfarchitect.postal.directory.lookup import Directory
@@ -43,8 +43,7 @@ def open_directory(path: Path) -> Directory:
         known = _open.get(path)
         # An index that has been deleted can still be read, but one that has been written to may be damaged.
         if not known or known.stamp != stamp or stamp_of(known.directory.path) not in (known.index_stamp, None):
-            if not path.is_file():
-                raise UserError(f"{path} is not an ordinary file." if stamp else f"{path} does not exist.")
+            require_file(path)
             directory = Directory(path) if FORMAT.is_marked(path) else _indexed_anywhere(path)
             _open[path] = _Opened(directory, stamp, stamp_of(directory.path))
             if len(_open) > _KEPT_OPEN:

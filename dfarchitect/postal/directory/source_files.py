@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePath, PurePosixPath
 
-from dfarchitect.errors import SettingError, UserError
+from dfarchitect.errors import SettingError, UserError, require_file
 from dfarchitect.postal.directory.entries import Defaults, Progress, SourceFile
 from dfarchitect.postal.directory.text_sources import UnknownKindError, read_text
 from dfarchitect.postal.directory.tiger import read_tiger
@@ -25,8 +25,7 @@ def sources_in(
     path: Path, scratch: Path, defaults: Defaults, progress: Progress, passed_over: list[str]
 ) -> Iterator[SourceFile]:
     """Each must be read before the next is asked for. Members of an archive are unpacked into `scratch`."""
-    if not path.is_file():
-        raise UserError(f"{path} is not an ordinary file." if path.exists() else f"{path} does not exist.")
+    require_file(path)
     with path.open("rb") as file:
         mark = file.read(4)
     if mark in (b"PK\3\4", b"PK\5\6"):

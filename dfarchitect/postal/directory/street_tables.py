@@ -53,9 +53,9 @@ POINT_COLUMNS: Columns = _PLACE_COLUMNS | {
     "lon": "LON LONG LNG LONGITUDE",
 }
 _MUNICIPALITY = re.compile(r"(?:city|town|village|borough)_of_([a-z_]+)(?:-addresses-\w+)?")
-_NO_CODE = "the postal code cannot be read"
+NO_CODE = "the postal code cannot be read"
 _NO_STATE = "the state or province is not known"
-_NO_POSITION = "the coordinates cannot be read"
+NO_POSITION = "the coordinates cannot be read"
 _BETWEEN_THE_AMERICAS_AND_GUAM = (-50, 130)
 
 
@@ -69,7 +69,9 @@ def ranges_in(rows: Rows, defaults: Defaults) -> Iterator[Entry | Fault]:
         add_on, county, given_fips, *degrees = rest
         try:
             _require_name(street)
-            where, code = locate(city or defaults.city, state or defaults.state, postal_code, country or defaults[2])
+            where, code = locate(
+                city or defaults.city, state or defaults.state, postal_code, country or defaults.country
+            )
             numbers = range_of((first, last or first), parity)
         except UnusableError as fault:
             yield Fault(line, *fault.args)
@@ -85,7 +87,7 @@ def ranges_in(rows: Rows, defaults: Defaults) -> Iterator[Entry | Fault]:
         middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2) if start and end else None
         yield Entry(where, county, fips, middle, street, record)
         if postal_code and not code.full:
-            yield Fault(line, _NO_CODE, postal_code, left_out=False)
+            yield Fault(line, NO_CODE, postal_code, left_out=False)
         if state and not where.state and where.country != "GB":
             yield Fault(line, _NO_STATE, state, left_out=False)
         if add_on.strip("0") and not plus4:
@@ -93,7 +95,7 @@ def ranges_in(rows: Rows, defaults: Defaults) -> Iterator[Entry | Fault]:
         if given_fips and not fips:
             yield Fault(line, "the county's FIPS code cannot be read", given_fips, left_out=False)
         if not middle and any(degrees):
-            yield Fault(line, _NO_POSITION, " ".join(degrees), left_out=False)
+            yield Fault(line, NO_POSITION, " ".join(degrees), left_out=False)
 
 
 def points_in(rows: Rows, defaults: Defaults) -> Iterator[Entry | Fault]:
@@ -108,7 +110,9 @@ def points_in(rows: Rows, defaults: Defaults) -> Iterator[Entry | Fault]:
             _require_name(street)
             if not (number := house_number(written)):
                 raise UnusableError(f"a house number {'cannot be read' if written else 'is missing'}", written)
-            where, code = locate(city or defaults.city, state or defaults.state, postal_code, country or defaults[2])
+            where, code = locate(
+                city or defaults.city, state or defaults.state, postal_code, country or defaults.country
+            )
             # Much of Europe has five-digit codes too.
             if where.country == "US" and position and west < position[1] < east:
                 raise UnusableError(f"the coordinates are wrong, or {OTHER_COUNTRY}", f"{lat} {lon}")
@@ -117,11 +121,11 @@ def points_in(rows: Rows, defaults: Defaults) -> Iterator[Entry | Fault]:
             continue
         yield Entry(where, "", "", position, street, Point(number, unit, code.full, code.plus4, "", position))
         if postal_code and not code.full:
-            yield Fault(line, _NO_CODE, postal_code, left_out=False)
+            yield Fault(line, NO_CODE, postal_code, left_out=False)
         if state and not where.state and where.country != "GB":
             yield Fault(line, _NO_STATE, state, left_out=False)
         if not position and (lat or lon):
-            yield Fault(line, _NO_POSITION, f"{lat} {lon}", left_out=False)
+            yield Fault(line, NO_POSITION, f"{lat} {lon}", left_out=False)
 
 
 def defaults_by_path(path: PurePath, given: Defaults) -> Defaults:

@@ -12,7 +12,7 @@ from dfarchitect.postal.directory.records import Place
 from dfarchitect.postal.street_keys import city_key
 from dfarchitect.postal.verifying.spelling import near_cities
 from dfarchitect.postal.zip_codes import ZipCode
-from qkb.addresses.places import Places, classify_place_word
+from qkb.addresses.places import classify_place_word
 from qkb.folding import fold, key_of
 from qkb.knowledge import KnowledgeBase
 
@@ -42,7 +42,7 @@ class Gazetteer:
 
     def __init__(self, kb: KnowledgeBase, directory: Directory | None) -> None:
         self._kb, self._directory = kb, directory
-        self._places = _places_of(kb)
+        self._places = kb.places
         self.country = self._places.home_country
         self.cities = lru_cache(maxsize=1 << 14)(self._cities)
         self.state = lru_cache(maxsize=1 << 10)(self._state)
@@ -128,11 +128,6 @@ class Gazetteer:
     @cached_property
     def _all_states(self) -> list[str]:
         return sorted(set(self._places.states.entries.values()))
-
-
-@lru_cache(maxsize=8)
-def _places_of(kb: KnowledgeBase) -> Places:
-    return Places(kb.layers)
 
 
 def _by_key(names: Iterable[str]) -> dict[str, str]:

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from dfarchitect.postal.directory.house_numbers import HYPHENATED, HouseNumber
 from dfarchitect.postal.street_keys import spans_of, street_words
+from dfarchitect.postal.verifying.reading import ANY_STREET
 from dfarchitect.postal.verifying.results import Town, Verified
 from qkb.casing import proper_case
 from qkb.folding import key_of
 from qkb.knowledge import KnowledgeBase
 from qkb.words import WordTable
 
-_ANY_STREET = "1 Kiln Road"
 _UNIT_BEFORE_NUMBER = re.compile(r"(?:# )?(\d+[A-Z]?|[A-Z])")
 _LETTER_AFTER_NUMBER = re.compile(r"(?<=\d)[- ](?=[A-Z]$)")
 _FRACTION = re.compile(r"(?<=\d)[- ]?(?:½|(?<=[- ])1/2)")
@@ -139,7 +139,7 @@ class PostalForm:
     def _standard(self, token: str, text: str) -> str:
         """The knowledge base standardizes whole addresses, so the part is lent a street."""
         address = self._address
-        whole = address.assemble({"street_name": _ANY_STREET, token: text})
+        whole = address.assemble({"street_name": ANY_STREET, token: text})
         standard = address.standardize_proper(whole) if self._proper else address.standardize(whole)
         tokens = address.parse(standard)
         is_apart = (tokens["street_number"], key_of(tokens["street_name"] or "")) == ("1", "KILN")

@@ -16,7 +16,8 @@ _HOUSE = re.compile(r"(?:^|(?<=[ ,]))(\d+(?:-[\w/]+|[A-Za-z])?(?: \d/\d)?),? +(?
 _NUMBER_SHAPES = re.compile(r"(?P<plain>\d{1,4}(?:-\d\d?|-1/2)?)|(?P<zip>\d{5})|(?P<letter>\d{1,4}-?[A-Z])", re.ASCII)
 _STAND_INS = {"plain": "1", "zip": "11111", "letter": "1A"}
 _MOST_STREET_WORDS = 7
-_ANY_STREET = "1 Kiln Road"
+ANY_STREET = "1 Kiln Road"
+"""Lent to a part of an address, since the knowledge base reads whole ones."""
 
 
 class Reader:
@@ -83,7 +84,7 @@ class Reader:
             if words[:end] == known or (end < len(known) and not may_hold_city):
                 continue
             rest = f"{' '.join(words[end:])}{comma}{beyond}".strip(" ,")
-            tokens = self._whole.parse(f"{_ANY_STREET}, {rest}" if rest else _ANY_STREET)
+            tokens = self._whole.parse(f"{ANY_STREET}, {rest}" if rest else ANY_STREET)
             if before and self._is_sound(tokens, first, words[end:], city):
                 found = _reading(house[1], (" ".join(words[:end]),), tokens, city, state, code)
                 yield found._replace(
@@ -111,7 +112,7 @@ class Reader:
     @staticmethod
     def _is_sound(tokens: dict[str, str | None], first: Reading, cut: list[str], city: str | None) -> bool:
         """No word of the street may be passed off as something that is not checked."""
-        if f"{tokens['street_number']} {tokens['street_name']} {tokens['street_type']}" != _ANY_STREET:
+        if f"{tokens['street_number']} {tokens['street_name']} {tokens['street_type']}" != ANY_STREET:
             return False
         if tokens["post_direction"] or tokens["locality"] not in (None, first.locality):
             return False

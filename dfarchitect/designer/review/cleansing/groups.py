@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dfarchitect.cleansing.value_decisions import APPROVED, FOR_RECORD, FOR_VALUE, Group, decided, decision_field
+from dfarchitect.cleansing.value_decisions import FOR_RECORD, FOR_VALUE, Group, decided, decision_field
 from dfarchitect.memory.decisions import Decision
+from dfarchitect.memory.verdicts import APPROVED
 from qkb.domains.model import value_key
 from qkb.domains.verdict import STATUSES, Status
 
