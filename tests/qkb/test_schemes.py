@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 import qkb
-from qkb.built_in import BUILT_IN, read_csv
+from qkb.built_in import BUILT_IN, read_records
 from qkb.schemes import Scheme
 
 PAIRS = [
@@ -61,6 +61,6 @@ def test_the_users_schemes_add_to_the_built_in_ones(own):
 
 @pytest.mark.parametrize("path", sorted(BUILT_IN.glob("*/schemes/*.csv")), ids=lambda path: path.stem)
 def test_a_built_in_scheme_has_no_conflict_and_settles_at_once(path):
-    _, *pairs = read_csv(path)
+    pairs = [(row["value"], row["standard"]) for row in read_records(path)]
     scheme = Scheme(pairs)
     assert all(scheme.apply(value, True) == standard == scheme.apply(standard, True) for value, standard in pairs)
