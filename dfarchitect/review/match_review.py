@@ -103,21 +103,20 @@ class MatchReview:
                 break
         return found
 
-    def position_of(self, source: str, record: str) -> int | None:
-        """Of the record that a decision names, if it still has that name."""
-        named = np.flatnonzero(pc.equal(self._records["record"], pa.scalar(record)).to_numpy()).tolist()
-        own = [n for n in named if self._records["source"][n].as_py() == source.removesuffix(GUESSED)]
-        return next(iter(own or (named if source.endswith(GUESSED) else ())), None)
-
     def positions_of(self, names: Collection[tuple[str, str]]) -> dict[tuple[str, str], int]:
-        """As `position_of` for many sources and records, in one pass."""
+        """Of the records that decisions name by source and record, where they still have those names."""
         wanted = pa.array([record for _, record in names], self._records["record"].type)
         found: dict[tuple[str, str], int] = {}
         for n in np.flatnonzero(pc.is_in(self._records["record"], wanted).to_numpy()).tolist():
             source, record = (self._records[column][n].as_py() for column in ("source", "record"))
             for name in (source, GUESSED):
                 found.setdefault((name, record), n)
-        places = {name: found.get((GUESSED if name[0].endswith(GUESSED) else name[0], name[1])) for name in names}
+
+        def place_of(source: str, record: str) -> int | None:
+            anywhere = found.get((GUESSED, record)) if source.endswith(GUESSED) else None
+            return found.get((source.removesuffix(GUESSED), record), anywhere)
+
+        places = {name: place_of(*name) for name in names}
         return {name: place for name, place in places.items() if place is not None}
 
 

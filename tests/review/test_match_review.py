@@ -3,9 +3,13 @@ import sys
 
 import pytest
 
+from dfarchitect.engine.executor import Options
+from dfarchitect.engine.reviewing import review_match
 from dfarchitect.review.explaining import why
+from dfarchitect.review.match_review import MatchReview
 from dfarchitect.review.summary import Cutoffs
 from tests.review.reviewing import KINDS, PEOPLE, Desk
+from tests.workbench import node
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -18,7 +22,7 @@ def test_the_review_shows_the_clusters_of_a_run(bench, kind):
     assert review.summary.sizes[1] == 4
     assert review.record(6).cluster is None
     assert review.search("VASK 0177") == [2]
-    assert review.position_of("1", "6") == 5
+    assert review.positions_of([("1", "6")]) == {("1", "6"): 5}
     assert sum(finder.matches for finder in review.summary.charts.finders) >= 2
     review.files.discard()
     assert not review.files.folder.exists()
@@ -62,3 +66,20 @@ def test_a_dragged_cutoff_comes_back_where_it_was_left(weight):
 def test_the_window_reads_and_decides_without_the_engine():
     code = "import sys, dfarchitect.review.match_review, dfarchitect.review.actions; sys.exit('duckdb' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_key_of_two_sources_is_found_in_the_guessed_one(bench):
+    bench.table([["id", "name"], ["7", "Oren Vask"], ["8", "Ada Quillon"]])
+    nodes = [node(name, "text_input", path="in.csv") for name in ("one", "two")]
+    nodes.append(
+        node(
+            "match",
+            "probabilistic_match",
+            ["one", "two"],
+            key_column="id",
+            fields=[{"column": "name", "holds": "full_name"}],
+        )
+    )
+    review = MatchReview(review_match(bench.plan(*nodes), "match", Options(), bench.folder))
+    places = {("1?", "7"): 0, ("2?", "7"): 2, ("3?", "8"): 1, ("2", "8"): 3}
+    assert review.positions_of([*places, ("3", "8"), ("1?", "9")]) == places

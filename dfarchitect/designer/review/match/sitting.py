@@ -136,8 +136,10 @@ class Sitting:
 
     def _joined(self, records: Sequence[Record]) -> list[Record]:
         found = []
-        for seen in self.standing.joined_to(identities(records))[:MOST_SHOWN]:
-            position = self.review.position_of(seen.source, seen.record)
+        joined = self.standing.joined_to(identities(records))[:MOST_SHOWN]
+        positions = self.review.positions_of([seen[:2] for seen in joined]) if joined else {}
+        for seen in joined:
+            position = positions.get(seen[:2])
             if position is not None and is_as_seen(seen, (record := self.review.record(position)).identity):
                 found.append(record)
         return found
