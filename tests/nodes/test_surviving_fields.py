@@ -154,3 +154,10 @@ def test_newest_takes_the_dates_of_the_most_recent_rule(bench):
         field_rules=[{"column": "card", "rule": "newest"}],
     )
     assert (out["card"], out["value_sources"]) == (["33333333"], ["card from 5"])
+
+
+def test_a_placeholder_of_the_users_own_is_a_gap(bench, choose):
+    (bench.folder / "knowledge").mkdir()
+    (bench.folder / "knowledge" / "placeholders.csv").write_text("text\nask Oren\n", encoding="utf-8")
+    assert choose("first_present", ["ask Oren", "Fernby"])["v"] == "ask Oren"
+    assert choose("first_present", ["ask Oren", "Fernby"], knowledge="knowledge")["v"] == "Fernby"

@@ -64,7 +64,8 @@ def find_members(steps: Steps, table: Table, rules: Rules, source: str, columns:
         select.append(f"{identifier(column.name)} AS {cells.value(column.name).name}")
     if rules.knowledge.locale_column:
         select.append(f"{identifier(rules.knowledge.locale_column)} AS locale")
-    present = (f"{says_something(cells.value(name))} AS {cells.present(name)}" for name in names(columns))
+    placeholders = rules.knowledge.load().placeholders
+    present = (f"{says_something(cells.value(name), placeholders)} AS {cells.present(name)}" for name in names(columns))
     extend = f"SELECT *, {', '.join(present)}"
     key = identifier(cluster.name)
     shared = f"{key} IN (SELECT {key} FROM t GROUP BY 1 HAVING count(*) > 1 AND {says_something(cluster)})"
