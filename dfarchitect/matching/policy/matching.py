@@ -41,7 +41,8 @@ class Found:
         """How many pairs of rows each of `pairs` stands for."""
         one, other = self.pairs["one"].to_numpy(), self.pairs["other"].to_numpy()
         copies = np.bincount(self.ranked["kind"].to_numpy())
-        return np.where(one == other, copies[one] * (copies[one] - 1) // 2, copies[one] * copies[other])
+        counts: Rows = np.where(one == other, copies[one] * (copies[one] - 1) // 2, copies[one] * copies[other])
+        return counts
 
 
 def match(
