@@ -63,7 +63,8 @@ class Copy:
             "path": document.path and str(document.path),
             "folder": str(document.folder),
             "file_checksum": document.file_checksum,
-            "job": file.dumps(document.job),
+            # Not indented as in the job's file, which takes several times as long.
+            "job": {"format": document.job.format} | document.job.model_dump(mode="json", exclude_defaults=True),
         }
         try:
             self._draft.touch(0o600)
@@ -80,7 +81,8 @@ class Copy:
                 raise UserError(f"A newer DF Architect left unsaved changes in {self.path}. Start it to recover them.")
             path = None if content["path"] is None else Path(content["path"])
             edited = datetime.fromtimestamp(self.path.stat().st_mtime).astimezone()
-            return Unsaved(file.loads(content["job"]), path, Path(content["folder"]), content["file_checksum"], edited)
+            job = file.loads(json.dumps(content["job"]))
+            return Unsaved(job, path, Path(content["folder"]), content["file_checksum"], edited)
         except OSError as error:
             raise UserError(f"Cannot read the unsaved changes in {self.path}: {error.strerror}.") from error
         except (ValueError, LookupError, TypeError, RecursionError, JobError) as error:

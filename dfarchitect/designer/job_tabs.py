@@ -193,8 +193,8 @@ class JobTabs(QTabWidget):
         self.tabBar().setTabButton(index, QTabBar.ButtonPosition.RightSide, cross)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_release = isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease
-        if is_release and event.button() == Qt.MouseButton.MiddleButton:
+        is_release = event.type() == QEvent.Type.MouseButtonRelease
+        if is_release and isinstance(event, QMouseEvent) and event.button() == Qt.MouseButton.MiddleButton:
             if (index := self.tabBar().tabAt(event.position().toPoint())) >= 0:
                 self.close_job(self.all[index])
             return True

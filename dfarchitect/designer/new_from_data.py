@@ -74,8 +74,9 @@ class NewFromDataDialog(QDialog):
         self._pause.timeout.connect(self._ask)
         for field, file in zip((self.first, self.second), files, strict=False):
             field.edit.setText(str(file))
-        for change in (*(field.changed for field in self._fields), self.one_to_one.toggled):
-            change.connect(self._on_edit)
+        for field in self._fields:
+            field.changed.connect(self._on_edit)
+        self.one_to_one.toggled.connect(self._on_edit)
         self.template.currentIndexChanged.connect(self._on_template)
         self._on_template()
         self.first.setFocus()

@@ -86,7 +86,7 @@ def test_an_autosave_is_private_and_lasts_only_while_there_is_something_to_lose(
     for title in ("a", "ab"):
         studio.document.edit("Type", studio.job.model_copy(update={"title": title}), merge=typing)
     [copy] = autosaves()
-    assert file.loads(json.loads(copy.read_text())["job"]).title == "ab"
+    assert json.loads(copy.read_text())["job"]["title"] == "ab"
     if sys.platform != "win32":
         assert [stat.S_IMODE(path.stat().st_mode) for path in (copy, copy.parent)] == [0o600, 0o700]
     offer_recovery(studio.window.tabs)  # As a second designer would. It has nothing to ask about.
@@ -143,7 +143,7 @@ def test_an_untitled_job_keeps_its_files_when_recovered_in_another_folder(studio
 def test_a_damaged_or_newer_autosave_is_explained_and_kept(studio):
     autosave_folder().mkdir(parents=True)
     copy = autosave_folder() / "left.autosave"
-    wrong_job = json.dumps({"format": 1, "path": None, "folder": ".", "file_checksum": None, "job": "{}"})
+    wrong_job = json.dumps({"format": 1, "path": None, "folder": ".", "file_checksum": None, "job": {}})
     for content in ("", '{"format": 1, "pa', "[]", '{"format": "1"}', wrong_job):
         copy.write_text(content)
         told = answer_next_box(Button.Ok)

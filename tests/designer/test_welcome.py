@@ -42,6 +42,9 @@ def test_every_example_says_what_it_shows():
 def test_the_welcome_screen_stands_in_for_a_job_and_keeps_its_workers_warm(window, tmp_path):
     welcome, warm = window.welcome, window.tab.engine_worker.pid
     assert welcome.isVisible() and window.windowTitle() == "DF Architect" and not window.menus.file.save.isEnabled()
+    assert [action.text() for action in window.menus.view.actions() if action.isEnabled()] == [
+        window.menus.view.themes.title()
+    ]
     assert tuple(name for name, card in welcome.examples.items() if card.isVisible()) == FOR_NEWCOMERS
     welcome.more.click()
     QTest.keyClick(welcome.examples["keys"], Qt.Key.Key_Return)

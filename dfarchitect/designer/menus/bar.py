@@ -29,13 +29,16 @@ class Menus:
             window.menuBar().addMenu(menu)
         self._tabs, self._tool_bar = window.tabs, window.addToolBar("Commands")
         self._fill(self._tool_bar)
+        self._had_job: bool | None = None
 
     def enable(self) -> None:
+        if (has_job := self._tabs.has_job) != self._had_job:
+            self._had_job = has_job
+            self._tool_bar.setVisible(has_job)
+            for action in (self.edit.menuAction(), self.job.menuAction(), *self.view.actions()):
+                action.setEnabled(has_job or action is self.view.themes.menuAction())
         for menu in self._in_bar:
             menu.enable()
-        for menu in (self.edit, self.job):
-            menu.menuAction().setEnabled(self._tabs.has_job)
-        self._tool_bar.setVisible(self._tabs.has_job)
 
     def _fill(self, bar: QToolBar) -> None:
         bar.setMovable(False)
