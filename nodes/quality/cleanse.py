@@ -77,7 +77,9 @@ class Cleanse(RememberingNode[CleanseSettings]):
         return {**rows, "summary": SUMMARY_COLUMNS, "values": GROUP_COLUMNS}
 
     def rewritten_columns(self, existing: Columns) -> dict[str, str]:
-        return {} if self._data_only else {f"{field.column}_Output": field.column for field in self.settings.fields}
+        renamed = {name_key(rename.column): rename.to for rename in self.settings.renames}
+        outputs = {} if self._data_only else {f"{field.column}_Output": field.column for field in self.settings.fields}
+        return {renamed.get(name_key(name), name): source for name, source in outputs.items()}
 
     def keeps_row_ids(self) -> bool:
         return True
