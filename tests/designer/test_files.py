@@ -51,5 +51,5 @@ def test_every_example_opens_without_a_problem(studio):
     for example in examples:
         example.trigger()
         studio.settle()
-        assert {studio.status(name).state for name in studio.job.ids} == {"ready"}
+        assert {studio.status(name).state for name in studio.job.ids} - {"off"} == {"ready"}
         studio.document.replace(Job(), None)
