@@ -88,7 +88,7 @@ def _command_parser() -> tuple[argparse.ArgumentParser, list[str]]:
     parser = argparse.ArgumentParser(
         prog="dfarchitect",
         usage="dfarchitect [JOB... | --example [NAME]]\n       dfarchitect COMMAND ...",
-        description="With no command, opens the designer: on its welcome screen, on jobs, or on your copy of an example.",
+        description="With no command, opens the designer: its welcome screen, some jobs, or your copy of an example.",
         epilog="Exit status: 0 done, 1 the run failed, 2 bad job or usage, 3 a monitored rule ended the run.",
     )
     parser.add_argument("--version", action="version", version=f"DF Architect {__version__}")

@@ -153,4 +153,4 @@ class WorkDialog(QDialog):
 def _job_of(owner: QObject | None) -> str:
     while owner and not isinstance(owner, JobTab):
         owner = owner.parent()
-    return owner.document.name if owner else ""
+    return owner.document.name if isinstance(owner, JobTab) else ""

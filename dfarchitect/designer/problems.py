@@ -94,7 +94,7 @@ class ProblemsPage(QStackedWidget):
         found = dict.fromkeys(checked, "Check")
         for found_by, failures in (("Last run", tab.runner.failures()), ("Preview", tab.statuses.failures())):
             found |= {problem: found_by for problem in failures if problem not in found}
-        places = {None: -1, **{node_id: place for place, node_id in enumerate(ids)}}
+        places = {node_id: place for place, node_id in enumerate([None, *ids])}
         present = (Listed(problem, found_by) for problem, found_by in found.items() if problem.node in places)
         return sorted(present, key=lambda one: places[one.problem.node])
 

@@ -17,7 +17,7 @@ from dfarchitect.engine.executor import Executor, Options, Result
 from dfarchitect.engine.on_lists import Lists, ListStep
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.job.model import Source
-from dfarchitect.job.planned import Plan, PlannedNode
+from dfarchitect.job.planned import Plan, PlannedNode, RunningNodes
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.embedding import TRIAL
 from dfarchitect.node.ports import REJECTS, OutputPort
@@ -192,7 +192,7 @@ class PreparedJob:
         computed = _computed(last, {last.outputs[0].name: self._steps.load(columns, joined)})
         fused = {self.part.entry.id, *(planned.id for planned, _ in self._chain)}
         rest = {node_id: planned for node_id, planned in self._fixed.nodes.items() if node_id not in fused}
-        return replace(self._fixed, nodes={last.id: computed, **rest})
+        return replace(self._fixed, nodes=RunningNodes({last.id: computed, **rest}))
 
     def _gather(self, planned: PlannedNode, result: Result, answer: Answer) -> None:
         if result.inner_rejects:
@@ -237,7 +237,8 @@ class PreparedJob:
             ports = (port for port in planned.outputs if Source(planned.id, port.name) in read)
             if tables := {name: result.tables[name] for port in ports for name in (port.name, *port.beside)}:
                 nodes[planned.id] = _computed(planned, tables)
-        return replace(plan, nodes=nodes | {name: one for name, one in plan.nodes.items() if name in per_request})
+        nodes |= {name: one for name, one in plan.nodes.items() if name in per_request}
+        return replace(plan, nodes=RunningNodes(nodes))
 
     def _try_out(self) -> Columns:
         """Runs the samples, which loads what the nodes need and finds a broken job before a caller does."""

@@ -74,7 +74,8 @@ def test_preview_says_when_it_shows_only_the_head(bench, command):
 @pytest.mark.parametrize("name", example_names())
 def test_every_example_runs(bench, command, name):
     assert f"{name}.dfjob" in command("examples", "mine")[1]
-    assert command("run", f"mine/{name}.dfjob", "--quiet") == (0, "", "")
+    status, printed, said = command("run", f"mine/{name}.dfjob", "--quiet")
+    assert (status, printed, [line for line in said.splitlines() if "It is disabled" not in line]) == (0, "", [])
     assert list((bench.folder / "mine/output").iterdir())
 
 

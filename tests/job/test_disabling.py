@@ -9,6 +9,8 @@ from dfarchitect.engine.executor import Options
 from dfarchitect.engine.preview import previews
 from dfarchitect.errors import JobError, RunError
 from dfarchitect.job.file import dumps, load
+from dfarchitect.service.limits import Limits
+from dfarchitect.service.prepared import PreparedJob
 from dfarchitect.service.served_part import served_part
 from tests.workbench import READ, node
 
@@ -140,9 +142,6 @@ def test_it_holds_inside_an_embedded_job(bench):
 
 
 def test_it_holds_for_a_served_job(bench):
-    from dfarchitect.service.limits import Limits
-    from dfarchitect.service.prepared import PreparedJob
-
     entry = node("read", "service_input", rows=[["Name", "City"], ["Oren Vask", "Dover"]])
     path = bench.job(entry, off(DOVER), node("answer", "service_output", "dover"))
     part = served_part(load(path), path, {})
@@ -152,6 +151,11 @@ def test_it_holds_for_a_served_job(bench):
     path = bench.job(entry, off(DOVER), node("answer", "service_output", "dover.dropped"))
     with pytest.raises(JobError, match="skipped, because 'dover' is disabled"):
         served_part(load(path), path, {})
+
+
+def test_a_cycle_through_a_disabled_node_is_still_a_problem(bench):
+    [problem] = bench.problems(off(node("a", "sort", "b")), node("b", "distinct", "a"))
+    assert "The wires make a cycle" in problem
 
 
 def test_an_inputs_columns_are_still_remembered_after_a_run_without_it(bench):
