@@ -120,7 +120,7 @@ def search(text: str, among: Iterable[str], likely: Sequence[str] = ()) -> list[
     """The node types that have every word, best first: by title, then by users' words, then by summary."""
     words = _words(text).split()
     usual = {name: turn for turn, name in enumerate(dict.fromkeys([*likely, *(_OTHER_WORDS if words else ())]))}
-    ranked = []
+    ranked: list[tuple[bool, int, bool, int, int, str]] = []
     for type_name in among:
         title, others, rest = _vocabulary(type_name)
         if all(word in f"{title}{others}{rest}" for word in words):

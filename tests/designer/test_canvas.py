@@ -94,7 +94,7 @@ def test_a_node_of_unknown_type_shows_and_survives(studio):
     assert "&lt;b&gt;odd" in studio.canvas.cards[odd["id"]].description()
     studio.configure(odd["id"]).accept()
     studio.press(Key.Key_S, CTRL)
-    assert dict(file.load(studio.document.path).node(odd["id"])) == odd
+    assert file.load(studio.document.path).node(odd["id"]).model_dump(exclude_defaults=True) == odd
 
 
 def test_a_wired_output_that_a_change_removes_is_marked_as_gone(studio):

@@ -1,3 +1,5 @@
+import gc
+import time
 from xml.etree import ElementTree
 
 import pytest
@@ -13,7 +15,7 @@ from dfarchitect.errors import UserError
 from dfarchitect.job import file
 from dfarchitect.job.annotations import MAX_NOTE_CHARACTERS
 from dfarchitect.job.edits import Part
-from dfarchitect.job.model import Source, Wire
+from dfarchitect.job.model import Job, Source, Wire
 from tests.designer.gestures import at, grip_of, popup, title_of
 from tests.designer.studio import CTRL, LEFT, matching_job, node, wait_until
 
@@ -49,6 +51,53 @@ def test_deleting_disabling_and_duplicating(studio):
     canvas.select(["codes", "codes_2"])
     studio.press(Key.Key_D, CTRL | SHIFT)
     assert not any(node.disabled for node in studio.job.nodes) and stack.count() == 3
+
+
+def test_cancelling_panning_boxing_and_cutting(studio):
+    studio.open(matching_job())
+    canvas, surface, alt = studio.canvas, studio.viewer.viewport(), Qt.KeyboardModifier.AltModifier
+
+    def drag(held, *points):
+        QTest.mousePress(surface, LEFT, held, points[0])
+        for point in points[1:]:
+            QTest.mouseMove(surface, point)
+        QTest.mouseRelease(surface, LEFT, held, points[-1])
+
+    QTest.mousePress(surface, LEFT, pos=studio.point("read"))
+    QTest.mouseMove(surface, QPoint(30, 30))
+    studio.press(Key.Key_Escape)
+    QTest.mouseRelease(surface, LEFT, pos=QPoint(30, 30))
+    start = studio.point("codes")
+    drag(alt, start, start + QPoint(40, 0))
+    assert (studio.point("codes") - start - QPoint(40, 0)).manhattanLength() <= 1
+    drag(SHIFT, at(studio, 700, 120), at(studio, 650, 40))
+    assert canvas.selected_nodes() == ["read", "write"] and not studio.document.modified
+    drag(alt | SHIFT, at(studio, 382, -30), at(studio, 382, 90), at(studio, 382, 100))
+    assert [wire.node for wire in studio.job.wires()] == ["codes", "write"]
+    studio.assert_canvas_shows_job()
+
+
+def test_no_gesture_on_200_nodes_takes_long(studio):
+    """The aim is 100 ms. The limit here leaves room for a slower machine, and still catches quadratic work."""
+    studio.open([node("n0", "table_input"), *(node(f"n{at}", "filter", f"n{at - 1}") for at in range(1, 200))])
+    canvas, job, stack = studio.canvas, studio.job, studio.document.undo_stack
+    gestures = {
+        "close": lambda: studio.document.replace(Job(), None),
+        "open": lambda: studio.document.replace(job, None),
+        "select": canvas.select_all,
+        "drag": lambda: studio.drag(studio.point("n100"), studio.point("n100") + QPoint(0, 30)),
+        "duplicate": canvas.commands.duplicate,
+        "undo": stack.undo,
+        "arrange": canvas.arrange,
+        "status": lambda: studio.tab.statuses.set_running("n5"),
+    }
+    for name, perform in gestures.items():
+        gc.collect()
+        start = time.process_time()
+        perform()
+        studio.viewer.viewport().repaint()
+        assert time.process_time() - start < 0.5, name
+    assert stack.count() == 2
 
 
 def test_notes_and_frames(studio):
@@ -90,8 +139,9 @@ def test_notes_and_frames(studio):
 
     canvas.fit()
     QTest.mouseDClick(studio.viewer.viewport(), LEFT, pos=title_of(studio, note))
+    QTest.keyClick(canvas.annotating.editor, Key.Key_Home)
     canvas.annotating.editor.insertPlainText("word " * 2000)
-    assert len(studio.job.notes[0].text) == MAX_NOTE_CHARACTERS
+    assert len(studio.job.notes[0].text) == MAX_NOTE_CHARACTERS and studio.job.notes[0].text.endswith("two")
     assert "at most 5,000" in studio.window.statusBar().currentMessage()
     stack.undo()
     assert canvas.annotating.editor is None

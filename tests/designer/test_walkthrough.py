@@ -62,7 +62,8 @@ def test_a_job_built_by_hand_gives_the_same_bytes_headless(desktop, tmp_path):
     workers = psutil.Process(desktop.designer.pid).children(recursive=True)
     assert desktop.quit() == 0
     assert workers and not [worker for worker in workers if worker.is_running()]
-    assert [dict(saved) for saved in file.load(tmp_path / "contacts.dfjob").nodes] == list(CELLS.values())
+    saved = file.load(tmp_path / "contacts.dfjob").nodes
+    assert [one.model_dump(exclude={"disabled"}) for one in saved] == list(CELLS.values())
 
     desktop.launch("contacts.dfjob")
     assert "contacts.dfjob" in desktop.look()["title"]

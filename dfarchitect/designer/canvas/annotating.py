@@ -26,7 +26,9 @@ class Annotating:
         self.editor: TextEditor | None = None
 
     def selected(self) -> list[AnnotationItem[Any]]:
-        return [item for item in (*self._canvas.drawing.notes, *self._canvas.drawing.frames) if item.isSelected()]
+        return [
+            item for item in self._canvas.drawing.pieces() if isinstance(item, AnnotationItem) and item.isSelected()
+        ]
 
     def add_note(self, point: QPointF) -> None:
         """Below the selected node, or else at `point`."""

@@ -11,7 +11,7 @@ from dfarchitect.designer.canvas.framing import TITLE_HEIGHT
 from dfarchitect.designer.canvas.items import Piece
 from dfarchitect.designer.canvas.lettering import font, is_legible, write
 from dfarchitect.designer.plain_text import tooltip
-from dfarchitect.job.annotations import Annotation, Frame, Note, Tint
+from dfarchitect.job.annotations import Annotation, Frame, Note
 
 TEXT_SIZE = 12
 _INSET = 8
@@ -19,11 +19,6 @@ _GRIP = 16
 _FRAME_OPACITY = 0.4
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
 A = TypeVar("A", bound=Annotation)
-
-
-def shades(tint: Tint) -> tuple[theme.Colour, theme.Colour]:
-    """For the fill and for the edge."""
-    return theme.TINTS[tint]
 
 
 class AnnotationItem(Piece, Generic[A]):
@@ -50,12 +45,12 @@ class AnnotationItem(Piece, Generic[A]):
     def hoverMoveEvent(self, event: QGraphicsSceneHoverEvent) -> None:
         self.setCursor(Qt.CursorShape.SizeFDiagCursor) if self.grip().contains(event.pos()) else self.unsetCursor()
 
-    def _paint_edge(self, painter: QPainter) -> None:
-        edge = shades(self.annotation.colour)[1]
+    def _paint_edge(self, painter: QPainter, *, is_on_screen: bool) -> None:
+        edge = theme.TINTS[self.annotation.colour][1]
         painter.setPen(QPen(theme.ACCENT.now, 2) if self.isSelected() else QPen(edge.now, 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(self._area.adjusted(1, 1, -1, -1), 5, 5)
-        if self.isSelected() or self.isUnderMouse():
+        if is_on_screen and (self.isSelected() or self.isUnderMouse()):
             corner = self._area.bottomRight() - QPointF(4, 4)
             painter.setPen(QPen(theme.MUTED.now, 1.2))
             painter.drawLines([QLineF(corner - QPointF(side, 0), corner - QPointF(0, side)) for side in (4, 9)])
@@ -80,9 +75,9 @@ class NoteItem(AnnotationItem[Note]):
 
     def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(shades(self.annotation.colour)[0].now)
+        painter.setBrush(theme.TINTS[self.annotation.colour][0].now)
         painter.drawRoundedRect(self._area.adjusted(1, 1, -1, -1), 5, 5)
-        self._paint_edge(painter)
+        self._paint_edge(painter, is_on_screen=widget is not None)
         if is_legible(painter):
             text = self.annotation.text
             painter.setFont(font(TEXT_SIZE, italic=not text))
@@ -107,12 +102,12 @@ class FrameItem(AnnotationItem[Frame]):
         return path
 
     def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
-        fill = shades(self.annotation.colour)[0].now
+        fill = theme.TINTS[self.annotation.colour][0].now
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(fill)
         painter.drawRoundedRect(QRectF(1, 1, self._area.width() - 2, TITLE_HEIGHT - 1), 5, 5)
         fill.setAlphaF(_FRAME_OPACITY)
         painter.setBrush(fill)
         painter.drawRoundedRect(self._area.adjusted(1, 1, -1, -1), 5, 5)
-        self._paint_edge(painter)
+        self._paint_edge(painter, is_on_screen=widget is not None)
         write(painter, self.text_area(), self.annotation.title, theme.INK, TEXT_SIZE, bold=True)

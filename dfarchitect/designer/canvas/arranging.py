@@ -60,7 +60,8 @@ class _Arrangement:
             held = held_by(job, index)._asdict()
             owners |= {(kind, which): index for kind, members in held.items() for which in members}  # The least wins.
         self._members: dict[int | None, list[_Key]] = {}
-        everything = {"nodes": job.ids, "notes": range(len(job.notes)), "frames": range(len(job.frames))}
+        everything: dict[str, Iterable[str | int]] = {"nodes": job.ids}
+        everything |= {"notes": range(len(job.notes)), "frames": range(len(job.frames))}
         for key in ((kind, which) for kind, members in everything.items() for which in members):
             self._members.setdefault(owners.get(key), []).append(key)
 

@@ -71,10 +71,10 @@ class Canvas(QObject):
     def select_all(self) -> None:
         self.select_part(edits.whole(self.job))
 
-    def select_part(self, part: Part, wires: Iterable[Wire] = ()) -> None:
+    def select_part(self, part: Part) -> None:
         self.viewer.scene().clearSelection()
-        for item in (*self.drawing.pieces(part), *(self.drawing.wires[wire] for wire in wires)):
-            item.setSelected(True)
+        for piece in self.drawing.pieces(part):
+            piece.setSelected(True)
         self._announce_selection()
 
     def reveal(self, ids: Iterable[str]) -> None:

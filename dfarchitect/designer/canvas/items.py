@@ -112,6 +112,7 @@ class Card(Piece):
         super().__init__(node_id)
         self.make = make
         self.status = Status("ready", "")
+        self.disabled = False
         self.node_class = node_types().get(make.type)
         self.title = self.node_class.title if self.node_class else f"Unknown: {make.type}"
         self.gone = set(make.gone) if self.node_class else set()

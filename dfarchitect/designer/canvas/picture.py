@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSaveFile, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
@@ -11,7 +12,6 @@ from PySide6.QtWidgets import QFileDialog
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.canvas.canvas import Canvas
-from dfarchitect.designer.canvas.items import Port
 from dfarchitect.designer.plain_text import ask
 from dfarchitect.errors import UserError
 
@@ -82,14 +82,12 @@ def export(canvas: Canvas, path: Path) -> None:
 def _paint_items(canvas: Canvas, painter: QPainter) -> None:
     """Item by item, since the scene would add NodeGraphQt's dark grid."""
     scene = canvas.viewer.scene()
+    items: list[Any] = [*canvas.drawing.pieces(), *canvas.wire_items()]
+    items += [port for card in canvas.cards.values() for port in card.childItems()]
     selected = scene.selectedItems()
     scene.clearSelection()
     try:
-        pieces = canvas.drawing.pieces()
-        ports: list[Port] = [
-            port for card in canvas.cards.values() for port in (*card.ins.values(), *card.outs.values())
-        ]
-        for item in sorted([*pieces, *canvas.wire_items(), *ports], key=lambda item: item.zValue()):
+        for item in sorted(items, key=lambda item: item.zValue()):
             painter.save()
             painter.translate(item.scenePos())
             item.paint(painter, None)

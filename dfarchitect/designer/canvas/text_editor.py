@@ -1,5 +1,6 @@
 """Edits a note's text or a frame's title where it stands. Each key goes into the job, so Save misses none."""
 
+from os.path import commonprefix
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt
@@ -77,11 +78,12 @@ class TextEditor(QPlainTextEdit):
 
     def _write(self) -> None:
         typed, item = self.toPlainText(), self._item
-        text = (typed if self._is_note else typed.replace("\n", " "))[: self._limit]
-        if len(typed) > self._limit:
+        text = typed if self._is_note else typed.replace("\n", " ")
+        if len(text) > self._limit:
             self._canvas.refused.emit(f"A {self.accessibleName().lower()} can have at most {self._limit:,} characters.")
-            if len(self._text) == self._limit:
-                text = self._text  # Or a key in the middle would push the last character out.
+            # What was just put in is cut short, and the older text after it stays.
+            after = len(commonprefix([text[::-1], self._text[::-1]]))  # noqa: RUF071 - they are no paths.
+            text = text[: self._limit - after] + text[len(text) - after :]
         if text != typed:
             with QSignalBlocker(self):
                 self.setPlainText(text)
