@@ -101,6 +101,9 @@ class Desktop(ExitStack):
             self.drag(seen["nodes"][source]["out"], seen["nodes"][new][port])
             self.wait(lambda seen, source=source: [source, new] in seen["wires"])
         self.click(seen["nodes"][new]["at"], times=2)
+        if clear := self.wait(lambda seen: seen["form"] and seen["form"]["settled"])["form"]["clear"]:
+            self.click(clear)
+            self.wait(lambda seen: not seen["form"]["clear"])
         self.fill("name", node["id"])
         for place, value in leaves(node["settings"]):
             self.fill(place, value)

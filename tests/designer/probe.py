@@ -33,6 +33,7 @@ def describe_form(dialog):
         "editors": {place: on_screen(widget) for place, widget in editors.items()},
         "add": {place: on_screen(button) for place, button in by_place(dialog.form.add_buttons).items()},
         "suggest": on_screen(dialog.suggest),
+        "clear": on_screen(dialog.proposals.clear) if dialog.proposals.isVisible() else None,
         "ok": on_screen(dialog.buttons.button(dialog.buttons.StandardButton.Ok)),
     }
 
