@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
@@ -6,6 +7,10 @@ from dfarchitect.browsing.view import Missing, View
 from dfarchitect.designer import theme
 from dfarchitect.designer.preview.cells import changed_parts
 from dfarchitect.designer.preview.filter_dialog import FilterDialog
+from dfarchitect.engine.exporting import export
+from dfarchitect.errors import UserError
+from dfarchitect.job import edits
+from dfarchitect.job.plan import make_plan
 from tests.designer.studio import CTRL, LEFT, matching_job, node, wait_until
 
 Key = Qt.Key
@@ -135,7 +140,7 @@ def test_changes_and_the_input_beside_the_output(studio):
     rows = studio.preview("tidy")
     assert (rows.is_changed(0, 2), rows.before(0, 2), rows.is_changed(1, 2)) == (True, "ADA VASK", False)
     assert "Changed from Name in 4 rows" in rows.describe(2) and table.only_changed.text() == "Changed rows (4)"
-    assert changed_parts("Ada Vask", "Ada VaSk") == [(6, 7)]
+    assert changed_parts("Ada Vask", "Ada VASK") == [(4, 8)] and changed_parts("Ada Vask", "Ada Vusk") == [(5, 6)]
     table.only_changed.click()
     table.with_input.click()
     studio.settle()
@@ -161,3 +166,29 @@ def test_changes_and_the_input_beside_the_output(studio):
     studio.settle()
     assert (pane.choice.currentText(), pane.extent.text()) == ("even", "100 rows  ·  not linked")
     assert not pane.only_dropped.isVisible()
+
+
+def test_empty_results_vanished_columns_and_disabled_nodes(studio):
+    studio.open([*matching_job(), node("some", "select", "read", fields=[{"column": "Name"}, {"column": "City"}])])
+    table, view = studio.panel.table, studio.panel.view
+    said = []
+    studio.tab.said.connect(said.append)
+    studio.preview("groups")
+    table.with_input.click()
+    table.browser.change(View(search="nobody").sorted_next("Name"))
+    studio.settle()
+    wait_until(lambda: len(table.browser.summaries) == 5)
+    assert studio.panel.extent.text().startswith("0 of 5 rows") and table.input_pane.view.rows.rowCount() == 0
+    studio.window.grab()
+
+    studio.preview("some")
+    table.browser.change(View().sorted_next("Name").with_filter(Missing("City")))
+    studio.change("some", fields=[{"column": "Name"}])
+    assert studio.preview("some").table["Name"].to_pylist()[:2] == ["Ada Quillon"] * 2
+    assert chips(table) == ["↑ Name"] and any("no longer there" in text for text in said)
+
+    studio.document.edit("Disable", edits.set_disabled(studio.job, ["some"], True))
+    assert studio.preview("some").names == ["Name", "City"] and not view.rows.changes
+    studio.document.edit("Disable", edits.set_disabled(studio.job, ["read"], True))
+    with pytest.raises(UserError, match="never overwritten"):
+        export(make_plan(studio.job, studio.document.path), None, None, studio.folder / "people.csv")

@@ -180,6 +180,9 @@ class Browser(QObject):
         if isinstance(message, Summary):
             self.summaries[message.column] = message
             self.summarized.emit()
+            if len(self._worker.tickets) > 1:  # Other work is waiting, and goes first.
+                self._summarizing.abandon()
+                self._pause.start(_SUMMARY_PAUSE_MS)
         elif isinstance(message, Ended) and message.problems:
             self.said.emit(f"The columns could not be summed up: {message.problems[0].message}")
 

@@ -92,8 +92,7 @@ class Cells(QStyledItemDelegate):
 
 @lru_cache(maxsize=2_000)
 def changed_parts(new: str, old: str) -> Parts:
-    """Where only capitals changed, which the differ passes over, those letters."""
+    """The differ passes over capitals and what was taken out. Where that is all, the words that are new."""
     new, old = new[:_COMPARED_CHARACTERS], old[:_COMPARED_CHARACTERS]
-    if new.lower() == old.lower() and len(new) == len(old):
-        return [(at, at + 1) for at, (one, other) in enumerate(zip(new, old, strict=True)) if one != other]
-    return differing(new, old)
+    old_words = old.split()
+    return differing(new, old) or [word.span() for word in re.finditer(r"\S+", new) if word[0] not in old_words]

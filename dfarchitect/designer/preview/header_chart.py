@@ -94,4 +94,6 @@ class HeaderChart:
             segment(place, ground, one_line(bar.filter.values[0]), theme.PAPER if bar == pointed else theme.INK)
             rest.setLeft(place.right())
         if others := self._summary.distinct - len(self.places):
-            segment(rest, theme.GRID, f"{others:,} {'more' if self.places else 'distinct'}", theme.MUTED)
+            text = f"{others:,} {'more' if self.places else 'distinct'}"
+            fits = painter.fontMetrics().horizontalAdvance(text) + 4 <= rest.width()
+            segment(rest, theme.GRID, text if fits else f"+{others:,}", theme.MUTED)

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QPushButton, Q
 
 from dfarchitect.designer.plain_text import ElidedLabel, label
 from dfarchitect.designer.preview.drill_page import DrillPage
-from dfarchitect.designer.preview.filter_node import with_filter_node
 from dfarchitect.designer.preview.page_parts import Bar, notice, stack_up
 from dfarchitect.designer.preview.previewer import Target
 from dfarchitect.designer.preview.row_buttons import RowButtons
+from dfarchitect.designer.preview.table_link import TableLink
 from dfarchitect.designer.preview.table_model import Drill, model_of
 from dfarchitect.designer.preview.table_page import KEY_EVENTS, TablePage
 from dfarchitect.designer.review.page import reviewable
@@ -19,7 +19,6 @@ from dfarchitect.designer.viewers.registry import viewer_for
 from dfarchitect.designer.wording import MOST_PROBLEMS, failure, located
 from dfarchitect.designer.worker.computing import Rows
 from dfarchitect.designer.worker.protocol import Ended
-from dfarchitect.job.model import Source
 from dfarchitect.phrases import counted
 
 if TYPE_CHECKING:
@@ -61,11 +60,9 @@ class PreviewPanel(QStackedWidget):
         self.look.addTab("")
         self.look.addTab("Table")
         self.warning, self.message = label(role="warning", wrap=True), notice()
-        self.table = TablePage(tab, offers_node=True)
+        self.table = TablePage(tab)
         self.view, self._browser = self.table.view, self.table.browser
-        self._source: Source | None = None
-        """The port that the sorting and the filters belong to."""
-        self._had_focus = False
+        TableLink(tab, self.table)
         self.row_buttons = RowButtons(self.view)
         self.drill_page = DrillPage(tab)
         self._lay_out()
@@ -130,9 +127,7 @@ class PreviewPanel(QStackedWidget):
         self.look.currentChanged.connect(self._switch)
         self.view.drilled.connect(self.drill)
         self.drill_page.left.connect(self._go_back)
-        self.table.node_wanted.connect(self._add_filter_node)
-        self._browser.changed.connect(self._on_browser)
-        self._browser.more_wanted.connect(self._get_more)
+        self._browser.changed.connect(self._describe)
         for table in (self.table, self.drill_page.table):
             table.said.connect(self.said)
             table.browser.changed.connect(self.state_changed)
@@ -149,22 +144,6 @@ class PreviewPanel(QStackedWidget):
             wanted = last._replace(port=port or last.port, whole=whole, group_clusters=self.grouped.isChecked())
             self._previewer.start(wanted)
 
-    def _get_more(self, whole: bool) -> None:
-        if not (self._previewer.busy and self.shown and self.shown.extent == "sample"):  # Else it is on its way.
-            self._again(whole=whole)
-
-    def _on_browser(self) -> None:
-        self._previewer.keeps_inputs = self._browser.beside is not None
-        self._describe()
-
-    def _add_filter_node(self) -> None:
-        if self._source and (rows := self._browser.first):
-            types = dict(zip(rows.names, rows.types, strict=True))
-            job, node_id = with_filter_node(self._previewer.job, self._source, self._browser.view, types)
-            self._tab.document.edit("Add Filter", job)
-            self._tab.canvas.select([node_id])
-            self._tab.canvas.reveal([node_id])
-
     def _on_start(self) -> None:
         target = self._previewer.target
         assert target is not None
@@ -173,16 +152,6 @@ class PreviewPanel(QStackedWidget):
         self.port.addItems([port.name for port in self._previewer.ports()])
         self.port.setCurrentText(target.port or "")
         self.port.setVisible(self.port.count() > 1)
-        source = Source(target.node, self.port.currentText())
-        if source != self._source or not target.whole:
-            self.table.commands.forget_export()
-        if source != self._source:
-            self._source = source
-            self._browser.start_over()
-        self.table.offers_node, self._browser.grouped = (
-            self.port.count() > 0,
-            target.group_clusters and self.port.count() > 0,
-        )
         self._say("Working…")
 
     def _show_title(self) -> None:
@@ -207,13 +176,13 @@ class PreviewPanel(QStackedWidget):
             self._open_viewer(viewer_class(shown))
         if rows.extent == "sample":
             self._warn("This is a sample, computed from the first rows only. The true result will replace it.")
-        if self._had_focus and self.isAncestorOf(QApplication.focusWidget() or self._tab):
-            self._pages.currentWidget().setFocus()
-        self._had_focus = False
         self._browser.hold(rows, shown.table)  # Last, since it may start another preview.
 
     def _show_page(self, page: QWidget) -> None:
+        had_focus = self.view.hasFocus() or self.message.hasFocus()
         self._pages.setCurrentWidget(page)
+        if had_focus:  # Else it would stray to the bar while the rows are computed again.
+            page.setFocus()
         for widget in (self.table.tools, self._chips):  # A viewer draws all the rows, whatever the filters.
             widget.setVisible(page is not self.viewer)
 
@@ -278,20 +247,14 @@ class PreviewPanel(QStackedWidget):
         self.drill_page.clear()
 
     def _on_end(self, end: Ended) -> None:
-        if end.problems or end.stopped:
-            self.table.commands.forget_export()
         if end.problems:
             self._say(failure("No preview:", end.problems))
-        elif end.stopped and self.shown is None:
+        elif end.stopped and (self.shown is None or (self._browser.needs_all_rows and not self._browser.has_all_rows)):
             self._say("Stopped. Press F5 to try again.")
         elif end.stopped and self.shown and self.shown.extent == "sample":
             self._warn("Stopped. This is only a sample, and the true result may differ. Press F5 to get it.")
 
     def _on_outdated(self) -> None:
-        self.table.commands.forget_export()
-        if self._previewer.target is None:
-            self._source = None
-            self._browser.start_over()
         edited = "This node or its input has changed. Press F5 to see its rows."
         self._say(edited if self._previewer.target else _INVITATION)
 
@@ -299,7 +262,6 @@ class PreviewPanel(QStackedWidget):
         self.shown = None
         self._close_drill()
         self._put_viewer_away()
-        self._had_focus = self._had_focus or self.view.hasFocus()
         self._browser.release()
         self.row_buttons.offer(None)
         self.message.setText(text)

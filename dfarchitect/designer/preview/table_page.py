@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QSplitter, QToolButton, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QSplitter, QToolButton, QToolTip, QWidget
 
 from dfarchitect.browsing.view import View
 from dfarchitect.designer.controls import in_line, line_edit
@@ -33,10 +33,10 @@ class TablePage(QWidget):
     said = Signal(str)
     node_wanted = Signal()
 
-    def __init__(self, tab: "JobTab", *, offers_node: bool = False) -> None:
+    def __init__(self, tab: "JobTab") -> None:
         super().__init__()
         self.tab = tab
-        self.offers_node = offers_node
+        self.offers_node = False
         """Whether the rows are those of a port, to which a Filter node can be wired."""
         self.marked: str | None = None
         """The column that a drill-down is about."""
@@ -125,14 +125,16 @@ class TablePage(QWidget):
 
     def _lay_out(self) -> None:
         self.search.setClearButtonEnabled(True)
-        self.search.setMinimumWidth(110)
+        self.search.setMinimumWidth(120)
         self.search.setMaximumWidth(170)
-        self.more.setText("More")
+        self.more.setText("More…")
+        self.more.setProperty("role", "toggle")
         self.more.setToolTip("Export, copy, sort and filter")
         self.more.setMenu(self.commands.menu)
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.tools.setLayout(line := in_line(self.only_changed, self.with_input, self.search, self.more))
         line.setContentsMargins(0, 0, 0, 0)
+        self.tools.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self.with_input.hide()
         self._sides = QSplitter()
         self._sides.setChildrenCollapsible(False)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import qkb
 from dfarchitect.browsing.kept import Kept
 from dfarchitect.columns import TEXT
 from dfarchitect.designer.worker.arrow_files import arrow_file, with_cluster_numbers
@@ -199,17 +200,23 @@ class WarmUp(Request):
     """Previews a tiny job, so that the user's first F5 finds the engine and the knowledge base loaded."""
 
     def perform(self, task: Task) -> None:
+        from dfarchitect.engine.cache import Cache
         from dfarchitect.engine.executor import Options
         from dfarchitect.engine.preview import previews
 
-        file = task.folder / "warm-up.csv"
-        file.write_text('name,address\nOren Vask,"12 Elm Street, Dover, DE 19901"\n', encoding="utf-8")
+        folder = task.folder / "warm-up"
+        folder.mkdir(exist_ok=True)
+        rows = 'name,address\nOren Vask,"12 Elm Street, Dover, DE 19901"\n'
+        (folder / "rows.csv").write_text(rows, encoding="utf-8")
         fields = [{"column": name, "definition": name} for name in ("name", "address")]
-        read = JobNode(id="read", type="text_input", settings={"path": file.name})
-        codes = {"id": "codes", "type": "match_codes", "inputs": {"in": "read"}, "settings": {"fields": fields}}
-        plan = make_plan(Job(nodes=(read, JobNode.model_validate(codes))), task.folder / "warm-up.dfjob")
-        list(previews(plan, "codes", None, Options()))
-        file.unlink()
+        read = JobNode(id="read", type="text_input", settings={"path": "rows.csv"})
+        tidy = {"id": "tidy", "type": "standardize", "inputs": {"in": "read"}, "settings": {"fields": fields}}
+        plan = make_plan(Job(nodes=(read, JobNode.model_validate(tidy))), folder / "warm-up.dfjob")
+        Outline.of(plan)
+        list(previews(plan, "tidy", None, Options(cache=Cache(folder))))
+        shutil.rmtree(folder, ignore_errors=True)
+        # A street with no comma after it needs the ZIP codes, and loading them is most of a cold preview's time.
+        qkb.load()["address"].standardize("12 Elm Street Dover DE")
 
 
 def _keeping(task: Task, purpose: str, *, inputs: bool = False) -> "Keeping":
