@@ -9,7 +9,7 @@ import pytest
 from dfarchitect.cli.main import _command_parser
 from dfarchitect.examples import copy_examples
 from tests.manual import pages
-from tests.manual.pages import PAGES, README, ROOT, Block
+from tests.manual.pages import PAGES, README, ROOT, TUTORIAL, Block
 from tests.manual.reader import follow
 from tests.manual.shell import require_known_files
 from tools.node_reference import PAGE, reference
@@ -27,7 +27,8 @@ def test_the_node_reference_is_current():
     assert PAGE.read_text(encoding="utf-8") == reference(), "Run: uv run python tools/node_reference.py"
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if any(pages.blocks(page))], ids=pages.name_of)
+# The tutorial runs a job that it builds in a window, so designer/test_pictures.py follows that page.
+@pytest.mark.parametrize("page", [p for p in PAGES if p != TUTORIAL and any(pages.blocks(p))], ids=pages.name_of)
 def test_the_blocks_do_what_the_page_says(page, examples):
     if lacking := follow(list(pages.blocks(page))):
         pytest.skip(f"The other blocks hold, but some commands need {', '.join(lacking)}.")

@@ -1,82 +1,66 @@
-"""Makes the pictures of the designer in docs/images from the example jobs: uv run python tools/screenshot.py"""
+"""Makes the manual's pictures by doing what its pages say: uv run python -m tools.screenshot"""
 
+import argparse
 import os
+import sys
 import tempfile
-from collections.abc import Callable
+from contextlib import chdir
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.review.match.page import MatchPage
-from dfarchitect.designer.viewers.column_profile import ColumnProfileViewer
 from dfarchitect.designer.window import MainWindow
-from dfarchitect.examples import FIRST_EXAMPLE, copy_examples
-from dfarchitect.job.model import Source
+from dfarchitect.examples import copy_examples, default_folder
+from tools.pictures import reference, tutorial
+from tools.pictures.camera import SCREEN, Camera
 
-PICTURES = Path(__file__).parents[1] / "docs" / "images"
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--into", type=Path, default=Path(__file__).parents[1] / "docs/images", metavar="FOLDER")
+    parser.add_argument("--home", type=Path, metavar="FOLDER", help="keep the examples, as the steps leave them, here")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        make_pictures(arguments.into.resolve(), (arguments.home or Path(temporary)).resolve())
 
 
-def main(folder: Path) -> None:
+def make_pictures(into: Path, home: Path) -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    os.environ.update(DFARCHITECT_CACHE=str(folder / "cache"), XDG_CONFIG_HOME=str(folder / "config"))
-    application = QApplication([])
-    theme.apply(application)
-    copy_examples(folder)
-    window = MainWindow()
-    window.resize(1366, 768)
-    window.show()
-    window.tabs.open(folder / f"{FIRST_EXAMPLE}.dfjob")
-    window.tab.canvas.select([next(node.id for node in window.tab.document.job.nodes if node.type == "cluster")])
-    for command in (window.tab.run, window.tab.previews.show):
-        command()
-        wait(window)
-    take(window, "designer")
-    window.tabs.open(folder / "investigate.dfjob")
-    window.tab.panels.enlarge.setChecked(True)
-    window.tab.previews.profile(Source("orders"))
-    wait(window)
-    if isinstance(viewer := window.tab.preview_panel.viewer, ColumnProfileViewer):
-        viewer.choose("Sales")
-    take(window, "profile_viewer")
-    window.tabs.open(folder / "mailing.dfjob")
-    take_review(window)
-    window.close()
+    # An invented user, with none of the real one's settings or recent jobs.
+    os.environ.update({f"XDG_{name}_HOME": str(home / name.lower()) for name in ("CONFIG", "DATA", "STATE")})
+    os.environ.update(XDG_DOCUMENTS_DIR=str(home), DFARCHITECT_CACHE=str(home / "cache"), LOGNAME="ada")
+    if not default_folder().is_relative_to(home):
+        raise SystemExit("On this system the steps would change your own examples. Run this on Linux.")
+    copy_examples(default_folder())
+    application, raised = QApplication([]), list[BaseException]()
+    theme.apply(application, "light")
+    with chdir(default_folder()):
+        window = MainWindow()
+        sys.excepthook = lambda _, error, __: raised.append(error)  # Qt would go on after an error in a slot.
+        watch = QTimer(window)
+        watch.timeout.connect(_refuse_questions)
+        watch.start(500)
+        try:
+            window.resize(SCREEN)
+            window.show()
+            camera = Camera(window, into, private=(home, Path.home(), Path(__file__).parents[1]))
+            for scene in (*tutorial.SCENES, *reference.SCENES):
+                scene(camera)
+        finally:
+            sys.excepthook = sys.__excepthook__
+            window.shut_down()
+            if raised:
+                raise raised[0]
 
 
-def take_review(window: MainWindow) -> None:
-    screen = window.tab.review.open()
-    assert screen is not None
-    screen.resize(1366, 768)
-    wait_until(lambda: screen.page is not None and not screen.page.busy)
-    page = screen.page
-    if not (isinstance(page, MatchPage) and page.sitting):
-        raise SystemExit("The example has no match to review.")
-    page.lists.view.go_to(1)
-    page.buttons["A"].click()
-    page.lists.view.go_to(0)
-    wait_until(lambda: window.tab.engine_worker.idle)
-    QApplication.processEvents()
-    screen.grab().save(str(PICTURES / "review_screen.png"))
-
-
-def wait(window: MainWindow) -> None:
-    wait_until(lambda: not window.tab.busy)
-
-
-def wait_until(condition: Callable[[], bool]) -> None:
-    while not condition():
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-
-
-def take(window: MainWindow, name: str) -> None:
-    QApplication.processEvents()
-    if window.tab.preview_panel.shown is None:
-        raise SystemExit(window.tab.preview_panel.message.text())
-    window.grab().save(str(PICTURES / f"{name}.png"))
+def _refuse_questions() -> None:
+    """No step expects one, and it would wait for ever."""
+    if isinstance(box := QApplication.activeModalWidget(), QMessageBox | QFileDialog):
+        box.reject()
+        raise RuntimeError(f"The window asked: {box.text() if isinstance(box, QMessageBox) else box.windowTitle()}")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary))
+    main()

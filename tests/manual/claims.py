@@ -5,11 +5,13 @@ import sys
 import tomllib
 from pathlib import Path
 from unittest.mock import patch
+from xml.etree import ElementTree
 
 import pytest
 import xlsxwriter
 
 import dfarchitect
+from dfarchitect.node.base import Node
 from qkb.domains.sources import Source, source_table
 from tests.manual.shell import fits
 from tests.manual.snippets import holds
@@ -101,6 +103,12 @@ def source_module(text, _):
     write("site/my_package/airports.py", text)
     with patch.dict(sys.modules), patch.object(sys, "path", [str(Path("site").resolve()), *sys.path]):
         assert list(source_table(Path("knowledge"), Source(plugin="airports"), None).rows)
+
+
+def node_icon(text, _):
+    exec(text, {}, members := {})
+    ((name, shapes),) = members.items()
+    assert hasattr(Node, name) and len(ElementTree.fromstring(f"<svg>{shapes}</svg>"))
 
 
 def street_ranges(text, shell):

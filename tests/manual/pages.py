@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parents[2]
 README = ROOT / "README.md"
+TUTORIAL = ROOT / "docs/tutorial.md"
 PAGES = [README, *sorted(ROOT.glob("docs/**/*.md"))]
 
 
