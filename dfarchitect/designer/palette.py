@@ -1,9 +1,7 @@
 """The searchable list of node types."""
 
-from collections.abc import Iterable
-
-from PySide6.QtCore import QEvent, QItemSelectionModel, QMimeData, QObject, QSettings, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QItemSelectionModel, QMimeData, QObject, QPoint, QSettings, QSize, Qt, Signal
+from PySide6.QtGui import QDrag, QKeyEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from dfarchitect.designer import node_search, theme
@@ -19,16 +17,16 @@ _OPEN_AT_FIRST = (Category.DATA_INPUTS, Category.QUALITY)
 
 class _Tree(QTreeWidget):
     def startDrag(self, actions: Qt.DropAction) -> None:
-        super().startDrag(actions)
+        """It carries only the icon, beside the pointer: the whole row would hide the wire that lights up."""
+        for entry in self.selectedItems():
+            content = QMimeData()
+            content.setData(NODE_TYPE_MIME, entry.data(0, _TYPE_NAME).encode())
+            drag = QDrag(self)
+            drag.setMimeData(content)
+            drag.setPixmap(entry.icon(0).pixmap(QSize(28, 28), self.devicePixelRatio()))
+            drag.setHotSpot(QPoint(-14, -14))
+            drag.exec(Qt.DropAction.CopyAction)
         self.clearSelection()
-
-    def mimeTypes(self) -> list[str]:
-        return [NODE_TYPE_MIME]
-
-    def mimeData(self, items: Iterable[QTreeWidgetItem]) -> QMimeData:
-        content = QMimeData()
-        content.setData(NODE_TYPE_MIME, next(iter(items)).data(0, _TYPE_NAME).encode())
-        return content
 
 
 class Palette(QWidget):
