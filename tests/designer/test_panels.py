@@ -218,3 +218,22 @@ def test_keys_lead_to_each_panel_and_round_the_window(studio):
         assert area.isAncestorOf(QApplication.focusWidget())
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_0, ALT)
     assert studio.viewer.hasFocus()
+
+
+def test_real_keys_go_from_a_problem_to_its_form_and_run_up_to_a_node(desktop, bench):
+    bench.file("people.csv", PEOPLE)
+    bench.job(*matching_job(), node("broken", "text_output", "read", path="people.csv"))
+    desktop.launch("job.dfjob")
+    desktop.wait(lambda seen: not seen["busy"])
+    desktop.key("F8", "Return")
+    desktop.wait(lambda seen: seen["form"] and seen["form"]["settled"] and seen["selected"] == ["broken"])
+    desktop.key("ctrl+a")
+    desktop.type("copy.csv")
+    desktop.key("Return")
+    desktop.wait(lambda seen: seen["active"] == "MainWindow" and not seen["busy"])
+    desktop.key("ctrl+F9")
+    desktop.wait(lambda seen: "The run up to broken finished" in seen["log"])
+    assert (bench.folder / "copy.csv").exists() and not (bench.folder / "out").exists()
+    assert not desktop.look()["engine_loaded"]
+    desktop.key("alt+6")
+    desktop.wait(lambda seen: seen["active"] == "WorkDialog")
