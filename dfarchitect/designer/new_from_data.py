@@ -72,8 +72,8 @@ class NewFromDataDialog(QDialog):
         self._pause = QTimer(self)
         self._pause.setSingleShot(True)
         self._pause.timeout.connect(self._ask)
-        for field, file in zip((self.first, self.second), files, strict=False):
-            field.edit.setText(str(file))
+        for data_field, file in zip((self.first, self.second), files, strict=False):
+            data_field.edit.setText(str(file))
         for field in self._fields:
             field.changed.connect(self._on_edit)
         self.one_to_one.toggled.connect(self._on_edit)
