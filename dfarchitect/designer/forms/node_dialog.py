@@ -39,7 +39,7 @@ _MARGIN = 16
 class NodeDialog(QDialog):
     applied = Signal(str)
     """The node's name, which may be new."""
-    changed_settings = Signal(object, str, object)
+    changed_settings = Signal(Job, str, object)
     """The job before the edit, but with the node's new name; that name; and the undo step, for edits that join it."""
 
     def __init__(
