@@ -12,6 +12,14 @@ from dfarchitect.job import file
 
 def launch(*job_paths: Path) -> int:
     """Show the window until it is closed. Raises UserError if a job or Qt cannot be opened."""
+    gc.disable()  # Importing makes many objects and no garbage.
+    try:
+        return _launch(*job_paths)
+    finally:
+        gc.enable()
+
+
+def _launch(*job_paths: Path) -> int:
     jobs = {path: file.load(path) for path in job_paths}
     if fault := why_qt_cannot_start():
         raise UserError(fault)
@@ -28,8 +36,9 @@ def launch(*job_paths: Path) -> int:
     running = QApplication.instance()
     application = running if isinstance(running, QApplication) else QApplication(["dfarchitect"])
     theme.apply(application, Preferences(application).value("theme"))
-    gc.freeze()  # A full collection would go through all that is imported, and hold the window for 60 ms.
     window = MainWindow()
+    gc.freeze()  # A full collection would go through all that is imported, and hold the window for 60 ms.
+    gc.enable()
     usual_hook, sys.excepthook = sys.excepthook, FaultReporter(window).report
     try:
         window.show()

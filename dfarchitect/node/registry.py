@@ -6,7 +6,7 @@ import logging
 import pkgutil
 from collections.abc import Iterator, Mapping
 from functools import cache
-from importlib.metadata import distribution, entry_points
+from importlib.metadata import EntryPoint, distribution, entry_points
 from types import ModuleType
 from typing import Any
 
@@ -24,10 +24,12 @@ def node_types() -> NodeTypes:
     found: dict[str, type[Node[Any]]] = {}
     _faults.clear()
     # The product's own come first, so that a plug-in cannot change what an existing job means.
-    for entry in sorted(entry_points(group=GROUP), key=lambda e: (not e.dist or e.dist.name != "dfarchitect", e.name)):
+    for entry in sorted(entry_points(group=GROUP), key=lambda entry: (_is_plugin(entry), entry.name)):
+        is_plugin = _is_plugin(entry)
         try:
             for node_class in _node_classes(entry.load()):
-                describe(node_class.settings_model)
+                if is_plugin:
+                    describe(node_class.settings_model)  # Raises if no form can show it.
                 if found.setdefault(node_class.type_name, node_class) is not node_class:
                     raise TypeError(f"the node type '{node_class.type_name}' exists already")
         except Exception as error:  # One broken plug-in must not stop every job.
@@ -58,6 +60,10 @@ class NodeTypesOnDemand(Mapping[str, type[Node[Any]]]):
 
     def __len__(self) -> int:
         return len(node_types())
+
+
+def _is_plugin(entry: EntryPoint) -> bool:
+    return not entry.dist or entry.dist.name != "dfarchitect"
 
 
 @cache

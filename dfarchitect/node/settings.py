@@ -17,7 +17,7 @@ FEEDERS = "(feeders)"
 class Settings(BaseModel):
     """Base of a node's settings and of any group within them. A field's docstring is its help."""
 
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from dfarchitect.errors import SettingPath
+from dfarchitect.node.docstrings import attribute_docstring
 from dfarchitect.node.first_choices import FollowsColumn, Proposes
 from dfarchitect.node.settings import (
     Choices,
@@ -44,7 +45,8 @@ class SettingSpec:
     kind: Kind
     name: str = ""
     label: str = ""
-    help: str = ""
+    owner: type[BaseModel] | None = None
+    """The model that declares it."""
     required: bool = False
     nullable: bool = False
     rare: bool = False
@@ -66,6 +68,13 @@ class SettingSpec:
     members: tuple["SettingSpec", ...] = ()
     """The settings in a group."""
 
+    @property
+    def help(self) -> str:
+        if self.owner is None:
+            return ""
+        text = self.owner.model_fields[self.name].description or attribute_docstring(self.owner, self.name)
+        return " ".join(text.split())
+
 
 @cache
 def describe(model: type[BaseModel]) -> SettingSpec:
@@ -74,7 +83,7 @@ def describe(model: type[BaseModel]) -> SettingSpec:
             _describe_type(field.annotation, field.metadata),
             name=name,
             label=field.title or spoken(name),
-            help=" ".join((field.description or "").split()),
+            owner=model.__mro__[_depth(model, name)],
             required=field.is_required(),
             rare=Rare() in field.metadata or (_depth(model, name) > 0 and Prominent() not in field.metadata),
             default=None if field.is_required() else to_jsonable_python(field.get_default(call_default_factory=True)),
