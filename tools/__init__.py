@@ -1,0 +1,1 @@
+"""Scripts that make the reference tables, pages and pictures."""
