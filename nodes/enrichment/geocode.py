@@ -66,7 +66,7 @@ class DemographicSettings(Settings):
 
 
 class GeocodeSettings(AddressSettings, DemographicSettings):
-    address: Annotated[InputColumn | None, Field(title="Street address"), likely("address")] = None
+    address: Annotated[InputColumn | None, Field(title="Street address"), likely("address")] = None  # type: ignore[assignment]
     """The street line, or the whole address. A postal code or a city will do without it."""
 
 

@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import dfarchitect
 from dfarchitect.designer.help import manual
 from dfarchitect.designer.help.window import HelpWindow
+from dfarchitect.job import file
+from dfarchitect.job.model import Job
 from dfarchitect.node.registry import node_types
 from dfarchitect.node.spec import all_specs, describe
-from tests.designer.studio import matching_job, wait_until
+from tests.designer.studio import PEOPLE, matching_job, wait_until
 
 
 def press_f1(widget):
@@ -69,7 +71,7 @@ def test_the_help_menu_has_the_manual_the_shortcuts_and_about(studio, monkeypatc
     window.show_page(manual.page("review-screen"))
     document = window.browser.document()
     assert document.resource(document.ResourceType.ImageResource, QUrl("images/review_screen.png"))
-    assert window.browser.horizontalScrollBar().maximum() == 0
+    wait_until(lambda: window.browser.horizontalScrollBar().maximum() == 0, seconds=10)
 
     window.search.setText("Surviving")
     QTest.keyClick(window.search, Qt.Key.Key_Return)
@@ -84,3 +86,15 @@ def test_the_help_menu_has_the_manual_the_shortcuts_and_about(studio, monkeypatc
     box = QApplication.activeModalWidget()
     assert isinstance(box, QMessageBox) and dfarchitect.__version__ in box.text()
     box.accept()
+
+
+def test_help_can_be_used_over_a_form_in_a_real_window(desktop, tmp_path):
+    (tmp_path / "people.csv").write_text(PEOPLE)
+    file.save(Job.model_validate({"nodes": matching_job()}), tmp_path / "job.dfjob")
+    desktop.launch("job.dfjob")
+    desktop.click(desktop.wait(lambda seen: "codes" in seen["nodes"])["nodes"]["codes"]["at"], times=2)
+    desktop.wait(lambda seen: seen["active"] == "NodeDialog")
+    for active, key in (("HelpWindow", "F1"), ("NodeDialog", "Escape"), ("MainWindow", "Escape"), ("HelpWindow", "F1")):
+        desktop.key(key)
+        desktop.wait(lambda seen, active=active: seen["active"] == active)
+    assert "Traceback" not in (tmp_path / "stderr.txt").read_text()

@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from dfarchitect.columns import name_key
+from dfarchitect.designer import theme
 from dfarchitect.designer.forms.draft import ABSENT
 from dfarchitect.designer.plain_text import menu_text
 from dfarchitect.job.relocation import path_from
@@ -96,8 +98,10 @@ class ChoiceEditor(QComboBox):
     @property
     def holds_unlisted(self) -> bool:
         """Whether it has things to offer, and holds text that is none of them and names no variable."""
-        listed = {name_key(as_text(value)) for value, _ in self._options} - {""}
         text = as_text(self._value)
+        if self.accepts(self._value):
+            return False
+        listed = {name_key(as_text(value)) for value, _ in self._options} - {""}
         return bool(listed and text.strip()) and "${" not in text and name_key(text) not in listed
 
     def accepts(self, value: Any) -> bool:
@@ -107,12 +111,18 @@ class ChoiceEditor(QComboBox):
         self._value = value
         self._fill([option for option in self._options if option[0] is not ABSENT])
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """In the dark theme, the style's own outline cannot be told from a card behind it."""
+        super().paintEvent(event)
+        if not self.hasFocus():
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(theme.EDGE.now)
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, _WIDEST_POPUP))
         super().showPopup()
-
-    def offer_columns(self, names: Sequence[str]) -> None:
-        self.offer([(literal(name), name) for name in names])
 
     def offer(self, options: Sequence[tuple[Any, str]]) -> None:
         if list(options) != [option for option in self._options if option[0] is not ABSENT]:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.forms.draft import Draft
-from dfarchitect.designer.forms.editors import ChoiceEditor, PathEditor, as_text
+from dfarchitect.designer.forms.editors import ChoiceEditor, PathEditor, as_text, literal
 from dfarchitect.designer.forms.expression_editor import ExpressionEditor
 from dfarchitect.designer.forms.page import Page
 from dfarchitect.errors import Problem, SettingPath
@@ -21,9 +21,9 @@ class Form(QScrollArea):
     edited = Signal()
     laid_out = Signal()
     """It has other widgets, or shows more of them."""
-    entered = Signal(object, object)
+    entered = Signal(tuple, object)
     """The place at which the user has entered a value, and the value before it."""
-    restructured = Signal(object)
+    restructured = Signal(tuple)
     """The place of a list to which the user has added an entry, or in which one was moved or removed."""
 
     def __init__(self, draft: Draft, folder: Path) -> None:
@@ -70,10 +70,11 @@ class Form(QScrollArea):
         own = columns.get(OWN_OUTPUT) or self.columns.get(OWN_OUTPUT) or columns.get("in", ())
         self.columns = {**columns, OWN_OUTPUT: own}
         options = self._options = {**self._options, **{name: found for name, found in options.items() if found}}
+        named = {port: [(literal(name), name) for name in names] for port, names in self.columns.items()}
         for place, editor in self.editors.items():
             spec = spec_at(self._draft.spec, place)
             if isinstance(editor, ChoiceEditor) and spec.column_of:
-                editor.offer_columns(self.columns.get(spec.column_of.port, ()))
+                editor.offer(named.get(spec.column_of.port, ()))
             elif isinstance(editor, ExpressionEditor) and spec.formula:
                 given = columns.get(spec.formula.port, ())
                 editor.offer_columns([*dict.fromkeys([*given, *self._columns_above(place)])])
@@ -117,7 +118,7 @@ class Form(QScrollArea):
                     theme.set_role(part, role)
 
     def _show_page(self, unfolded: bool) -> None:
-        page = self.page = Page(self._draft, self._folder, self._set, self._restructure, unfolded)
+        page = self.page = Page(self.viewport(), self._draft, self._folder, self._set, self._restructure, unfolded)
         self.editors, self.errors, self.more = page.editors, page.errors, page.more
         self.add_buttons, self.remove_buttons, self.move_buttons = (
             page.add_buttons,

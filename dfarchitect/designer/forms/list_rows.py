@@ -31,8 +31,10 @@ def is_wide(spec: SettingSpec) -> bool:
 
 
 class ListRows(QWidget):
-    def __init__(self, page: "Page", spec: SettingSpec, place: SettingPath, entries: Sequence[Any]) -> None:
-        super().__init__()
+    def __init__(
+        self, parent: QWidget, page: "Page", spec: SettingSpec, place: SettingPath, entries: Sequence[Any]
+    ) -> None:
+        super().__init__(parent)
         item = spec.item
         assert item is not None
         self._page, self._item, self._noun = page, item, _noun(spec)
@@ -61,14 +63,14 @@ class ListRows(QWidget):
             may_be_tall = any(member.formula or member.many_lines for member in item.members)
             align = Qt.AlignmentFlag.AlignTop if may_be_tall else Qt.AlignmentFlag.AlignVCenter
             for column, member in enumerate(item.members):
-                grid.addWidget(page.editor(member, (*at, member.name)), row, column, align)
+                grid.addWidget(page.editor(self, member, (*at, member.name)), row, column, align)
             for name in page.unknown(item, at):
                 grid.addWidget(page.kept((*at, name), f"{name}: "), grid.rowCount(), 0, 1, self._width)
         elif item.item or item.members:
             title = f"{self._noun.capitalize()} {int(at[-1]) + 1}"
-            grid.addWidget(_card(title, page.editor(item, at)), row, 0, 1, self._width)
+            grid.addWidget(_card(title, page.editor(self, item, at)), row, 0, 1, self._width)
         else:
-            grid.addWidget(page.editor(item, at), row, 0)
+            grid.addWidget(page.editor(self, item, at), row, 0)
         grid.addLayout(self._buttons(at, count), row, self._width, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(page.error(at), grid.rowCount(), 0, 1, self._width)
 

@@ -54,13 +54,15 @@ def caption(text: str, width: int = LABEL_WIDTH) -> QLabel:
 class Page(QWidget):
     def __init__(
         self,
+        parent: QWidget,
         draft: Draft,
         folder: Path,
         enter: Callable[[SettingPath, Any], None],
         restructure: Callable[[SettingPath, Change], None],
         unfolded: bool,
     ) -> None:
-        super().__init__()
+        # Containers are made in their parents, since Qt styles all that is in one anew whenever it moves.
+        super().__init__(parent)
         self.draft, self.restructure, self.unfolded = draft, restructure, unfolded
         self._folder, self._enter = folder, enter
         self.editors: dict[SettingPath, QWidget] = {}
@@ -73,14 +75,14 @@ class Page(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 6, 0)
         layout.setSpacing(10)
-        layout.addWidget(self._rows([m for m in members if not m.rare], (), self.unknown(draft.spec, ())))
+        layout.addWidget(self._rows(self, [m for m in members if not m.rare], (), self.unknown(draft.spec, ())))
         if rare := [member for member in members if member.rare]:
             self.more = QToolButton()
             self.more.setText("More options")
             self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             self.more.setAutoRaise(True)
             self.more.clicked.connect(self._toggle)
-            self._rare = self._rows(rare, (), [])
+            self._rare = self._rows(self, rare, (), [])
             layout.addWidget(self.more)
             layout.addWidget(self._rare)
             self.unfold(unfolded)
@@ -96,18 +98,18 @@ class Page(QWidget):
         """In reading order, which is that of the layouts."""
         return list(_stops_in(self.layout()))
 
-    def editor(self, spec: SettingSpec, place: SettingPath) -> QWidget:
+    def editor(self, parent: QWidget, spec: SettingSpec, place: SettingPath) -> QWidget:
         value, report = self.draft.shown(place), partial(self._enter, place)
         editor: QWidget
         if not can_show(spec, value):
             return self.kept(place)
         match spec.kind:
             case "group":
-                return self._rows(list(spec.members), place, self.unknown(spec, place))
+                return self._rows(parent, list(spec.members), place, self.unknown(spec, place))
             case "list" if is_grid(spec, value):
                 editor = GridEditor(value, report)
             case "list":
-                return ListRows(self, spec, place, value if isinstance(value, list) else [])
+                return ListRows(parent, self, spec, place, value if isinstance(value, list) else [])
             case "flag":
                 editor = FlagEditor(spec, value, report)
             case "choice" | "column":
@@ -164,8 +166,8 @@ class Page(QWidget):
     def _toggle(self) -> None:
         self.unfold(not self.unfolded)
 
-    def _rows(self, members: list[SettingSpec], place: SettingPath, unknown: list[str]) -> QWidget:
-        group = QWidget()
+    def _rows(self, parent: QWidget, members: list[SettingSpec], place: SettingPath, unknown: list[str]) -> QWidget:
+        group = QWidget(parent)
         grid = QGridLayout(group)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(LABEL_GAP)
@@ -182,7 +184,7 @@ class Page(QWidget):
 
         for member in members:
             at = (*place, member.name)
-            editor, error = self.editor(member, at), self.error(at)
+            editor, error = self.editor(group, member, at), self.error(at)
             helps = [label(prose(member.help), "help", wrap=True)] if member.help and is_first else []
             for line in helps if member.item else ():
                 line.setContentsMargins(0, 3, 0, 2)

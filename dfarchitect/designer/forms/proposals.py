@@ -25,7 +25,7 @@ _POPUP_PAUSE_MS = 200
 
 
 class Proposals(QFrame):
-    """On show, as a note above the form, while any field holds a proposal for a new node."""
+    """On show, as a note under the form, while any field holds a proposal for a new node."""
 
     def __init__(self, form: Form, draft: Draft, worker: Worker) -> None:
         super().__init__()

@@ -59,6 +59,7 @@ class Browser(QTextBrowser):
             if isinstance(table, QTextTable):
                 look = table.format()
                 look.setBorderCollapse(True)
+                look.setBorder(0)
                 look.setCellPadding(5)
                 look.setTopMargin(6)
                 look.setBottomMargin(10)

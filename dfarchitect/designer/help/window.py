@@ -58,7 +58,7 @@ class HelpWindow(QDialog):
         self.browser.anchorClicked.connect(self.follow)
         self.contents.currentItemChanged.connect(self._on_entry)
         self.search.returnPressed.connect(self._search)
-        self.search.textChanged.connect(lambda text: text or self._search())
+        self.search.textChanged.connect(lambda text: None if text else self._search())
         theme.switch.changed.connect(self._render)
 
     @property
@@ -147,7 +147,7 @@ class HelpWindow(QDialog):
         for page, entry in self._entries.items():
             text = self._text(page).casefold() if words else ""
             entry.setHidden(not all(word in text for word in words))
-        for heading in map(self.contents.topLevelItem, range(1, self.contents.topLevelItemCount())):
+        for heading in filter(None, map(self.contents.topLevelItem, range(1, self.contents.topLevelItemCount()))):
             heading.setHidden(all(heading.child(n).isHidden() for n in range(heading.childCount())))
             heading.setExpanded(bool(words))
         found = [page for page, entry in self._entries.items() if not entry.isHidden()]
