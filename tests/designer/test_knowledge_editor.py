@@ -61,6 +61,19 @@ def city_codes(studio):
     return {rows.index(row, rows.columnCount() - 1).data() for row in (0, 1)}
 
 
+def test_tab_goes_to_the_next_cell_while_typing_and_otherwise_leaves_the_sheet(studio):
+    editor = open_editor(studio)
+    editor.tabs.setCurrentWidget(page := editor.pages[Alias])
+    editor.activateWindow()
+    page.grid.setCurrentIndex(page.model.index(0, 0))
+    page.grid.setFocus()
+    wait_until(page.grid.hasFocus)
+    for key in ("K", Qt.Key.Key_Tab, "C", Qt.Key.Key_Return, Qt.Key.Key_Tab):
+        QTest.keyClick(QApplication.focusWidget(), key)
+        QApplication.processEvents()
+    assert [page.model.text(0, column) for column in (0, 1)] == ["K", "C"] and not page.grid.hasFocus()
+
+
 def test_an_alias_added_in_the_editor_gives_two_spellings_one_city_code(studio, monkeypatch):
     editor = open_editor(studio)
     assert len(city_codes(studio)) == 2

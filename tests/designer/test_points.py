@@ -81,8 +81,9 @@ def test_a_square_on_the_ground_is_a_square_with_each_dot_in_its_colour(tidy):
     across = scatter.place_of(1) - scatter.place_of(0)
     assert across.x() == pytest.approx(-across.y()) and across.x() > 200
     image = scatter.grab().toImage()
-    hues = [image.pixelColor(scatter.place_of(n).toPoint()).hue() for n in (0, 1)]
-    assert hues == pytest.approx([QColor("red").hue(), QColor("blue").hue()], abs=5)
+    for number, name in enumerate(("red", "blue")):
+        turn = image.pixelColor(scatter.place_of(number).toPoint()).hue() - QColor(name).hue()
+        assert min(turn % 360, -turn % 360) <= 5
     scatter.deleteLater()
 
 
