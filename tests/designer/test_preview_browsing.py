@@ -1,10 +1,11 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialogButtonBox
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLineEdit
 
 from dfarchitect.browsing.view import Missing, View
 from dfarchitect.designer import theme
+from dfarchitect.designer.preview import table_commands
 from dfarchitect.designer.preview.cells import changed_parts
 from dfarchitect.designer.preview.filter_dialog import FilterDialog
 from dfarchitect.engine.exporting import export
@@ -95,7 +96,7 @@ def test_sorting_filtering_and_exporting_cover_all_rows(studio):
     assert not list(studio.tab.engine_worker.folder.glob("*.arrow"))
 
 
-def test_bands_drilled_rows_and_the_clipboard(studio):
+def test_bands_drilled_rows_and_the_clipboard(studio, monkeypatch):
     (studio.folder / "people.csv").write_text(
         "Name,City\nOren Vask,=SUM(A1)\nAda Quillon,\nOren Vask,-8\nIlse Brandt,\n"
     )
@@ -108,6 +109,17 @@ def test_bands_drilled_rows_and_the_clipboard(studio):
     assert QApplication.clipboard().text() == "City\n'=SUM(A1)\n\n-8\n"
     view.copies[-1].trigger()
     assert QApplication.clipboard().text().startswith("=SUM")
+
+    table.commands.export.trigger()
+    dialog = table.findChild(QFileDialog)
+    dialog.findChild(QLineEdit, "fileNameEdit").setText("chosen")
+    dialog.accept()
+    studio.settle()
+    assert "Oren Vask,'=SUM(A1)" in (studio.folder / "chosen.csv").read_text()
+    refusals = []
+    monkeypatch.setattr(table_commands, "ask", lambda _, text: refusals.append(text))
+    table.commands.export_to(studio.folder / "people.csv")
+    assert "an input is never overwritten" in wait_until(lambda: refusals)[0]
 
     rows = studio.preview("groups")
     view.setCurrentIndex(rows.index(0, rows.names.index("City")))

@@ -28,7 +28,7 @@ class InputPane(QWidget):
         self._bar = Bar(label("Input", "title"), self.choice, self.extent, None, self.only_dropped)
         stack_up(self, self._bar, self.view)
         self.choice.activated.connect(lambda number: browser.show_input(Beside(number)))
-        self.only_dropped.clicked.connect(lambda on: browser.show_input(Beside(self.choice.currentIndex(), on)))
+        self.only_dropped.clicked.connect(self._choose)
         for leader, follower in ((output, self.view), (self.view, output)):
             leader.verticalScrollBar().valueChanged.connect(lambda _, a=leader, b=follower: self._scroll(a, b))
             leader.selected.connect(lambda a=leader, b=follower: self._select(a, b))
@@ -59,6 +59,9 @@ class InputPane(QWidget):
             self._is_following = False
             self._scroll(self._output, self.view)
             self._select(self._output, self.view)
+
+    def _choose(self) -> None:
+        self._browser.show_input(Beside(self.choice.currentIndex(), self.only_dropped.isChecked()))
 
     def _scroll(self, leader: RowsView, follower: RowsView) -> None:
         """The first row in sight that has a twin gets it beside itself."""

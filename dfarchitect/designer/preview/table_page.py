@@ -161,8 +161,10 @@ class TablePage(QWidget):
         self.search.textChanged.connect(lambda: self._typing.start(_TYPING_PAUSE_MS))
         self._typing.timeout.connect(self._search)
         self.search.returnPressed.connect(self._go_to_hits)
-        self.only_changed.clicked.connect(lambda on: browser.change(replace(browser.view, only_changed=on)))
-        self.with_input.clicked.connect(lambda on: browser.show_input(Beside() if on else None))
+        self.only_changed.clicked.connect(
+            lambda: browser.change(replace(browser.view, only_changed=self.only_changed.isChecked()))
+        )
+        self.with_input.clicked.connect(lambda: browser.show_input(Beside() if self.with_input.isChecked() else None))
 
     def _search(self) -> None:
         self._searched = self.search.text()
