@@ -39,7 +39,7 @@ class FocusFollower(QObject):
         application.focusChanged.connect(self._move)
 
     def _move(self) -> None:
-        if self._ring and isValid(self._ring):
+        if self._ring and isValid(self._ring):  # type: ignore[no-untyped-call]
             self._ring.hide()
             self._ring.deleteLater()
         control = QApplication.focusWidget()

@@ -36,7 +36,7 @@ def _recolour_text(box: QPlainTextEdit | QTextEdit) -> None:
         highlighter.rehighlight()
     marks = box.extraSelections()
     for mark in marks:
-        mark.format = _exchanged_format(mark.format)  # type: ignore[attr-defined]
+        mark.format = _exchanged_format(mark.format)
     box.setExtraSelections(marks)
     if box.isReadOnly():
         cursor = QTextCursor(box.document())
@@ -57,7 +57,7 @@ def _descendants(parent: QTreeWidgetItem) -> Iterator[QTreeWidgetItem]:
 def _runs(document: QTextDocument) -> Iterator[tuple[int, int, QTextCharFormat]]:
     for block in map(document.findBlockByNumber, range(document.blockCount())):
         for run in block.textFormats():
-            yield block.position() + run.start, run.length, QTextCharFormat(run.format)  # type: ignore[attr-defined]
+            yield block.position() + run.start, run.length, QTextCharFormat(run.format)
 
 
 def _exchanged_format(look: QTextCharFormat) -> QTextCharFormat:
