@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.people import people
 from benchmarks.processes import Usage, measure
-from dfarchitect.engine.local import default_megabytes
+from dfarchitect.engine.database import default_megabytes
 from dfarchitect.job.file import save
 from dfarchitect.job.model import Job, JobNode
 

@@ -98,7 +98,7 @@ def _require_key(plan: Plan) -> None:
 
 def _memory_limit(files: Sequence[Path]) -> str:
     """Enough for matching such files to run at full speed. The engine fills whatever limit it has."""
-    from dfarchitect.engine.local import default_megabytes
+    from dfarchitect.engine.database import default_megabytes
 
     needed = max(
         _MEGABYTES_PER_CORE * (os.cpu_count() or 1), _TIMES_THE_INPUT * sum(f.stat().st_size for f in files) // 10**6

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from dfarchitect.columns import Columns
+from dfarchitect.engine.arrow_batches import from_bytes, to_bytes
 from dfarchitect.engine.table import ROW
 
 _BYTES_IN_MEMORY = 16_000_000
@@ -49,15 +50,12 @@ class HeldTables:
         self._sizes: list[int] = []
 
     def append(self, table: pa.Table) -> None:
-        content = pa.BufferOutputStream()
-        with pa.ipc.new_stream(content, table.schema) as writer:
-            writer.write_table(table)
-        self._sizes.append(self._file.write(content.getvalue()))
+        self._sizes.append(self._file.write(to_bytes(table)))
 
     def __iter__(self) -> Iterator[pa.Table]:
         self._file.seek(0)
         for size in self._sizes:
-            yield pa.ipc.open_stream(self._file.read(size)).read_all()
+            yield from_bytes(self._file.read(size))
 
     def __del__(self) -> None:
         self._file.close()

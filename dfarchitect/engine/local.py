@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -15,36 +13,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import duckdb
-import psutil
 import pyarrow as pa
 
 from dfarchitect.columns import INTEGER, TEXT, Column, Columns, names
+from dfarchitect.engine.arrow_batches import PYTHON_BATCH_ROWS, STREAM_ROWS, gathered
 from dfarchitect.engine.control import Cancellation
+from dfarchitect.engine.database import connect, default_megabytes, types_of
 from dfarchitect.engine.held_rows import HeldRows
-from dfarchitect.engine.lookups import Lookup, joined_at_once, joined_in_turn, keys_of, named_keys
+from dfarchitect.engine.lookups import Lookup, joined_at_once, joined_in_turn, keys_of, named_keys, named_results
 from dfarchitect.engine.pool import parallel_map
+from dfarchitect.engine.saved_tables import save_view, saved_location
 from dfarchitect.engine.smaller_parts import in_parts_that_fit, in_slices_that_fit, unless_out_of_memory
-from dfarchitect.engine.sql import cast, identifier, literal, select_text
+from dfarchitect.engine.sql import identifier, pairs_beside, select_nulls, select_text
 from dfarchitect.engine.steps import Anyhow, ByKey, Input, Paired, R, Steps, T, ValueMap, Whole
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.engine.value_batches import apply
-from dfarchitect.errors import JobError
 from dfarchitect.scratch import Scratch
 
 if TYPE_CHECKING:
     from dfarchitect.engine.steps import Kernel
 
-_STREAM_ROWS = 65_536
 _STREAM_BYTES = 12_000_000
 _INSERT_BYTES = 32_000_000
-_PYTHON_BATCH_ROWS = 8_192
 _PYTHON_BATCH_BYTES = 2_000_000
 _MEASURED_ROWS = 1_024
-_HARMED_BY_PARQUET = re.compile(r"\b(?:U?HUGEINT|INTERVAL|TIME WITH TIME ZONE|BIT|UNION)\b")
-
-
-def default_megabytes() -> int:
-    return min(2_000, psutil.virtual_memory().total // 2 // 10**6)
 
 
 class LocalSteps(Steps):
@@ -143,25 +135,13 @@ class LocalSteps(Steps):
             return self._scratches[parent]
 
     def save(self, table: Table, path: Path) -> None:
-        """Parquet would round some types, so these go as text, and the file notes every column's true type."""
         with self._cursor({"t": Anyhow(table)}) as cursor:
-            types = _types(cursor.table("t"))
-            select = _select_as(types, {n: TEXT if _HARMED_BY_PARQUET.search(k) else k for n, k in types.items()})
-            options = f"FORMAT parquet, COMPRESSION lz4, KV_METADATA {{types: {literal(json.dumps(types))}}}"
-            cursor.execute(f"COPY (SELECT {select} FROM t) TO {literal(str(path))} ({options})")
+            save_view(cursor, "t", path)
 
     def open(self, path: Path) -> Table:
         """A table that `save` wrote. The file must stay while the table is in use."""
-        pattern = "".join(f"[{letter}]" if letter in "*?[" else letter for letter in str(path))
         with self._cursor({}) as cursor:
-            location = f"read_parquet({literal(pattern)}, hive_partitioning = false)"
-            [(noted,)] = cursor.execute(
-                "SELECT value FROM parquet_kv_metadata(?) WHERE key = 'types'", [pattern]
-            ).fetchall()
-            stored, types = _types(cursor.sql(f"FROM {location}")), json.loads(noted)
-            if stored != types:
-                location = f"(SELECT {_select_as(stored, types)} FROM {location})"
-            return _described(cursor, location)
+            return _described(cursor, saved_location(cursor, path))
 
     def _in_parts(self, run: Callable[[Mapping[str, Input]], R], inputs: Mapping[str, Input]) -> list[R]:
         # A part is a view, so the rows under it must be in the database by then, and all of them.
@@ -185,7 +165,7 @@ class LocalSteps(Steps):
 
     def _in_order(self, table: Table, select: str, condition: str) -> Iterator[pa.RecordBatch]:
         query = f"SELECT {select} FROM (FROM t WHERE {condition}) AS t ORDER BY t.{ROW}"
-        return self._batches(query, table, self._batch_rows(table, _STREAM_ROWS, _STREAM_BYTES))
+        return self._batches(query, table, self._batch_rows(table, STREAM_ROWS, _STREAM_BYTES))
 
     def _distinct(self, table: Table, keys: Sequence[str]) -> Table:
         with unless_out_of_memory():
@@ -196,10 +176,9 @@ class LocalSteps(Steps):
     def _look_up(self, table: Table, value_map: ValueMap, share: tuple[float, float]) -> Lookup:
         keys = keys_of(table, value_map)
         distinct = self._distinct(table, keys)
-        outputs = tuple(Column(f"out_{n}", column.type) for n, column in enumerate(value_map.outputs))
-        nulls = ", ".join(f"CAST(NULL AS {kind}) AS {name}" for name, kind in outputs)
-        work = partial(apply, value_map.function, self.collect(f"SELECT {nulls}").schema)
-        rows = self._batch_rows(distinct, _PYTHON_BATCH_ROWS, _PYTHON_BATCH_BYTES)
+        outputs = named_results(value_map)
+        work = partial(apply, value_map.function, self.collect(f"SELECT {select_nulls(outputs)}").schema)
+        rows = self._batch_rows(distinct, PYTHON_BATCH_ROWS, _PYTHON_BATCH_BYTES)
         results = parallel_map(work, self._batches("FROM t", distinct, rows), -(-distinct.rows // rows))
 
         def reported() -> Iterator[pa.Table]:
@@ -229,8 +208,9 @@ class LocalSteps(Steps):
     ) -> None:
         definitions = ", ".join(f"{identifier(column)} {kind}" for column, kind in columns)
         cursor.execute(f"CREATE OR REPLACE TABLE {name} ({definitions})")
-        for gathered in self._gathered(batches):
-            cursor.from_arrow(gathered).insert_into(name)
+        # DuckDB takes a few large inserts five times as fast as many small ones.
+        for rows in gathered(batches, _INSERT_BYTES, self._cancellation):
+            cursor.from_arrow(rows.combine_chunks()).insert_into(name)
         pa.default_memory_pool().release_unused()
 
     def _insert_if_held(self, cursor: duckdb.DuckDBPyConnection, table: Table) -> None:
@@ -240,19 +220,6 @@ class LocalSteps(Steps):
                     batches = (pa.Table.from_batches([batch]) for batch in held)
                     self._create(cursor, table.location, (Column(ROW, INTEGER), *table.columns), batches)
                     del self._held[table.location]
-
-    def _gathered(self, batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
-        """DuckDB takes a few large inserts five times as fast as many small ones."""
-        waiting, size = [], 0
-        for batch in batches:
-            self._cancellation.check()
-            waiting.append(batch)
-            size += batch.nbytes
-            if size >= _INSERT_BYTES:
-                yield pa.concat_tables(waiting).combine_chunks()
-                waiting, size = [], 0
-        if waiting:
-            yield pa.concat_tables(waiting).combine_chunks()
 
     def _batches(self, query: str, table: Table, rows: int) -> Iterator[pa.RecordBatch]:
         with self._cursor({"t": Anyhow(table)}) as cursor:
@@ -298,26 +265,6 @@ class LocalSteps(Steps):
                 continue
 
 
-def connect(spill_folder: str, memory_limit: str) -> duckdb.DuckDBPyConnection:
-    connection = duckdb.connect(
-        config={
-            "autoinstall_known_extensions": False,
-            "autoload_known_extensions": False,
-            "python_enable_replacements": False,
-            "preserve_insertion_order": False,
-            "temp_directory": spill_folder,
-            # A checkpoint compresses every table, although each is about to be dropped.
-            "checkpoint_threshold": "1000TB",
-        }
-    )
-    try:
-        connection.execute(f"SET GLOBAL TimeZone = 'UTC'; SET memory_limit = {literal(memory_limit)}")
-    except duckdb.Error as error:
-        connection.close()
-        raise JobError(f"'{memory_limit}' cannot be the memory limit. Give a size such as 500MB or 4GB.") from error
-    return connection
-
-
 def _tables(inputs: Mapping[str, Input]) -> Iterator[Table]:
     for part in inputs.values():
         for table in (part.table, part.records) if isinstance(part, Paired) else (part.table,):
@@ -326,21 +273,10 @@ def _tables(inputs: Mapping[str, Input]) -> Iterator[Table]:
 
 
 def _joined(paired: Paired) -> str:
-    records = paired.records
-    sides = (f"{s}.{identifier(name)} AS {identifier(f'{s}_{name}')}" for s in "lr" for name, _ in records.columns)
-    return f"""SELECT p.*, {", ".join(sides)} FROM {paired.table.location} AS p
-               JOIN {records.location} AS l ON l.{ROW} = p.one JOIN {records.location} AS r ON r.{ROW} = p.other"""
-
-
-def _types(relation: duckdb.DuckDBPyRelation) -> dict[str, str]:
-    return dict(zip(relation.columns, map(str, relation.types), strict=True))
-
-
-def _select_as(types: Mapping[str, str], wanted: Mapping[str, str]) -> str:
-    return ", ".join(f"{cast(identifier(name), types[name], wanted[name])} AS {identifier(name)}" for name in types)
+    return pairs_beside(paired.table.location, paired.records.location, paired.records.columns, l="one", r="other")
 
 
 def _described(cursor: duckdb.DuckDBPyConnection, location: str) -> Table:
-    columns = map(Column._make, _types(cursor.sql(f"FROM {location}")).items())
+    columns = map(Column._make, types_of(cursor.sql(f"FROM {location}")).items())
     [(rows,)] = cursor.execute(f"SELECT count(*) FROM {location}").fetchall()
     return Table(tuple(column for column in columns if column.name != ROW), rows, location)

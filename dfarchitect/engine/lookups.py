@@ -31,12 +31,16 @@ def named_keys(keys: Sequence[str]) -> str:
     return ", ".join(f"{key} AS key_{n}" for n, key in enumerate(keys))
 
 
+def named_results(value_map: ValueMap) -> Columns:
+    return tuple(Column(f"out_{n}", column.type) for n, column in enumerate(value_map.outputs))
+
+
 def joined_at_once(table: Table, lookups: Sequence[Lookup], then: str) -> tuple[str, dict[str, Input]]:
     """A query and its inputs. It is the fastest way, but needs room for all the look-ups together."""
     added = {c: f"lookup_{n}.out_{at}" for n, lookup in enumerate(lookups) for at, c in enumerate(lookup.outputs)}
     joins = (f"LEFT JOIN lookup_{n} ON {_equal(lookup.keys, f'lookup_{n}')}" for n, lookup in enumerate(lookups))
     inputs: dict[str, Input] = {f"lookup_{n}": Whole(lookup.table) for n, lookup in enumerate(lookups)}
-    return _query(table, added, " ".join(joins), then), {"given": Anyhow(table), **inputs}
+    return extended_query(table, added, " ".join(joins), then), {"given": Anyhow(table), **inputs}
 
 
 def joined_in_turn(steps: Steps, table: Table, lookups: Sequence[Lookup], then: str) -> Table:
@@ -57,13 +61,14 @@ def joined_in_turn(steps: Steps, table: Table, lookups: Sequence[Lookup], then: 
             l=ByKey(lookup.table, [f"key_{at}" for at in range(len(key))]),
         )
         added |= {column: f"t.{_RESULT}_{n}_{at}" for at, column in enumerate(lookup.outputs)}
-    return steps.step(_query(table, added, "", then), given=Anyhow(rows))
+    return steps.step(extended_query(table, added, "", then), given=Anyhow(rows))
 
 
 def _equal(keys: Sequence[str], alias: str) -> str:
     return " AND ".join(f"{key} IS NOT DISTINCT FROM {alias}.key_{n}" for n, key in enumerate(keys))
 
 
-def _query(table: Table, added: Mapping[Column, str], joins: str, then: str) -> str:
+def extended_query(table: Table, added: Mapping[Column, str], joins: str, then: str) -> str:
+    """The query `then`, in which `t` is the input `given` with the columns that come from the joins."""
     query = f"SELECT {select_extended('t', table.columns, added)} FROM given AS t {joins}"
     return f"WITH t AS NOT MATERIALIZED ({query}) {then}"

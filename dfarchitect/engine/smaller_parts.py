@@ -12,7 +12,7 @@ from typing import TypeVar
 import duckdb
 import pyarrow as pa
 
-from dfarchitect.engine.sql import identifiers
+from dfarchitect.engine.sql import identifiers, splitting_hash
 from dfarchitect.engine.steps import ByKey, Input, Paired, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
 
@@ -72,8 +72,7 @@ def _part(given: Input, parts: int, nth: int) -> Input:
     if parts == 1 or isinstance(given, Whole):
         return given
     key = (identifiers(given.key) or "0") if isinstance(given, ByKey) else "*COLUMNS(*)"
-    # Hashed twice, or all of a part's keys would fall into the same few slots of DuckDB's own hash tables.
-    location = f"(FROM {given.table.location} WHERE hash(hash({key})) % {parts} = {nth})"
+    location = f"(FROM {given.table.location} WHERE {splitting_hash(key)} % {parts} = {nth})"
     part = replace(given, table=replace(given.table, location=location))
     if isinstance(part, Paired):
         # Or each part would still need room for all the records, twice.

@@ -80,3 +80,20 @@ def select_extended(alias: str, existing: Columns, added: Mapping[Column, str]) 
     kept = (f"{alias}.{identifier(name)} AS {identifier(renames.get(name, name))}" for name, _ in existing)
     new = (f"CAST({value} AS {column.type}) AS {identifier(column.name)}" for column, value in added.items())
     return ", ".join([f"{alias}.{ROW}", *kept, *new])
+
+
+def select_nulls(columns: Columns) -> str:
+    """A select list for one row of missing values, whose types tell how the columns come out as Arrow."""
+    return ", ".join(f"CAST(NULL AS {kind}) AS {identifier(name)}" for name, kind in columns)
+
+
+def pairs_beside(pairs: str, records: str, columns: Columns, **sides: str) -> str:
+    """A query for the pairs, with the `columns` of the record that each side's id names."""
+    cells = (f"{s}.{identifier(name)} AS {identifier(f'{s}_{name}')}" for s in sides for name, _ in columns)
+    joins = (f"JOIN {records} AS {side} ON {side}.{ROW} = p.{end}" for side, end in sides.items())
+    return f"SELECT {', '.join(['p.*', *cells])} FROM {pairs} AS p {' '.join(joins)}"
+
+
+def splitting_hash(values: str) -> str:
+    """For sharing rows out. Hashed twice, or a part's rows would crowd into a few slots of DuckDB's own hash tables."""
+    return f"hash(hash({values}))"

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from dfarchitect.columns import Column, names
-from dfarchitect.engine.sql import as_text, identifier
+from dfarchitect.engine.sql import as_text, identifier, select_nulls
 from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError
@@ -121,8 +121,7 @@ def write_parquet(steps: Steps, table: Table, path: Path, compression: str) -> l
         f"{as_text(column) if misfit else value} AS {identifier(column.name)}"
         for column, (value, _), misfit in zip(table.columns, forms, misfits, strict=True)
     )
-    nulls = ", ".join(f"CAST(NULL AS {kind}) AS {identifier(name)}" for name, kind in table.columns)
-    schema = steps.collect(f"SELECT {select} FROM (SELECT {nulls})").schema
+    schema = steps.collect(f"SELECT {select} FROM (SELECT {select_nulls(table.columns)})").schema
     for position, (column, misfit) in enumerate(zip(table.columns, misfits, strict=True)):
         if column.type == "INTERVAL" and not misfit:
             schema = schema.set(position, pa.field(column.name, pa.duration("us")))

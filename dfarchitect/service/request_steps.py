@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from dfarchitect.columns import Column
 from dfarchitect.engine.local import LocalSteps
-from dfarchitect.engine.sql import cast, identifier, select_extended
+from dfarchitect.engine.lookups import extended_query, keys_of
 from dfarchitect.engine.steps import Anyhow, ValueMap, Whole
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.engine.value_batches import apply
@@ -19,8 +19,7 @@ class RequestSteps(LocalSteps):
         """In two queries, however many maps there are."""
         if not (maps and 0 < table.rows <= _FEW_ROWS):
             return super().map_distinct(table, maps, then)
-        types = dict(table.columns)
-        keys = [cast(identifier(name), types.get(name, ""), kind) for one in maps for name, kind in one.inputs]
+        keys = [key for one in maps for key in keys_of(table, one)]
         outputs = [column for one in maps for column in one.outputs]
         cells = [*keys, *(f"CAST(NULL AS {column.type})" for column in outputs)]
         select = ", ".join(f"{cell} AS cell_{n}" for n, cell in enumerate(cells))
@@ -34,8 +33,7 @@ class RequestSteps(LocalSteps):
         added: dict[Column, str] = {
             column: f"CAST(results.cell_{n} AS {column.type})" for n, column in enumerate(outputs, len(keys))
         }
-        query = f"SELECT {select_extended('t', table.columns, added)} FROM given AS t JOIN results USING ({ROW})"
-        query = f"WITH t AS NOT MATERIALIZED ({query}) {then}"
+        query = extended_query(table, added, f"JOIN results USING ({ROW})", then)
         return self.step(query, given=Anyhow(table), results=Whole(pa.table(results)))
 
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
+from dfarchitect.engine.database import types_of
 from dfarchitect.engine.sql import identifier
 from dfarchitect.engine.table import ROW
 
@@ -96,18 +97,3 @@ class View:
 
 def alias_of(position: int) -> str:
     return f"dfarchitect_input_{position}"
-
-
-def types_of(relation: DuckDBPyRelation) -> dict[str, str]:
-    return dict(zip(relation.columns, map(str, relation.types), strict=True))
-
-
-def to_bytes(rows: pa.Table) -> bytes:
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, rows.schema) as writer:
-        writer.write_table(rows)
-    return bytes(sink.getvalue().to_pybytes())
-
-
-def from_bytes(content: bytes | pa.Buffer) -> pa.Table:
-    return pa.ipc.open_stream(content).read_all()

@@ -11,7 +11,7 @@ import duckdb
 import pyarrow as pa
 
 from dfarchitect.engine.cluster.partitions import Types, View, alias_of
-from dfarchitect.engine.sql import identifier
+from dfarchitect.engine.sql import identifier, splitting_hash
 
 if TYPE_CHECKING:
     from dfarchitect.engine.steps import Kernel
@@ -24,12 +24,7 @@ def hashes(connection: duckdb.DuckDBPyConnection, keyed: Sequence[tuple[Types, S
         stacked = " UNION ALL ".join(f"SELECT CAST(NULL AS {kind})" for kind in kinds)
         common.append(kinds[0] if len(set(kinds)) == 1 else str(connection.sql(stacked).types[0]))
     keys = ([f"CAST({identifier(n)} AS {kind})" for n, kind in zip(key, common, strict=True)] for _, key in keyed)
-    return [mixed(", ".join(key) or "0") for key in keys]
-
-
-def mixed(values: str) -> str:
-    """Hashed twice, or a partition's rows would crowd into a part of DuckDB's own hash tables."""
-    return f"hash(hash({values}))"
+    return [splitting_hash(", ".join(key) or "0") for key in keys]
 
 
 def without_unread(

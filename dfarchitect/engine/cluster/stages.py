@@ -11,12 +11,14 @@ import duckdb
 import pyarrow as pa
 from distributed import Future
 
+from dfarchitect.engine.arrow_batches import to_bytes
 from dfarchitect.engine.cluster import rehearsal, row_ranges, tasks
 from dfarchitect.engine.cluster.dispatch import Dispatch
 from dfarchitect.engine.cluster.files import Shipper
-from dfarchitect.engine.cluster.partitions import View, to_bytes
+from dfarchitect.engine.cluster.partitions import View
 from dfarchitect.engine.cluster.spread import Sizes, Spread
 from dfarchitect.engine.cluster.supply import Parcel, Supply
+from dfarchitect.engine.sql import splitting_hash
 from dfarchitect.engine.table import ROW
 
 if TYPE_CHECKING:
@@ -146,7 +148,7 @@ class Stages:
         for n, table in split.items():
             # A step may make many rows from few. By content, so that a task run again cuts them alike.
             if n not in keys and 2 * len(table.partitions) <= self.wanted(table, weight):
-                hashes[n] = rehearsal.mixed(ROW if ROW in table.types else "*COLUMNS(*)")
+                hashes[n] = splitting_hash(ROW if ROW in table.types else "*COLUMNS(*)")
         return _dealt(split, count if hashes else as_they_are, {n: f"{h} % {count}" for n, h in hashes.items()})
 
     def _may_be_copied(self, tables: Mapping[int, Spread], narrowed: Callable[[], Sequence[View]], count: int) -> bool:

@@ -15,25 +15,24 @@ import pyarrow as pa
 from distributed import Future, LocalCluster
 
 from dfarchitect.columns import INTEGER, Column, Columns
+from dfarchitect.engine.arrow_batches import STREAM_ROWS, gathered, to_bytes
 from dfarchitect.engine.cluster import ordering, tasks
 from dfarchitect.engine.cluster.connecting import connected
 from dfarchitect.engine.cluster.dispatch import Dispatch
 from dfarchitect.engine.cluster.files import Shipper
-from dfarchitect.engine.cluster.partitions import to_bytes
 from dfarchitect.engine.cluster.spread import Sizes, Spread
 from dfarchitect.engine.cluster.stages import Feed, Stages
 from dfarchitect.engine.cluster.supply import PARCEL_BYTES, Supply
 from dfarchitect.engine.control import Cancellation
-from dfarchitect.engine.local import connect
-from dfarchitect.engine.lookups import Lookup, joined_at_once, joined_in_turn, keys_of, named_keys
-from dfarchitect.engine.sql import identifier
+from dfarchitect.engine.database import connect
+from dfarchitect.engine.lookups import Lookup, joined_at_once, joined_in_turn, keys_of, named_keys, named_results
+from dfarchitect.engine.sql import identifier, pairs_beside
 from dfarchitect.engine.steps import Anyhow, ByKey, Input, Paired, R, Steps, T, ValueMap, Whole
 from dfarchitect.engine.table import ROW, Table
 
 if TYPE_CHECKING:
     from dfarchitect.engine.steps import Kernel
 
-_STREAM_ROWS = 65_536
 _CHAINS = 4
 _PAIR_WEIGHT, _PYTHON_WEIGHT = 4, 40
 """How many times a plain query's work on a row it takes to compare a pair, and to work on a value in Python."""
@@ -106,7 +105,7 @@ class DaskSteps(Steps):
     def stream(self, table: Table, select: str = "*") -> Iterator[pa.RecordBatch]:
         done = 0
         for rows in ordering.in_order(self._stages, self._spread(table), select):
-            for batch in filter(len, rows.to_batches(_STREAM_ROWS)):
+            for batch in filter(len, rows.to_batches(STREAM_ROWS)):
                 self._cancellation.check()
                 yield batch
                 done += batch.num_rows
@@ -137,7 +136,7 @@ class DaskSteps(Steps):
         if self._stages.wanted(self._spread(table), _PYTHON_WEIGHT) > 1:
             distinct = self._spread(self.step(query, t=Anyhow(table)))
             query, feed = "SELECT DISTINCT * FROM t", Feed("t", distinct, key=list(distinct.types))
-        outputs = tuple(Column(f"out_{n}", column.type) for n, column in enumerate(value_map.outputs))
+        outputs = named_results(value_map)
         kernel = partial(tasks.look_up, value_map.function, outputs, query)
         return self._own(self._stages.run(kernel, [feed], weight=_PYTHON_WEIGHT))
 
@@ -148,12 +147,14 @@ class DaskSteps(Steps):
                 pairs, records = f"dfarchitect_pairs_{len(feeds)}", f"dfarchitect_records_{len(feeds)}"
                 if self._fits_everywhere(given.records):
                     feeds += [Feed(pairs, self._spread(given.table)), Feed(records, self._spread(given.records), True)]
-                    query = _beside(pairs, records, given.records, l="one", r="other")
+                    query = pairs_beside(pairs, records, given.records.columns, l="one", r="other")
                 else:
                     by_id = ByKey(given.records, [ROW])
-                    half = self.step(_beside("t", "s", given.records, l="one"), t=ByKey(given.table, ["one"]), s=by_id)
+                    half = self.step(
+                        pairs_beside("t", "s", given.records.columns, l="one"), t=ByKey(given.table, ["one"]), s=by_id
+                    )
                     feeds += self._feeds({pairs: ByKey(half, ["other"]), records: by_id})[0]
-                    query = _beside(pairs, records, given.records, r="other")
+                    query = pairs_beside(pairs, records, given.records.columns, r="other")
                 derived.append(f"CREATE TEMP VIEW {identifier(name)} AS {query}")
             else:
                 table = self._spread(given.table) if isinstance(given.table, Table) else given.table
@@ -166,19 +167,13 @@ class DaskSteps(Steps):
         return self._spread(table).size <= self._sizes.whole_bytes
 
     def _parcelled(self, batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
-        waiting, size = [], 0
+        if not (parts := self._sizes.forced):
+            yield from gathered(filter(len, batches), PARCEL_BYTES, self._cancellation)
+            return
         for batch in filter(len, batches):
             self._cancellation.check()
-            if parts := self._sizes.forced:
-                rows = -(-len(batch) // parts)
-                yield from (batch.slice(start, rows) for start in range(0, len(batch), rows))
-                continue
-            waiting.append(batch)
-            if (size := size + batch.nbytes) >= PARCEL_BYTES:
-                yield pa.concat_tables(waiting)
-                waiting, size = [], 0
-        if waiting:
-            yield pa.concat_tables(waiting)
+            rows = -(-len(batch) // parts)
+            yield from (batch.slice(start, rows) for start in range(0, len(batch), rows))
 
     def _spread(self, table: Table) -> Spread:
         return self._tables[table.location]
@@ -190,10 +185,3 @@ class DaskSteps(Steps):
         self._tables[name] = spread
         weakref.finalize(table, self._tables.pop, name, None)
         return table
-
-
-def _beside(pairs: str, records: str, table: Table, **sides: str) -> str:
-    """The pairs, with the columns of the record that each side's id names."""
-    cells = (f"{s}.{identifier(name)} AS {identifier(f'{s}_{name}')}" for s in sides for name, _ in table.columns)
-    joins = (f"JOIN {records} AS {side} ON {side}.{ROW} = p.{end}" for side, end in sides.items())
-    return f"SELECT {', '.join(['p.*', *cells])} FROM {pairs} AS p {' '.join(joins)}"

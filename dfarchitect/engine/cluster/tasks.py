@@ -20,10 +20,11 @@ from distributed import Reschedule, get_worker
 import qkb
 from dfarchitect import __version__
 from dfarchitect.columns import Columns
-from dfarchitect.engine.cluster.partitions import Partition, Span, Types, View, alias_of, from_bytes, to_bytes
+from dfarchitect.engine.arrow_batches import PYTHON_BATCH_ROWS, from_bytes, to_bytes
+from dfarchitect.engine.cluster.partitions import Partition, Span, Types, View, alias_of
 from dfarchitect.engine.cluster.supply import Parcel, TaskCancellation
-from dfarchitect.engine.local import connect, default_megabytes
-from dfarchitect.engine.sql import identifier
+from dfarchitect.engine.database import connect, default_megabytes, types_of
+from dfarchitect.engine.sql import identifier, select_nulls
 from dfarchitect.engine.value_batches import apply
 from dfarchitect.errors import JobError
 
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
 
 Versions = Mapping[str, str]
 Piece: TypeAlias = Partition | pa.Table
-_PYTHON_BATCH_ROWS = 8_192
 
 _thread = threading.local()
 # Rows that were unpacked from a message may lie at any address, which Arrow would otherwise warn of.
@@ -153,14 +153,13 @@ def look_up(
 ) -> duckdb.DuckDBPyRelation:
     """A kernel: the rows of the query `keys`, beside the function's results."""
     distinct = connection.sql(keys)
-    columns = [*zip(distinct.columns, map(str, distinct.types), strict=True), *outputs]
+    columns = [*types_of(distinct).items(), *outputs]
     kept = Partition.of(distinct)
     # The function gets, and gives, the same Python values as it does locally.
     with _connection(_thread.setting, lossless=False) as plain:
         View("t", kept.types).show(plain, [kept.rows], alias_of(0))
-        nulls = ", ".join(f"CAST(NULL AS {kind}) AS {name}" for name, kind in outputs)
-        schema = plain.sql(f"SELECT {nulls}").to_arrow_table().schema
-        batches = plain.sql("FROM t").to_arrow_table().to_batches(_PYTHON_BATCH_ROWS)
+        schema = plain.sql(f"SELECT {select_nulls(outputs)}").to_arrow_table().schema
+        batches = plain.sql("FROM t").to_arrow_table().to_batches(PYTHON_BATCH_ROWS)
     cancellation, results = TaskCancellation(), [schema.empty_table()]
     for batch in filter(len, batches):
         cancellation.check()
