@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QComboBox,
+    QFrame,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -163,6 +164,15 @@ def test_a_switch_reaches_what_was_coloured_before_it(themed):
         assert count(window.grab(), theme.PAPER) > window.width() * window.height() / 2
     assert look.fontWeight() == QFont.Weight.Bold and not edits
     window.deleteLater()
+
+
+def test_a_new_role_shows_at_once(each_theme):
+    frame = QFrame()
+    frame.show()
+    for role, colour in (("calm", theme.NEW_CELL), ("barred", theme.FAULTY), ("pending", theme.NOTICE)):
+        theme.set_role(frame, role)
+        assert count(frame.grab(), colour) > frame.width() * frame.height() / 2
+    frame.deleteLater()
 
 
 def test_the_system_is_followed_until_a_theme_is_chosen(themed, monkeypatch):
