@@ -68,9 +68,7 @@ def build_by_hand(camera: Camera) -> None:
     click(form, "OK")
     camera.settle()
 
-    form = _add(camera, "excel output")
-    QTest.keyClicks(form.form.editors["path",], "tidy_customers.xlsx")
-    click(form, "OK")
+    click(_add(camera, "excel output"), "OK")
     with _picking("tidy.dfjob"):
         camera.press("Ctrl+S")
     camera.tab.canvas.select(["standardize"])
