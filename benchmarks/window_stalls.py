@@ -1,5 +1,6 @@
 """Measures the longest stall of the designer's event loop, during a run on 1,000,000 rows and on 200 nodes."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -22,6 +23,7 @@ from dfarchitect.job.model import Job, JobNode
 _TICK_MS = 2
 _QUIET_SECONDS = 0.4
 """Longer than any pause after which the designer starts work by itself."""
+_ROWS = 1_000_000
 _CHAINS, _CHAIN_LENGTH = 10, 20
 
 
@@ -29,11 +31,12 @@ def report_stall(window: MainWindow, title: str, act: Callable[[], object]) -> N
     """The longest gap between the ticks of a timer, from `act` until the window has nothing left to do."""
     loop, ticks = QEventLoop(), QTimer()
     last = busy_at = started = time.perf_counter()
-    longest = 0.0
+    last_cpu, longest, most_cpu = time.thread_time(), 0.0, 0.0
 
     def tick() -> None:
-        nonlocal last, busy_at, longest
-        now = time.perf_counter()
+        nonlocal last, last_cpu, busy_at, longest, most_cpu
+        now, cpu = time.perf_counter(), time.thread_time()
+        most_cpu, last_cpu = max(most_cpu, cpu - last_cpu), cpu
         longest, last = max(longest, now - last), now
         if not (window.tab.engine_worker.idle and window.tab.planning_worker.idle):
             busy_at = now
@@ -45,7 +48,10 @@ def report_stall(window: MainWindow, title: str, act: Callable[[], object]) -> N
     QTimer.singleShot(0, act)
     loop.exec()
     ticks.stop()
-    print(f"  {title:<32} {longest * 1000:5.0f} ms   of {busy_at - started:5.1f} s of work", flush=True)
+    print(
+        f"  {title:<32} {longest * 1000:5.0f} ms, {most_cpu * 1000:4.0f} by CPU, in {busy_at - started:5.1f} s",
+        flush=True,
+    )
 
 
 def dedupe_job(folder: Path) -> Path:
@@ -53,9 +59,10 @@ def dedupe_job(folder: Path) -> Path:
     path, few = folder / "people.dfjob", people(10_000) / "records.csv"
     command = [Path(sys.executable).with_name("dfarchitect"), "dedupe", few, "-o", folder / "clusters.csv"]
     subprocess.run([*command, "--save-job", path], check=True, capture_output=True)
-    file.save(
-        edits.set_variables(job := file.load(path), job.variables | {"input": str(people(1_000_000) / few.name)}), path
-    )
+    job = file.load(path)
+    source = job.nodes[0]
+    many = source.settings | {"path": str(people(_ROWS) / few.name)}
+    file.save(edits.set_settings(job, source.id, many), path)
     return path
 
 
@@ -75,19 +82,19 @@ def large_job(folder: Path) -> Path:
     return path
 
 
-def require_finished_run(window: MainWindow) -> None:
+def require_finished_run(window: MainWindow, rows: int) -> None:
     report = window.tab.runner.report
-    if not report or report.status != "done":
-        raise SystemExit("The run failed.")
+    if not report or report.status != "done" or report.nodes[0].rows_out != rows:
+        raise SystemExit(f"The run did not get through {rows:,} rows.")
 
 
 def million_rows(window: MainWindow, folder: Path) -> None:
-    print("1,000,000 rows")
+    print(f"{_ROWS:,} rows")
     stall = partial(report_stall, window)
     stall("Open", partial(window.tabs.open, dedupe_job(folder)))
     tab = window.tab
     stall("Run dedupe", tab.run)
-    require_finished_run(window)
+    require_finished_run(window, _ROWS)
     match = next(node.id for node in tab.document.job.nodes if node.type == "probabilistic_match")
     stall("Preview the clusters", partial(tab.canvas.select, [match]))
     if not tab.preview_panel.shown:
@@ -111,7 +118,7 @@ def two_hundred_nodes(window: MainWindow, folder: Path) -> None:
             QTimer.singleShot(40 * number, step)
 
     stall("Run", tab.run)
-    require_finished_run(window)
+    require_finished_run(window, 10_000)
     stall("Select and preview a node", partial(tab.canvas.select, ["keep_5_5"]))
     stall(
         "Change a setting",
@@ -134,6 +141,7 @@ def main() -> None:
         theme.apply(application)
         for scenario in (million_rows, two_hundred_nodes):
             window = MainWindow()
+            gc.freeze()  # As the designer's launch does.
             window.resize(1366, 768)
             window.show()
             QTest.qWait(2_000)
