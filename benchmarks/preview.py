@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.people import people
+from dfarchitect.designer.launch import settle_in
 from dfarchitect.designer.window import MainWindow
 from dfarchitect.designer.worker.computing import ClearCache, Rows
 from dfarchitect.job import edits, file
@@ -47,6 +48,7 @@ def measure(rows: int) -> tuple[float, list[str], list[str]]:
         window = MainWindow()
         window.menus.job.auto_preview.setChecked(False)
         window.show()
+        settle_in()
         job = edits.set_variables(file.load(JOB), {"input": str(people(rows) / "records.csv")})
         window.tab.document.replace(job, JOB)
         # The worker answers this only once it has started, which is not part of F5.

@@ -1,6 +1,5 @@
 """Measures the longest stall of the designer's event loop, during a run on 1,000,000 rows and on 200 nodes."""
 
-import gc
 import os
 import subprocess
 import sys
@@ -16,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.people import people
 from dfarchitect.designer import theme
+from dfarchitect.designer.launch import settle_in
 from dfarchitect.designer.window import MainWindow
 from dfarchitect.job import edits, file
 from dfarchitect.job.model import Job, JobNode
@@ -141,7 +141,7 @@ def main() -> None:
         theme.apply(application)
         for scenario in (million_rows, two_hundred_nodes):
             window = MainWindow()
-            gc.freeze()  # As the designer's launch does.
+            settle_in()
             window.resize(1366, 768)
             window.show()
             QTest.qWait(2_000)

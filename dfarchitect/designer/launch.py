@@ -3,11 +3,15 @@
 import gc
 import signal
 import sys
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 
 from dfarchitect.designer.system_check import why_qt_cannot_start
 from dfarchitect.errors import UserError
 from dfarchitect.job import file
+
+_SETTLING_MS = 200
 
 
 def launch(*job_paths: Path) -> int:
@@ -17,6 +21,13 @@ def launch(*job_paths: Path) -> int:
         return _launch(*job_paths)
     finally:
         gc.enable()
+
+
+def settle_in() -> None:
+    """Forestall two things that would each hold the window for most of 100 ms."""
+    gc.freeze()  # A full collection would go through all that is imported.
+    gc.enable()
+    Thread(target=import_module, args=("pyarrow.compute",)).start()  # The first preview needs it.
 
 
 def _launch(*job_paths: Path) -> int:
@@ -37,8 +48,6 @@ def _launch(*job_paths: Path) -> int:
     application = running if isinstance(running, QApplication) else QApplication(["dfarchitect"])
     theme.apply(application, Preferences(application).value("theme"))
     window = MainWindow()
-    gc.freeze()  # A full collection would go through all that is imported, and hold the window for 60 ms.
-    gc.enable()
     usual_hook, sys.excepthook = sys.excepthook, FaultReporter(window).report
     try:
         window.show()
@@ -49,6 +58,7 @@ def _launch(*job_paths: Path) -> int:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: application.exit(1))
         QTimer.singleShot(0, window, lambda: offer_recovery(window.tabs))
+        QTimer.singleShot(_SETTLING_MS, window, settle_in)
         # Python handles a signal only when it next runs, and an idle event loop never calls it.
         heartbeat = QTimer(window)
         heartbeat.timeout.connect(lambda: None)

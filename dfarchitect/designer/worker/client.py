@@ -56,6 +56,9 @@ class Worker(QObject):
         self._grace = QTimer(self)
         self._grace.setSingleShot(True)
         self._grace.timeout.connect(self._kill)
+        self._reading_on = QTimer(self)
+        self._reading_on.setSingleShot(True)
+        self._reading_on.timeout.connect(self._read)
         self._process = QProcess(self)
         self._process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
         self._process.readyReadStandardOutput.connect(self._read)
@@ -124,21 +127,28 @@ class Worker(QObject):
             self._process.write(frame(self.wrap(self._current.request)))
 
     def _read(self) -> None:
+        """One message at a time, so that a burst of them does not hold up the window."""
+        if not self._closed and self._deliver_next():
+            self._reading_on.start(0)
+
+    def _deliver_next(self) -> bool:
         self._received += self._process.readAllStandardOutput().data()
-        while (message := take_message(self._received)) is not None:
-            ticket = self._current
-            if isinstance(message, Staged):
-                self._staged.append(message.path)
-                continue
-            if ticket and isinstance(message, Progress):
-                ticket.progress = message.overall
-            if isinstance(message, Ended):
-                self._has_answered, self._current = True, None
-                self._staged.clear()
-                self._grace.stop()
-                self._send_next()
-            if ticket and not self._closed:
-                ticket.receive(message)
+        message, ticket = take_message(self._received), self._current
+        if message is None:
+            return False
+        if isinstance(message, Staged):
+            self._staged.append(message.path)
+            return True
+        if ticket and isinstance(message, Progress):
+            ticket.progress = message.overall
+        if isinstance(message, Ended):
+            self._has_answered, self._current = True, None
+            self._staged.clear()
+            self._grace.stop()
+            self._send_next()
+        if ticket and not self._closed:
+            ticket.receive(message)
+        return True
 
     def _kill(self) -> None:
         self._killed = True
@@ -149,7 +159,8 @@ class Worker(QObject):
             self._on_exit()
 
     def _on_exit(self) -> None:
-        self._read()
+        while self._deliver_next():
+            pass
         self._grace.stop()
         self._received.clear()
         self._remove_leftovers()
