@@ -1,6 +1,7 @@
 """Checks for the blocks that show part of something. A block names its own with `check=NAME`."""
 
 import json
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 import xlsxwriter
 
 import dfarchitect
+from dfarchitect.designer.system_check import why_qt_cannot_start
 from dfarchitect.node.base import Node
 from qkb.domains.sources import Source, source_table
 from tests.manual.shell import fits
@@ -103,6 +105,14 @@ def source_module(text, _):
     write("site/my_package/airports.py", text)
     with patch.dict(sys.modules), patch.object(sys, "path", [str(Path("site").resolve()), *sys.path]):
         assert list(source_table(Path("knowledge"), Source(plugin="airports"), None).rows)
+
+
+def viewer(text, shell):
+    """In a process of its own, since it would replace a built-in viewer."""
+    if why_qt_cannot_start():
+        shell.lacking.add("Qt's libraries")
+    else:
+        subprocess.run([sys.executable, "-c", text], check=True, timeout=120)
 
 
 def node_icon(text, _):
