@@ -1,7 +1,8 @@
 """Turns a node's saved settings into checked ones: variables replaced, paths absolute, columns found."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from pydantic import JsonValue, ValidationError
 from pydantic_core import ErrorDetails
 
 from dfarchitect.columns import find, names
-from dfarchitect.errors import SettingError, suggest
+from dfarchitect.errors import SettingError, SettingPath, suggest
 from dfarchitect.job.variables import leading_variable, substitute
 from dfarchitect.node.base import InputSchemas
 from dfarchitect.node.settings import ANY_INPUT, Settings, set_at
@@ -26,6 +27,9 @@ class Scope:
     def start_of(self, saved: object) -> Path:
         """Where a relative path starts: at the folder of whoever gave its first part."""
         return self.overridden.get(leading_variable(str(saved)) or "", self.folder)
+
+    def path(self, saved: object, value: str | Path) -> Path:
+        return self.start_of(saved) / os.path.expanduser(value)  # noqa: PTH111 - Path's raises on "~name"
 
 
 def bind_settings(
@@ -45,14 +49,24 @@ def bind_settings(
     faults = []
     for place, leaf, value in leaves(spec, settings):
         if leaf.kind == "path":
-            start = scope.start_of(as_saved.get(place))
-            set_at(settings, place, start / os.path.expanduser(value))  # noqa: PTH111 - Path's raises on "~name"
+            set_at(settings, place, scope.path(as_saved.get(place), value))
         elif leaf.choices and not leaf.choices.open and value not in (options := dict(leaf.choices.options())):
             hint = (
                 suggest(value, options) if isinstance(value, str) else f" Choose from {', '.join(map(str, options))}."
             )
             faults.append(SettingError(place, f"'{value}' is not one of the choices.{hint}"))
     return (None if faults else settings), faults
+
+
+def named_inputs(
+    model: type[Settings], saved: dict[str, JsonValue], scope: Scope
+) -> Iterator[tuple[SettingPath, SettingSpec, Path]]:
+    """The files that faulty settings would read or keep, as far as they tell."""
+    for place, leaf, value in leaves(describe(model), saved):
+        if leaf.file and leaf.file.mode != "write" and isinstance(value, str):
+            with suppress(SettingError, UnicodeEncodeError):
+                if (text := str(substitute(value, scope.variables))).strip() and b"\0" not in os.fsencode(text):
+                    yield place, leaf, scope.path(value, text)
 
 
 def bind_columns(settings: Settings, inputs: InputSchemas) -> list[SettingError]:

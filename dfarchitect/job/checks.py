@@ -15,7 +15,8 @@ def check_job(plan: Plan, outermost: Plan, writers: list[PlannedNode]) -> None:
         node.add_problem("Another node gives the job a port of this name.", ("name",))
     for node in plan.nodes.values():
         _check_wires(node, plan.nodes)
-        _check_files(node, outermost, writers)
+        if node.node:
+            _check_files(node, outermost, writers)
         if node.inner:
             check_job(node.inner.plan, outermost, writers)
             for problem in node.inner.plan.problems:

@@ -11,7 +11,7 @@ from typing import Any
 from dfarchitect.errors import JobError, SettingError, suggest
 from dfarchitect.file_patterns import files_of, is_pattern
 from dfarchitect.job import variables
-from dfarchitect.job.binding import Scope, bind_settings
+from dfarchitect.job.binding import Scope, bind_settings, named_inputs
 from dfarchitect.job.checks import check_job
 from dfarchitect.job.disabling import switch_off
 from dfarchitect.job.embedding import PATH, InnerJob, Nesting, without_trials
@@ -119,16 +119,20 @@ def _bind(saved: JobNode, scope: Scope, types: NodeTypes) -> PlannedNode:
     settings, faults = bind_settings(node.node_class.settings_model, saved.settings, scope)
     for fault in faults:
         node.add_problem(str(fault), fault.setting)
-    if settings is not None:
+    if settings is None:
+        # Its problems stop no run while it is disabled or the run ends before it, and its files must outlive that.
+        paths = named_inputs(node.node_class.settings_model, saved.settings, scope)
+    else:
         node.node = node.node_class(settings)
         node.node.feeders = {port: list(map(str, wires)) for port, wires in node.sources.items()}
-        for place, spec, value in leaves(describe(type(settings)), settings):
-            if spec.file and spec.file.many and is_pattern(value):
-                node.patterns[place] = value
-                node.reads |= {(*place, n): file for n, file in enumerate(files_of(value))}
-            elif spec.file:
-                {"read": node.reads, "write": node.writes, "keep": node.keeps}[spec.file.mode][place] = value
-                node.shared |= {place} if spec.file.shared else set()
+        paths = leaves(describe(type(settings)), settings)
+    for place, spec, value in paths:
+        if spec.file and spec.file.many and is_pattern(value):
+            node.patterns[place] = value
+            node.reads |= {(*place, n): file for n, file in enumerate(files_of(value))}
+        elif spec.file:
+            {"read": node.reads, "write": node.writes, "keep": node.keeps}[spec.file.mode][place] = value
+            node.shared |= {place} if spec.file.shared else set()
     ports: Any = node.node or node.node_class
     node.inputs, node.outputs = ports.inputs, ports.outputs
     return node

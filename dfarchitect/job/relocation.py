@@ -15,7 +15,8 @@ from dfarchitect.node.spec import describe, leaves
 def path_from(folder: Path, path: Path) -> str:
     """How a job in `folder` names a file: relatively if it is in or below that folder, so both can move."""
     path = Path(os.path.normpath(path))
-    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+    text = (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+    return f"./{text}" if text.startswith("~") else text  # Or it would mean a home folder.
 
 
 def relocate(job: Job, old_folder: Path, new_folder: Path) -> Job:

@@ -61,8 +61,7 @@ class JobBuilder:
 
     def _written(self, path: Path) -> str:
         # Only the folder is resolved, since `link/..` is not where it seems to be.
-        text = path_from(self._folder.resolve(), path.absolute().parent.resolve() / path.name)
-        return f"./{text}" if text.startswith("~") else text
+        return path_from(self._folder.resolve(), path.absolute().parent.resolve() / path.name)
 
     def _free_name(self, wanted: str) -> str:
         name = "".join(letter if letter.isprintable() and letter != "." else "_" for letter in wanted).strip() or "read"

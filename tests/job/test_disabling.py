@@ -163,3 +163,14 @@ def test_an_inputs_columns_are_still_remembered_after_a_run_without_it(bench):
     bench.run(off(READ))
     bench.file("in.csv", "Name,Town\nOren Vask,Dover\n")
     assert dfarchitect.run(bench.job(READ)).column_changes[0].vanished == ["City"]
+
+
+@pytest.mark.parametrize("path", ["out.csv", "o*.csv", "${old}"])
+def test_the_file_of_a_faulty_input_is_not_overwritten_where_its_problems_do_not_count(bench, capsys, path):
+    bench.file("out.csv", "Name\nIlse Brandt\n")
+    faulty = node("old", "text_input", path=path, header_row="first")
+    for old, options in ((off(faulty), []), (faulty, ["--until", "out"])):
+        job = bench.job(READ, old, write("read"))
+        job.write_text(json.dumps(json.loads(job.read_text()) | {"variables": {"old": "out.csv"}}))
+        assert main(["run", str(job), *options]) == 2
+        assert "node 'old'" in capsys.readouterr().err and lines(bench) == ["Name", "Ilse Brandt"]

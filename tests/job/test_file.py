@@ -4,6 +4,7 @@ import pytest
 
 from dfarchitect.errors import JobError
 from dfarchitect.job import file
+from dfarchitect.job.model import Job
 from dfarchitect.job.relocation import relocate
 from tests.workbench import READ, node
 
@@ -54,3 +55,10 @@ def test_saving_in_another_folder_keeps_paths_on_the_same_files(bench):
     assert moved.variables == {"input": (bench.folder / "in.csv").as_posix(), "other": "x"}
     assert [n.settings["path"] for n in moved.nodes] == ["${input}", "o.csv"]
     assert relocate(moved, bench.folder / "sub", bench.folder) == job
+
+
+def test_a_moved_path_never_comes_to_mean_a_home_folder(tmp_path):
+    job = Job.model_validate({"nodes": [{"id": "read", "type": "text_input", "settings": {"path": "sub/~/in.csv"}}]})
+    moved = relocate(job, tmp_path, tmp_path / "sub")
+    assert moved.node("read").settings == {"path": "./~/in.csv"}
+    assert relocate(moved, tmp_path / "sub", tmp_path) == job

@@ -38,9 +38,7 @@ def reader_of(job: Job, path: Path, folder: Path) -> JobNode:
         "_" if letter == "." or not letter.isprintable() else letter for letter in path.name[: -len(extension)]
     )
     type_name, others = reader_for(path)
-    written = path_from(folder, path)
-    written = f"./{written}" if written.startswith("~") else written  # Or it would mean a home folder.
-    settings: dict[str, JsonValue] = {"path": literal_throughout(written), **others}
+    settings: dict[str, JsonValue] = {"path": literal_throughout(path_from(folder, path)), **others}
     return JobNode(id=edits.free_id(stem.strip() or type_name, job.ids), type=type_name, settings=settings)
 
 
