@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dfarchitect.columns import names
+from dfarchitect.engine.counting import position_of
 from dfarchitect.engine.sql import select_text
 from dfarchitect.engine.steps import Anyhow, Steps
 from dfarchitect.engine.table import ROW, Table
@@ -34,8 +35,7 @@ def _position(steps: Steps, table: Table, row_id: int, cells: dict[str, str | No
     found = steps.collect(f"SELECT {select_text(shared)} FROM t WHERE {ROW} = {row_id}", t=Anyhow(table)).to_pylist()
     if found != [{name: cells[name] for name in names(shared)}]:
         return None
-    counts = steps.collect(f"SELECT count(*) AS n FROM t WHERE {ROW} <= {row_id}", t=Anyhow(table))
-    return sum(part["n"] for part in counts.to_pylist())
+    return position_of(steps, table, row_id)
 
 
 def _shortened(value: str) -> str:

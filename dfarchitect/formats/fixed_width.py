@@ -9,11 +9,11 @@ from typing import BinaryIO, NamedTuple
 import pyarrow as pa
 
 from dfarchitect.columns import Column
+from dfarchitect.engine.counting import first_row_where, highest
 from dfarchitect.engine.sql import as_text, literal
 from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError, UserError
-from dfarchitect.formats.column_checks import first_row_where, highest
 from dfarchitect.formats.compression import share_read
 from dfarchitect.formats.fixed_layout import Span, find_fixed_layout
 from dfarchitect.formats.table_ends import TableEnds

@@ -12,11 +12,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from dfarchitect.columns import Column, names
+from dfarchitect.engine.counting import highest
 from dfarchitect.engine.sql import as_text, identifier, select_nulls
 from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError
-from dfarchitect.formats.column_checks import highest
 from dfarchitect.formats.compression import MAX_UNPACKED_BYTES, UnpackedSize
 from dfarchitect.formats.header import column_names
 from dfarchitect.formats.table_file import (

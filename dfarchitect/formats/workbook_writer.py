@@ -12,12 +12,14 @@ import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
 from dfarchitect.columns import BOOLEAN, Column
+from dfarchitect.engine.counting import first_row_where, highest
 from dfarchitect.engine.sql import as_text, identifier, is_float, is_integer
 from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import UserError
-from dfarchitect.formats.column_checks import first_row_where, highest
+from dfarchitect.relational.types import exact_digits
 from dfarchitect.scratch import Scratch
+from dfarchitect.written.clocks import DAY
 
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
@@ -25,7 +27,6 @@ MAX_CELL_UNITS = 32_767
 """In UTF-16, where an emoji takes two."""
 _WIDEST_COLUMN = 50
 _NO_CLOCK = datetime(2000, 1, 1)
-_DAY = 86_400_000_000
 _DAYS_BEFORE_1970 = 25_569
 _TEXT_FORMAT = "@"
 _NEEDS_ESCAPE = re.compile(r"_(?=x[0-9a-fA-F]{4})|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
@@ -135,20 +136,20 @@ def _typed(column: Column) -> _Cells | None:
         return _Cells(name, "General")
     if is_float(kind):
         return _Cells(number, "General", f"{number} = 0 OR abs({number}) BETWEEN 2.3e-308 AND 9.9e307")
-    if is_integer(kind) or (decimal := re.fullmatch(r"DECIMAL\(\d+, ?(\d+)\)", kind)):
-        places = 0 if is_integer(kind) or not decimal else min(int(decimal[1]), 30)
+    if (exact := exact_digits(kind)) or is_integer(kind):
+        places = min(exact[1], 30) if exact else 0
         digits = rf"length(trim(regexp_replace({as_text(column)}, '\D', '', 'g'), '0'))"
         return _Cells(number, f"0.{'0' * places}".rstrip("."), f"abs({number}) < 1e15 AND {digits} <= 15")
     # Spreadsheets keep milliseconds, and disagree about the days before March 1900.
     to_the_millisecond = rf"NOT regexp_matches({as_text(column)}, '\.\d{{4}}')"
     if kind in ("DATE", "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS"):
-        serial = f"(epoch_us(CAST({name} AS TIMESTAMP)) + {_DAYS_BEFORE_1970 * _DAY}) / {_DAY}"
+        serial = f"(epoch_us(CAST({name} AS TIMESTAMP)) + {_DAYS_BEFORE_1970 * DAY}) / {DAY}"
         fits = f"CAST({name} AS DATE) BETWEEN '1900-03-01' AND '9999-12-31' AND {to_the_millisecond}"
         return _Cells(serial, "yyyy-mm-dd" if kind == "DATE" else "yyyy-mm-dd hh:mm:ss", fits)
     if kind in ("TIME", "TIME_NS"):
         micros = f"epoch_us(CAST({name} AS TIME))"
-        return _Cells(f"{micros} / {_DAY}", "hh:mm:ss", f"{micros} < {_DAY} AND {to_the_millisecond}")
+        return _Cells(f"{micros} / {DAY}", "hh:mm:ss", f"{micros} < {DAY} AND {to_the_millisecond}")
     if kind == "INTERVAL":
         fits = f"NOT regexp_matches({as_text(column)}, '-|month|year') AND {to_the_millisecond}"
-        return _Cells(f"epoch_us({name}) / {_DAY}", "[h]:mm:ss", fits)
+        return _Cells(f"epoch_us({name}) / {DAY}", "[h]:mm:ss", fits)
     return None

@@ -10,9 +10,9 @@ from dfarchitect.engine.steps import Anyhow, Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.relational.readings import Reader
 from dfarchitect.relational.types import is_number
+from dfarchitect.written.clocks import DAY
 
 _EXACT, _ROUNDED = Context(prec=MAX_PREC), Context(prec=12)
-_MICROSECONDS_A_DAY = 86_400_000_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Tolerance:
         """The difference, right less left, and whether that is `same`, `tolerated` or `changed`."""
         before = Decimal(left)
         difference = _EXACT.subtract(Decimal(right), before)
-        unit = _MICROSECONDS_A_DAY if self.in_days else 1
+        unit = DAY if self.in_days else 1
         relative = _EXACT.scaleb(_EXACT.multiply(before.copy_abs(), self.percent), -2)
         is_tolerated = difference.copy_abs() <= max(_EXACT.multiply(self.amount, unit), relative)
         shown = plain(_ROUNDED.divide(difference, unit) if self.in_days else difference)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dfarchitect.columns import BOOLEAN, INTEGER, Column, Columns, names
-from dfarchitect.engine.steps import Anyhow
+from dfarchitect.engine.counting import count_where
 from dfarchitect.engine.table import Table
 from dfarchitect.profiling.amounts import difference_of, number_text, plain, total
 from dfarchitect.profiling.key_groups import Record
@@ -31,9 +31,7 @@ class ControlTotal:
         for side, column in self.columns.items():
             reader, conditions = self.readers[side], self._conditions(side)
             sums[side] = total(reader.steps, reader.table, number_text(reader, column))
-            counts = ", ".join(f"count(*) FILTER ({condition}) AS {name}" for name, condition in conditions.items())
-            parts = reader.steps.collect(f"SELECT {counts} FROM t", t=Anyhow(reader.table))
-            found |= {name: sum(parts[name].to_pylist()) for name in conditions}
+            found |= zip(conditions, count_where(reader.steps, reader.table, *conditions.values()), strict=True)
             found |= {f"{side}_column": column.name, f"{side}_total": plain(sums[side])}
         difference = difference_of(sums["left"], sums["right"])
         return {**found, "difference": plain(difference), "agrees": not difference}

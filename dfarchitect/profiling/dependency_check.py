@@ -8,8 +8,10 @@ from dfarchitect.engine.sql import literal
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.profiling.column_lists import listed
-from dfarchitect.profiling.key_groups import Count, Groups, all_present, first_rows, key_text, with_keys
+from dfarchitect.profiling.frequencies import equals
+from dfarchitect.profiling.key_groups import Count, Groups, first_rows, key_text
 from dfarchitect.profiling.percentages import percent, percent_sql
+from dfarchitect.relational.keys import all_present, with_keys
 from dfarchitect.relational.numbering import renumbered
 
 COUNTED = ("conflicting_rows", "conflicting_values", "exceptions", "tested_rows", "values", "missing", "rows")
@@ -78,8 +80,8 @@ class Dependency:
         )
 
     def rows_of_variant(self, key: str | None, value: str | None) -> Table:
-        groups, wanted = self.groups, "NULL" if value is None else literal(value)
-        return groups.rows(Count(groups.labelled(key), which=f"{self._value_text} IS NOT DISTINCT FROM {wanted}"))
+        groups = self.groups
+        return groups.rows(Count(groups.labelled(key), which=equals(self._value_text, value)))
 
     @property
     def _judged(self) -> str:

@@ -16,8 +16,8 @@ from dfarchitect.columns import HIDDEN_PREFIX, TEXT, Column, Columns
 from dfarchitect.engine.sql import identifier
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
-from dfarchitect.profiling.key_groups import all_present, key_text
-from dfarchitect.relational.keys import comparable
+from dfarchitect.profiling.key_groups import key_text
+from dfarchitect.relational.keys import all_present, comparable
 
 if TYPE_CHECKING:
     import numpy as np

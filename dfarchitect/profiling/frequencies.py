@@ -8,6 +8,7 @@ from dfarchitect.engine.steps import Anyhow, ByKey, Steps
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.profiling.long_values import abridged
 from dfarchitect.profiling.percentages import percent_sql
+from dfarchitect.relational.choosing import among
 
 _CELLS_AT_ONCE = 400_000
 _COLUMNS_AT_ONCE = 64
@@ -85,13 +86,21 @@ def rows_where(steps: Steps, table: Table, condition: str) -> Table:
     return steps.step(f"FROM t WHERE {condition}", t=Anyhow(table))
 
 
-def rows_with_values(steps: Steps, table: Table, column: Column, values: Table, *, once: bool = False) -> Table:
-    """The rows that hold any abridged `value` of `values`; with `once`, only the first row with each."""
-    cells = steps.step(f"SELECT {ROW}, {abridged(column)} AS value FROM t", t=Anyhow(table))
+def rows_with_values(
+    steps: Steps,
+    table: Table,
+    column: Column,
+    values: Table,
+    text: Callable[[Column], str] = abridged,
+    *,
+    once: bool = False,
+) -> Table:
+    """The rows whose `text` is any `value` of `values`; with `once`, only the first row with each."""
+    cells = steps.step(f"SELECT {ROW}, {text(column)} AS value FROM t", t=Anyhow(table))
     found = "FROM t SEMI JOIN wanted ON t.value IS NOT DISTINCT FROM wanted.value"
     ids = steps.step(
         f"SELECT min({ROW}) AS {ROW} {found} GROUP BY t.value" if once else f"SELECT {ROW} {found}",
         t=ByKey(cells, ["value"]),
         wanted=ByKey(values, ["value"]),
     )
-    return steps.step(f"FROM t SEMI JOIN ids USING ({ROW})", t=ByKey(table, [ROW]), ids=ByKey(ids, [ROW]))
+    return among(steps, table, ids)

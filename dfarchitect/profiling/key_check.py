@@ -6,8 +6,9 @@ from dfarchitect.columns import INTEGER, NUMBER, Column, names
 from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.profiling.column_lists import listed
-from dfarchitect.profiling.key_groups import Count, Groups, all_present, first_rows, with_keys
+from dfarchitect.profiling.key_groups import Count, Groups, first_rows
 from dfarchitect.profiling.percentages import percent
+from dfarchitect.relational.keys import all_present, with_keys
 from dfarchitect.relational.numbering import renumbered
 
 _DUPLICATED = "present AND n > 1"

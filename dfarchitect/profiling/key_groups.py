@@ -1,13 +1,12 @@
 """Rows grouped by a key, and counts of them that are defined once for both the number and its rows."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from dfarchitect.columns import HIDDEN_PREFIX, Column, Columns, names
 from dfarchitect.engine.sql import as_text, identifier, is_float, literal
-from dfarchitect.engine.steps import Anyhow, ByKey, Steps
+from dfarchitect.engine.steps import ByKey, Steps
 from dfarchitect.engine.table import ROW, Table
-from dfarchitect.relational.keys import comparable
 
 Record = Mapping[str, object]
 
@@ -22,9 +21,6 @@ class Count:
     """Those rows, as a condition on a row `t` and its group `g`."""
     side: str = "t"
     """The table that they are in."""
-
-    def within(self, groups: str) -> "Count":
-        return replace(self, where=f"({self.where}) AND ({groups})")
 
 
 def first_rows(where: str, first: str = "first_row", side: str = "t") -> Count:
@@ -82,17 +78,6 @@ class Groups:
         if self.table:
             return "kept", {"kept": ByKey(self.table, self.key)}
         return f"({self.query})", {name: ByKey(table, self.key) for name, table in self.sides.items()}
-
-
-def with_keys(steps: Steps, table: Table, columns: Columns, *, loose: bool) -> tuple[Table, list[str]]:
-    """The table with a hidden column that each of these is compared by, and the names of those."""
-    keys = {f"{HIDDEN_PREFIX}key_{n}": comparable(column, column.type, loose) for n, column in enumerate(columns)}
-    added = ", ".join(f"{value} AS {name}" for name, value in keys.items())
-    return steps.step(f"SELECT *, {added} FROM t", t=Anyhow(table)), list(keys)
-
-
-def all_present(key: Iterable[str]) -> str:
-    return " AND ".join(f"{name} NOT NULL" for name in key)
 
 
 def label_of(key: Columns) -> str:

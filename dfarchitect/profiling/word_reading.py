@@ -26,7 +26,7 @@ _LAST_RESORT = 0.5
 _Reading = tuple[str | None, bool | None, str | None, list[str]]
 
 
-def read_values(punctuation: bool, numbers: bool, definition: Definition[Any], values: Values) -> Results:
+def read_words(punctuation: bool, numbers: bool, definition: Definition[Any], values: Values) -> Results:
     """The pattern, whether it is handled, why not, and the terms. Each term is an identity and a spelling."""
 
     def read(value: str | None) -> _Reading:

@@ -11,8 +11,9 @@ from dfarchitect.columns import BOOLEAN, INTEGER, NUMBER, Column, Columns
 from dfarchitect.engine.sql import as_text, identifier, literal
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, ValueMap
 from dfarchitect.engine.table import ROW, Table
+from dfarchitect.profiling.frequencies import rows_with_values
 from dfarchitect.profiling.percentages import percent_sql
-from dfarchitect.profiling.word_reading import BETWEEN_HALVES, BETWEEN_PARTS, explain, identity_of, read_values
+from dfarchitect.profiling.word_reading import BETWEEN_HALVES, BETWEEN_PARTS, explain, identity_of, read_words
 from dfarchitect.relational.choosing import among
 
 _COUNTS = (Column("count", INTEGER), Column("percent", NUMBER), Column("distinct", INTEGER))
@@ -48,7 +49,7 @@ class Investigation:
         values = self.steps.step(
             f"SELECT min(first) AS {ROW}, value, sum(n)::BIGINT AS n FROM t GROUP BY value", t=ByKey(parts, ["value"])
         )
-        work = partial(read_values, self.punctuation, self.numbers)
+        work = partial(read_words, self.punctuation, self.numbers)
         return self.steps.map_distinct(values, [self._map(work, "value", _READ)])
 
     def words(self, read: Table, only: str = "true") -> Table:
@@ -97,13 +98,7 @@ class Investigation:
         found = self.steps.step(query, t=Anyhow(self.read()))
         if first_only:
             return among(self.steps, self.table, found)
-        texts = self.steps.step(f"SELECT {ROW}, {as_text(self.column)} AS value FROM t", t=Anyhow(self.table))
-        ids = self.steps.step(
-            f"SELECT {ROW} FROM t SEMI JOIN f ON t.value IS NOT DISTINCT FROM f.value",
-            t=ByKey(texts, ["value"]),
-            f=ByKey(found, ["value"]),
-        )
-        return among(self.steps, self.table, ids)
+        return rows_with_values(self.steps, self.table, self.column, found, as_text)
 
     def _map(self, work: Work, column: str, outputs: Columns) -> ValueMap:
         return self.knowledge.value_map(partial(with_definition, work, self.definition, {}), [column], outputs)

@@ -1,6 +1,6 @@
 """Makes the key columns of two tables comparable, whatever their types."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from dfarchitect.columns import BOOLEAN, HIDDEN_PREFIX, NUMBER, TEXT, Column
@@ -25,7 +25,7 @@ class Keyed:
 
     @property
     def present(self) -> str:
-        return " AND ".join(f"{name} NOT NULL" for name in self.names)
+        return all_present(self.names)
 
     def equal(self, one: str, other: str) -> str:
         return " AND ".join(f"{one}.{name} = {other}.{name}" for name in self.names)
@@ -33,16 +33,22 @@ class Keyed:
 
 def keyed(steps: Steps, left: Table, right: Table, pairs: Sequence[tuple[str, str]], *, loose: bool) -> Keyed:
     """`pairs` names a left and a right column for each part of the key. `loose` ignores case and spacing."""
-    columns = [(left.pick([one])[0], right.pick([other])[0]) for one, other in pairs]
-    names = [f"{HIDDEN_PREFIX}key_{n}" for n in range(len(pairs))]
+    ones, others = [left.pick([name])[0] for name, _ in pairs], [right.pick([name])[0] for _, name in pairs]
+    one = ByKey(*with_keys(steps, left, ones, others, loose=loose))
+    return Keyed(one, ByKey(*with_keys(steps, right, others, ones, loose=loose)), one.key)
 
-    def with_keys(table: Table, sides: Sequence[tuple[Column, Column]]) -> ByKey:
-        keys = (
-            f"{comparable(own, other.type, loose)} AS {name}" for (own, other), name in zip(sides, names, strict=True)
-        )
-        return ByKey(steps.step(f"SELECT *, {', '.join(keys)} FROM t", t=Anyhow(table)), names)
 
-    return Keyed(with_keys(left, columns), with_keys(right, [(other, one) for one, other in columns]), names)
+def with_keys(
+    steps: Steps, table: Table, columns: Sequence[Column], against: Sequence[Column] = (), *, loose: bool
+) -> tuple[Table, list[str]]:
+    """The table with a hidden column that each of these is compared by, and the names of those.
+
+    `against` are the columns of another table that they will meet, if there is one.
+    """
+    pairs = enumerate(zip(columns, against or columns, strict=True))
+    keys = {f"{HIDDEN_PREFIX}key_{n}": comparable(own, other.type, loose) for n, (own, other) in pairs}
+    added = ", ".join(f"{value} AS {name}" for name, value in keys.items())
+    return steps.step(f"SELECT *, {added} FROM t", t=Anyhow(table)), list(keys)
 
 
 def unless_blank(text: str) -> str:
@@ -94,3 +100,7 @@ def _full_clock(text: str) -> str:
 def _without_exponent(text: str) -> str:
     return f"""CASE WHEN contains({text}, 'e+') THEN coalesce(TRY_CAST({text} AS DECIMAL(38,0))::VARCHAR, {text})
                     WHEN contains({text}, 'e-0') THEN CAST({text} AS DECIMAL(38,30))::VARCHAR ELSE {text} END"""
+
+
+def all_present(key: Iterable[str]) -> str:
+    return " AND ".join(f"{name} NOT NULL" for name in key)

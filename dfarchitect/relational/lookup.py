@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from dfarchitect.columns import HIDDEN_PREFIX, Column, Columns
+from dfarchitect.engine.counting import count_where
 from dfarchitect.engine.sql import identifier, select_extended
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps
 from dfarchitect.engine.table import ROW, Table
@@ -46,8 +47,4 @@ def look_up(steps: Steps, keys: Keyed, fetched: Mapping[Column, str], on_conflic
         l=keys.left,
         r=ByKey(answers, keys.names),
     )
-    counts = steps.collect(
-        f"SELECT count(*) FILTER ({ANSWERS} > 0) AS found, count(*) FILTER ({ANSWERS} > 1) AS conflicts FROM t",
-        t=Anyhow(table),
-    )
-    return LookedUp(table, values, *(sum(column.to_pylist()) for column in counts.columns))
+    return LookedUp(table, values, *count_where(steps, table, f"{ANSWERS} > 0", f"{ANSWERS} > 1"))

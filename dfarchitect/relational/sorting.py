@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dfarchitect.columns import HIDDEN_PREFIX, Column, names
+from dfarchitect.engine.counting import count_where
 from dfarchitect.engine.sql import as_text
 from dfarchitect.engine.steps import Anyhow
 from dfarchitect.engine.table import ROW, Table
@@ -27,8 +28,7 @@ def sort(reader: Reader, keys: Sequence[SortBy]) -> tuple[Table, list[str]]:
         terms += [(key, direction) for key in ordering.keys]
         if not ordering.can_fail:
             continue
-        counts = steps.collect(f"SELECT count(*) FROM t WHERE {ordering.unreadable}", t=Anyhow(reader.table))
-        if unreadable := sum(counts[0].to_pylist()):
+        if unreadable := count_where(steps, reader.table, ordering.unreadable)[0]:
             terms.append((f"CASE WHEN {ordering.unreadable} THEN {alphabetical(as_text(column))} END", direction))
             notes.append(f"Values of '{column.name}' that are no {ordering.read_as} come last: {unreadable:,}.")
     added = ", ".join(f"{key} AS {HIDDEN_PREFIX}by_{n}" for n, (key, _) in enumerate(terms))

@@ -1,4 +1,3 @@
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
@@ -9,9 +8,9 @@ from pydantic import Field
 
 from dfarchitect.columns import HIDDEN_PREFIX, NUMBER, Column, Columns, name_key, names, numbered
 from dfarchitect.engine.context import Context
+from dfarchitect.engine.counting import count_by
 from dfarchitect.engine.sql import select_extended
 from dfarchitect.engine.steps import Anyhow, ValueMap, Whole
-from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError, SettingPath, UserError
 from dfarchitect.node.address_settings import AddressMapper, AddressSettings
 from dfarchitect.node.base import Tables
@@ -101,14 +100,14 @@ class Geocode(AddressMapper[GeocodeSettings]):
     def run(self, context: Context) -> Tables:
         steps, own, found = context.steps, context.input().columns, super().run(context)["out"]
         added = {column: f"t.{_FOUND[column.name].name}" for column in _OWN}
-        counts = _count(context, found, f"coalesce({_FOUND[PRECISION].name}, 'not located')")
+        counts = count_by(steps, found, f"coalesce({_FOUND[PRECISION].name}, 'not located')")
         context.report.details |= {name.replace(" ", "_"): counts[name] for name in (*PRECISIONS, "not located")}
         if not self.settings.demographics:
             return {"out": steps.step(f"SELECT {select_extended('t', own, added)} FROM t", t=Anyhow(found))}
         with _blaming(("demographics",)):
             figures = self._table.read(list(self._figures.values()))
         area = _FOUND["zip" if figures.level == "zip" else "county_fips"].name
-        by_area, listed = _count(context, found, area), set(figures.rows["area"].to_pylist())
+        by_area, listed = count_by(steps, found, area), set(figures.rows["area"].to_pylist())
         context.report.details["with_demographics"] = sum(by_area[code] for code in listed)
         if lacking := sorted(code for code in by_area if code and code not in listed):
             rows, level = sum(map(by_area.__getitem__, lacking)), "ZIP code" if figures.level == "zip" else "county"
@@ -147,14 +146,6 @@ def _located(directory: Path | None, knowledge: Path | None, results: Sequence[A
     from dfarchitect.postal.geocoding.locating import located_columns
 
     return located_columns(directory, knowledge, results)
-
-
-def _count(context: Context, table: Table, value: str) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    query = f"SELECT {value} AS value, count(*) AS rows FROM t GROUP BY ALL"
-    for part in context.steps.collect(query, t=Anyhow(table)).to_pylist():
-        counts[part["value"]] += part["rows"]
-    return counts
 
 
 @contextmanager

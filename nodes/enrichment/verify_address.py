@@ -1,4 +1,3 @@
-from collections import Counter
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -6,9 +5,10 @@ from pydantic import Field
 
 from dfarchitect.columns import HIDDEN_PREFIX, INTEGER, TEXT, Column, Columns, displaced, extended
 from dfarchitect.engine.context import Context
+from dfarchitect.engine.counting import count_by
 from dfarchitect.engine.on_lists import Lists, ListStep, mapping
 from dfarchitect.engine.sql import identifier
-from dfarchitect.engine.steps import Anyhow, ValueMap
+from dfarchitect.engine.steps import ValueMap
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError
 from dfarchitect.node.address_settings import AddressMapper, AddressSettings
@@ -127,10 +127,7 @@ class VerifyAddress(AddressMapper[VerifyAddressSettings]):
     def _summarize(self, context: Context, table: Table) -> None:
         from dfarchitect.postal.verifying.results import LEVEL_NAMES
 
-        counts: Counter[int] = Counter()
-        query = f"SELECT {_LEVEL.name} AS level, count(*) AS rows FROM t GROUP BY 1"
-        for part in context.steps.collect(query, t=Anyhow(table)).to_pylist():
-            counts[part["level"]] += part["rows"]
+        counts = count_by(context.steps, table, _LEVEL.name)
         context.report.details |= {f"level:{level.value}": counts[level] for level in LEVEL_NAMES}
         said = [f"{counts[level]:,} {name} ({level.value})" for level, name in LEVEL_NAMES.items() if counts[level]]
         if said:

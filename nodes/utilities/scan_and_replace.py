@@ -5,6 +5,7 @@ from pydantic import Field
 
 from dfarchitect.columns import TEXT, Column, Columns, extended, find, name_key, names, numbered
 from dfarchitect.engine.context import Context
+from dfarchitect.engine.counting import count_where
 from dfarchitect.engine.sql import identifier, select_extended
 from dfarchitect.engine.steps import Anyhow, ValueMap
 from dfarchitect.engine.table import ROW
@@ -98,8 +99,8 @@ class ScanAndReplace(Node[ScanAndReplaceSettings]):
         work = partial(replacing.replace_all, self._rules(), self.settings.spaces)
         maps = [ValueMap(work, (Column(old),), (Column(new),)) for old, new in results.items()]
         both = Anyhow(steps.map_distinct(table, maps))
-        differences = (f"count(*) FILTER ({identifier(old)} IS DISTINCT FROM {new})" for old, new in results.items())
-        counts = [sum(n.to_pylist()) for n in steps.collect(f"SELECT {', '.join(differences)} FROM t", t=both).columns]
+        differences = (f"{identifier(old)} IS DISTINCT FROM {new}" for old, new in results.items())
+        counts = count_where(steps, both.table, *differences)
         report.details["values_changed"] = sum(counts)
         report.details |= {f"values_changed:{name}": n for name, n in zip(results, counts, strict=True) if n}
         report.notes.append(f"Values changed: {sum(counts):,}.")

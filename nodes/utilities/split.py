@@ -4,6 +4,7 @@ from pydantic import Field
 
 from dfarchitect.columns import HIDDEN_PREFIX, Column, Columns
 from dfarchitect.engine.context import Context
+from dfarchitect.engine.counting import count_where
 from dfarchitect.engine.sql import as_text, literal, select_extended, trimmed
 from dfarchitect.engine.steps import Anyhow
 from dfarchitect.errors import SettingError
@@ -63,8 +64,9 @@ class Split(ColumnAdder[SplitSettings]):
             parts += [f"{_PARTS}[{n} + {extra}]" for n in range(2, wanted + 1)]
         values = (f"nullif({trimmed(part) if s.trim else part}, '')" for part in parts)
         select = select_extended("t", table.columns, dict(zip(self.added_columns(), values, strict=True)))
-        counts = steps.collect(f"SELECT count(*) FROM t WHERE {extra} > 0", t=parted)
-        context.report.details["values_with_extra_parts"] = crowded = sum(counts[0].to_pylist())
+        context.report.details["values_with_extra_parts"] = crowded = count_where(steps, parted.table, f"{extra} > 0")[
+            0
+        ]
         if crowded:
             holder = s.into[-1 if s.extra_parts == "last" else 0]
             context.report.notes.append(f"Values whose extra parts stayed together in '{holder}': {crowded:,}.")
