@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from dfarchitect.errors import UserError
+from dfarchitect.errors import SettingError, SettingPath, UserError, suggest
 
 TEXT = "VARCHAR"
 INTEGER = "BIGINT"
@@ -23,6 +23,9 @@ class Column(NamedTuple):
 
 Columns = tuple[Column, ...]
 
+REASON = Column("reason")
+"""Added to a row that is rejected or fails a rule."""
+
 
 def name_key(name: str) -> str:
     return name.strip().casefold()
@@ -38,6 +41,14 @@ def prefixed(prefix: str, columns: Iterable[Column]) -> Columns:
 
 def find(columns: Iterable[Column], name: str) -> Column | None:
     return next((column for column in columns if name_key(column.name) == name_key(name)), None)
+
+
+def require_column(columns: Sequence[Column], name: str, setting: SettingPath, port: str | None = None) -> Column:
+    """The column that a setting names. Give the `port` where the node has several inputs."""
+    if column := find(columns, name):
+        return column
+    where = f" on '{port}'" if port else ""
+    raise SettingError(setting, f"There is no column '{name}'{where}.{suggest(name, names(columns))}")
 
 
 def numbered(name: str, taken: set[str], start: int = 2) -> str:

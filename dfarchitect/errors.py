@@ -1,7 +1,8 @@
 """Errors that a user can mend. They are shown as a message, never as a traceback."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -69,6 +70,15 @@ class RunError(UserError):
 
 class BreachError(RunError):
     """A monitored rule ended the run. Its alerts were sent and its history recorded, but no output was changed."""
+
+
+@contextmanager
+def blaming_setting(setting: SettingPath) -> Iterator[None]:
+    """Makes a mistake that is found in the block one of this setting."""
+    try:
+        yield
+    except UserError as error:
+        raise SettingError(setting, str(error)) from error
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -8,3 +8,9 @@ def counted(number: int, noun: str) -> str:
 def spoken(name: str) -> str:
     """The name of a column or a detail of ours, as a label."""
     return name.replace("_", " ").capitalize()
+
+
+def excerpt(value: str, most: int = 60) -> str:
+    """The start of a user's value, on one line, for a message to quote."""
+    line = " ".join(value.split())
+    return line if len(line) <= most else f"{line[:most]}…"

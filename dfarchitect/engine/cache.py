@@ -12,9 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import duckdb
-import platformdirs
 from pydantic import BaseModel
 
+from dfarchitect.cache_home import cache_home
 from dfarchitect.checksums import checksum
 from dfarchitect.engine.local import LocalSteps
 from dfarchitect.engine.report import NodeReport
@@ -37,9 +37,8 @@ class _Manifest(BaseModel):
 
 class Cache:
     def __init__(self, folder: Path | None = None, max_bytes: int = DEFAULT_MAX_BYTES) -> None:
-        home = folder or os.environ.get("DFARCHITECT_CACHE") or platformdirs.user_cache_path("dfarchitect", False)
         # A folder of our own, since clearing deletes it.
-        self.folder = Path(home).absolute() / "node-results"
+        self.folder = (folder.absolute() if folder else cache_home()) / "node-results"
         self.max_bytes = max_bytes
         self._in_use = self.folder / "in-use"
 

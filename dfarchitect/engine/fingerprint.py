@@ -10,6 +10,7 @@ from pathlib import Path
 
 from dfarchitect import __version__
 from dfarchitect.job.planned import PlannedNode
+from qkb import stamps
 from qkb.own.folder import DOMAINS
 
 
@@ -50,10 +51,9 @@ def file_stamp(path: Path) -> object:
         inside = sorted(entry for entry in path.iterdir() if entry.name != DOMAINS)
         files = (file for entry in inside for file in (entry, *sorted(entry.rglob("*"))))
         return [(str(file), file_stamp(file)) for file in files if file.is_file()]
-    status = path.stat()
     with path.open("rb") as file:  # Some file systems keep times to the second only.
         start = zlib.crc32(file.read(1 << 20))
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, start
+    return *stamps.file_stamp(path), start
 
 
 @cache

@@ -7,6 +7,7 @@ from dfarchitect.engine.counting import position_of
 from dfarchitect.engine.sql import select_text
 from dfarchitect.engine.steps import Anyhow, Steps
 from dfarchitect.engine.table import ROW, Table
+from dfarchitect.phrases import excerpt
 
 _QUOTED_CELLS = 2
 _LONGEST_QUOTE = 40
@@ -21,7 +22,9 @@ def first_rejection(steps: Steps, rejects: Table, inputs: Sequence[Table], sourc
         place = f"{source_unit} {cells['line']}" + (f" of {cells['file']}" if cells.get("file") else "")
     else:
         position = _position(steps, inputs[0], row_id, cells) if len(inputs) == 1 else None
-        quoted = [f"{name} '{_shortened(value)}'" for name, value in cells.items() if value][:_QUOTED_CELLS]
+        quoted = [f"{name} '{excerpt(value, _LONGEST_QUOTE)}'" for name, value in cells.items() if value][
+            :_QUOTED_CELLS
+        ]
         place = f"Row {position:,} of its input" if position else "A row"
         place += f" ({', '.join(quoted)})" if quoted else ""
     return f"{place} was rejected: {reason}."
@@ -36,8 +39,3 @@ def _position(steps: Steps, table: Table, row_id: int, cells: dict[str, str | No
     if found != [{name: cells[name] for name in names(shared)}]:
         return None
     return position_of(steps, table, row_id)
-
-
-def _shortened(value: str) -> str:
-    line = " ".join(value.split())
-    return line if len(line) <= _LONGEST_QUOTE else f"{line[:_LONGEST_QUOTE]}…"

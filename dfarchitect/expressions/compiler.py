@@ -16,7 +16,8 @@ from dfarchitect.expressions.mistakes import ExpressionError, place
 from dfarchitect.expressions.operands import Operands
 from dfarchitect.expressions.program import Program
 from dfarchitect.expressions.syntax import Term, parse
-from dfarchitect.expressions.values import MOST_DIGITS, NUMBERS, Kind, Value, column_value, text_constant
+from dfarchitect.expressions.values import NUMBERS, Kind, Value, column_value, text_constant
+from dfarchitect.relational.types import MOST_DIGITS
 
 _CASTS = {
     **dict.fromkeys(("VARCHAR", "TEXT", "STRING", "CHAR"), Kind.TEXT),

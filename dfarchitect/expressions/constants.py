@@ -6,7 +6,8 @@ from datetime import datetime, time
 from decimal import Decimal
 
 from dfarchitect.expressions.mistakes import ExpressionError
-from dfarchitect.expressions.values import MOMENTS, MOST_DIGITS, NUMBERS, WORKING_PLACES, Kind, Value, sql_type
+from dfarchitect.expressions.values import MOMENTS, NUMBERS, WORKING_PLACES, Kind, Value, sql_type
+from dfarchitect.relational.types import MOST_DIGITS
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.IGNORECASE | re.ASCII)
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?", re.ASCII)

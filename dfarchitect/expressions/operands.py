@@ -7,6 +7,7 @@ from dfarchitect.expressions.constants import apparent_kind, constant_as
 from dfarchitect.expressions.conversion import Converter
 from dfarchitect.expressions.mistakes import ExpressionError
 from dfarchitect.expressions.values import MOMENTS, NUMBERS, Kind, Value
+from dfarchitect.relational.types import MOST_DIGITS
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Operands(Converter):
     def widened(self, value: Value, places: int) -> Value:
         if value.kind is Kind.DECIMAL and value.places == places:
             return value
-        if value.written is not None and len(value.written) + places <= 38:
+        if value.written is not None and len(value.written) + places <= MOST_DIGITS:
             return replace(
                 value, sql=f"CAST('{value.written}' AS DECIMAL(38,{places}))", kind=Kind.DECIMAL, places=places
             )

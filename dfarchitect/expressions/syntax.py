@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
+from dfarchitect.engine.sql import literal
 from dfarchitect.expressions.dialect import SUBJECT, PlainSql
 from dfarchitect.expressions.mistakes import ExpressionError
 from dfarchitect.expressions.tokens import KEYWORDS, Token
@@ -76,8 +77,7 @@ def parse(expression: str) -> Term:
     plain = PlainSql(expression)
     with parser_connection().cursor() as cursor:
         # The SQL is of our own making. A parameter would make DuckDB import pandas.
-        quoted = plain.sql.replace("'", "''")
-        [(serialized,)] = cursor.execute(f"SELECT json_serialize_sql('{quoted}')").fetchall()
+        [(serialized,)] = cursor.execute(f"SELECT json_serialize_sql({literal(plain.sql)})").fetchall()
     try:
         parsed = json.loads(serialized)
     except RecursionError:
@@ -191,14 +191,14 @@ class _Reader:
             (token.at for token in self.plain.tokens if token.key == sign and token.at < start), default=otherwise
         )
 
-    def _constant(self, literal: Any, at: int) -> Term:
-        match literal["kind"]:
+    def _constant(self, constant: Any, at: int) -> Term:
+        match constant["kind"]:
             case "STRING":
-                return Term("text", at, self.plain.content(literal["text"]))
+                return Term("text", at, self.plain.content(constant["text"]))
             case "INTEGER" | "NUMERIC":
-                return Term("number", at, literal["text"])
+                return Term("number", at, constant["text"])
             case "BOOLEAN":
-                return Term("boolean", at, literal["text"].lower())
+                return Term("boolean", at, constant["text"].lower())
             case "NULL_LITERAL":
                 return Term("null", at)
         raise ExpressionError("This part of SQL cannot be used in an expression.", at)

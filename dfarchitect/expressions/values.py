@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from dfarchitect.columns import BOOLEAN, INTEGER, NUMBER, TEXT, Column
 from dfarchitect.engine.sql import identifier, literal
+from dfarchitect.relational.types import MOST_DIGITS, SMALL_INTEGERS
 
-MOST_DIGITS = 38
 WORKING_PLACES = 18
 """The decimal places with which a number from text is held, since its own are not known beforehand."""
 _SHOWN_CHARACTERS = 60
@@ -40,7 +40,6 @@ _TYPES = {
     Kind.BOOLEAN: BOOLEAN,
     Kind.INTERVAL: "INTERVAL",
 }
-_SMALL_INTEGERS = ("TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT", "UINTEGER")
 
 
 @dataclass(frozen=True)
@@ -101,7 +100,7 @@ def column_value(column: Column) -> Value:
         return Value(name, kind, label=column.name)
     if decimal := re.fullmatch(r"DECIMAL\(\d+, ?(\d+)\)|UBIGINT", column.type):
         kind, places = Kind.DECIMAL, int(decimal[1] or 0)
-    elif column.type in _SMALL_INTEGERS:
+    elif column.type in SMALL_INTEGERS:
         kind = Kind.INTEGER
     elif column.type == "FLOAT":
         kind, name = Kind.FLOAT, f"CAST({name} AS VARCHAR)"  # Widened directly, 0.1 would be 0.10000000149.

@@ -11,7 +11,7 @@ from dfarchitect.columns import BOOLEAN, INTEGER, NUMBER, TEXT
 _EXACT_INTEGERS = 2**53
 _TYPES = {bool: BOOLEAN, int: INTEGER, date: "DATE", datetime: "TIMESTAMP", time: "TIME", timedelta: "INTERVAL"}
 _WIDER = {NUMBER: INTEGER, "TIMESTAMP": "DATE", "INTERVAL": "TIME"}
-_ARROW = {
+ARROW_TYPES = {
     TEXT: pa.string(),
     BOOLEAN: pa.bool_(),
     INTEGER: pa.int64(),
@@ -50,7 +50,7 @@ def column_of(cells: Sequence[Any], kind: str) -> pa.Array:
         cells = [datetime.combine(cell, time()) if type(cell) is date else cell for cell in cells]
     elif kind == "INTERVAL":
         cells = [datetime.combine(date.min, cell) - datetime.min if type(cell) is time else cell for cell in cells]
-    return pa.array(cells, _ARROW[kind])
+    return pa.array(cells, ARROW_TYPES[kind])
 
 
 def cell_text(cell: object) -> str:

@@ -53,7 +53,7 @@ class DelimitedFiles(TableFile):
                 ids = pc.add(rows["line"], lines_before)
                 yield Batch(pa.table([ids, *cells], list(map(str, range(len(cells) + 1)))), rejects)
             self.warnings = earlier + ends.doubts(whole=not reader.truncated)
-            lines_before += reader.lines_read
+            lines_before += reader.next_line
             blank_rows += reader.blank_rows
             repeats += reader.repeated_headers
         if repeats:

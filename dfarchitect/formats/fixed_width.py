@@ -1,7 +1,6 @@
 """Reads and writes text whose fields are at fixed positions, counted in characters."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -17,12 +16,10 @@ from dfarchitect.errors import SettingError, UserError
 from dfarchitect.formats.compression import share_read
 from dfarchitect.formats.fixed_layout import Span, find_fixed_layout
 from dfarchitect.formats.table_ends import TableEnds
-from dfarchitect.formats.table_file import Batch, Reject, TableFile, batch_of, next_lines
+from dfarchitect.formats.table_file import BATCH_CELLS, Batch, Reject, TableFile, batch_of, next_lines
 from dfarchitect.formats.text_layout import first_lines
-from dfarchitect.formats.text_records import UNDECODED, open_text, read_line
+from dfarchitect.formats.text_records import UNDECODED, lines_of, open_text
 from dfarchitect.formats.text_writer import LineWriter
-
-_BATCH_CELLS = 200_000
 
 
 class FixedWidthFile(TableFile):
@@ -45,8 +42,8 @@ class FixedWidthFile(TableFile):
         ends = TableEnds("Line", "the file")
         try:
             with open_text(self._path, self._encoding) as file:
-                lines = islice(enumerate(iter(partial(read_line, file), ""), 1), self.layout.first_data_line - 1, None)
-                while chunk := next_lines(lines, wanted or _BATCH_CELLS // len(spans)):
+                lines = islice(enumerate(lines_of(file), 1), self.layout.first_data_line - 1, None)
+                while chunk := next_lines(lines, wanted or BATCH_CELLS // len(spans)):
                     good, rejects = {}, []
                     for number, line in chunk:
                         if not line.strip(" \f\x1a\r\n") or line.strip() == self._header:

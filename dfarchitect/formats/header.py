@@ -73,6 +73,11 @@ def is_usual_name(cell: str) -> bool:
     return len(cell) < 50 and bool(_COLUMN_NAME.fullmatch(cell.strip()))
 
 
+def can_repeat(header: Row) -> bool:
+    """Whether a later row like this header is no record. In a single column, a value may well equal its name."""
+    return len(header.filled) > 1 or any(map(is_usual_name, header.filled))
+
+
 def is_one_column(rows: Sequence[Row]) -> bool:
     """Whether a lone cell right above rows that split is their column's name, rather than a table's title."""
     top, first, below = rows[0], rows[1], rows[2:]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
@@ -16,15 +16,16 @@ from dfarchitect.engine.sql import as_text, cast, identifier, is_float, is_integ
 from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError
+from dfarchitect.formats.cells import ARROW_TYPES
 from dfarchitect.formats.compression import open_bytes, share_read
 from dfarchitect.formats.header import column_names
-from dfarchitect.formats.table_file import MAX_COLUMNS, Batch, Reject, TableFile, batch_of, next_lines, version_of
-from dfarchitect.formats.text_records import open_text, read_line
+from dfarchitect.formats.table_file import BATCH_CELLS, MAX_COLUMNS, Batch, Reject, TableFile, batch_of, next_lines
+from dfarchitect.formats.text_records import lines_of, open_text
 from dfarchitect.formats.text_writer import LineWriter
+from dfarchitect.relational.types import MOST_DIGITS
+from qkb.stamps import file_stamp
 
 SCAN_CHARACTERS = 8_000_000
-_BATCH_CELLS = 200_000
-_MAX_DIGITS = 38
 _LONG_NUMBER = re.compile(r"\bDECIMAL\((?:1[6-9]|[23]\d), ?\d+\)|\bU?HUGEINT\b")
 _ADVICE = "set 'scan whole file'"
 
@@ -75,21 +76,21 @@ class _Seen:
             return INTEGER
         if (self.places or self.has_exponent) and not self.needs_decimal:
             return NUMBER
-        fits = not self.has_exponent and self.digits + self.places <= _MAX_DIGITS
-        return f"DECIMAL({_MAX_DIGITS},{self.places})" if fits else TEXT
+        fits = not self.has_exponent and self.digits + self.places <= MOST_DIGITS
+        return f"DECIMAL({MOST_DIGITS},{self.places})" if fits else TEXT
 
 
 class JsonLines(TableFile):
     def __init__(self, path: Path, *, scan_whole_file: bool) -> None:
         super().__init__()
         self._path = path
-        self._types = _scan(path, version_of(path), None if scan_whole_file else SCAN_CHARACTERS)
+        self._types = _scan(path, file_stamp(path), None if scan_whole_file else SCAN_CHARACTERS)
         self.columns = tuple(map(Column, column_names(list(self._types)), self._types.values()))
 
     def batches(self, wanted: int | None = None) -> Iterator[Batch]:
         with _open(self._path) as file:
             lines = _lines(file, self._path)
-            while chunk := next_lines(lines, wanted or _BATCH_CELLS // len(self._types)):
+            while chunk := next_lines(lines, wanted or BATCH_CELLS // len(self._types)):
                 numbers, rows, rejects = [], [], []
                 for number, line in chunk:
                     try:
@@ -115,12 +116,12 @@ class JsonLines(TableFile):
 
 def _open(path: Path) -> TextIO:
     with open_bytes(path) as file:
-        return open_text(path, "utf-16" if file.read(2) in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
+        return open_text(path, json.detect_encoding(file.read(4)))
 
 
 def _lines(file: TextIO, path: Path) -> Iterator[tuple[int, str]]:
     try:
-        yield from ((n, line) for n, line in enumerate(iter(partial(read_line, file), ""), 1) if not line.isspace())
+        yield from ((n, line) for n, line in enumerate(lines_of(file), 1) if not line.isspace())
     except UnicodeError as error:
         raise SettingError(("path",), f"{path.name} is neither UTF-8 nor UTF-16 text.") from error
 
@@ -184,8 +185,7 @@ def _is_double(number: str) -> bool:
 
 
 def _arrow_type(kind: str) -> pa.DataType:
-    plain = {TEXT: pa.string(), BOOLEAN: pa.bool_(), INTEGER: pa.int64(), NUMBER: pa.float64()}
-    return plain[kind] if kind in plain else pa.decimal128(_MAX_DIGITS, _places(kind))
+    return ARROW_TYPES[kind] if kind in ARROW_TYPES else pa.decimal128(MOST_DIGITS, _places(kind))
 
 
 def _places(decimal_type: str) -> int:
@@ -204,7 +204,7 @@ def _cell(value: object, kind: str) -> object:
             return int(value)
         if kind == NUMBER and _is_double(value):
             return float(value)
-        if kind.startswith("DECIMAL") and plain and len(fraction) <= _places(kind) <= _MAX_DIGITS - len(whole):
+        if kind.startswith("DECIMAL") and plain and len(fraction) <= _places(kind) <= MOST_DIGITS - len(whole):
             return Decimal(value)
     raise ValueError(f"{_written(value)[:40]} does not fit the type {kind} that the first lines show; {_ADVICE}")
 

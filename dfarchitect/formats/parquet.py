@@ -27,9 +27,9 @@ from dfarchitect.formats.table_file import (
     require_few_columns,
     require_short_fields,
 )
+from dfarchitect.relational.types import MOST_DIGITS
 
 _BATCH_ROWS = 65_536
-_MAX_DIGITS = 38
 _TEXTS = (pa.string(), pa.large_string())
 _HAS_NO_PARQUET_TYPE = re.compile(r"\b(?:U?HUGEINT|INTERVAL|BIGNUM|BIT|TIME WITH TIME ZONE|ENUM\(|UNION\()")
 
@@ -99,7 +99,7 @@ def _held_as(kind: pa.DataType) -> pa.DataType:
     if pa.types.is_null(kind):
         return pa.string()
     if pa.types.is_decimal(kind):
-        return pa.decimal128(kind.precision, kind.scale) if kind.precision <= _MAX_DIGITS else pa.string()
+        return pa.decimal128(kind.precision, kind.scale) if kind.precision <= MOST_DIGITS else pa.string()
     if pa.types.is_duration(kind):
         return pa.duration("us")
     return pa.float32() if pa.types.is_float16(kind) else kind
@@ -143,7 +143,7 @@ def _stored_as(column: Column) -> tuple[str, str]:
     name = identifier(column.name)
     if column.type in ("HUGEINT", "UHUGEINT", "BIGNUM"):
         text = as_text(column)
-        return f"CAST({text} AS DECIMAL({_MAX_DIGITS}, 0))", f"length(ltrim({text}, '-')) > {_MAX_DIGITS}"
+        return f"CAST({text} AS DECIMAL({MOST_DIGITS}, 0))", f"length(ltrim({text}, '-')) > {MOST_DIGITS}"
     if column.type == "INTERVAL":
         return f"epoch_us({name})", f"regexp_matches({as_text(column)}, 'month|year')"
     if _HAS_NO_PARQUET_TYPE.search(column.type):

@@ -9,8 +9,9 @@ import pyarrow as pa
 
 from dfarchitect.formats.cells import cell_text
 from dfarchitect.formats.header import Row
+from dfarchitect.phrases import excerpt
 
-_FIRST_ROWS, _LAST_ROWS, _MOST_SHOWN = 20, 3, 60
+_FIRST_ROWS, _LAST_ROWS = 20, 3
 _AMOUNT = re.compile(r"[-+(]?(?:[$€£¥]|[A-Z]{3})? ?[-+]?\d[\d\s.,':]*(?:[$€£¥%]|[A-Za-z]{1,3})?\)?|-")
 _TOTAL = re.compile(
     r"(?:(?:grand|sub|overall|report)[ -]?)?"
@@ -45,7 +46,8 @@ class TableEnds:
         found += [(row, "an underline") for row in self._first[:1] if re.fullmatch("[-=_ ]+", "".join(row.filled))]
         found += [(row, "a total") for row in self._last if whole and _is_total(row, self._first)]
         return [
-            f"{self._unit} {row.line} of {self._place} looks like {what}, not a record: '{_shown(row)}'. "
+            f"{self._unit} {row.line} of {self._place} looks like {what}, not a record: "
+            f"'{excerpt(', '.join(row.filled))}'. "
             "It is read as data. To leave it out, delete it or add a Filter."
             for row, what in found
         ]
@@ -71,8 +73,3 @@ def _is_total(row: Row, first: list[Row]) -> bool:
     """Whether it has a label such as `Total`, and otherwise only amounts."""
     words = [cell for cell in row.filled if not _AMOUNT.fullmatch(cell)]
     return row.line != first[0].line and bool(words) and all(map(_TOTAL.fullmatch, words))
-
-
-def _shown(row: Row) -> str:
-    text = " ".join(", ".join(row.filled).split())
-    return text if len(text) <= _MOST_SHOWN else f"{text[:_MOST_SHOWN]}…"

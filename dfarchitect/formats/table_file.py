@@ -5,19 +5,19 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from dfarchitect.columns import INTEGER, Column, Columns
+from dfarchitect.columns import INTEGER, REASON, Column, Columns
 from dfarchitect.errors import SettingError
-from dfarchitect.formats.text_records import MAX_LINE_CHARACTERS
+from dfarchitect.formats.text_records import MAX_LINE_CHARACTERS, printable
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 MAX_COLUMNS = 5_000
+BATCH_CELLS = 200_000
 BATCH_BYTES = 12_000_000
-REJECT_COLUMNS = (Column("line", INTEGER), Column("text"), Column("reason"))
+REJECT_COLUMNS = (Column("line", INTEGER), Column("text"), REASON)
 
 
 class Batch(NamedTuple):
@@ -60,7 +60,7 @@ def batch_of(
     if not rejects:
         return Batch(rows)
     numbers, texts, reasons = zip(*rejects, strict=True)
-    shown = [text.rstrip("\r\n").encode(errors="surrogateescape").decode(errors="backslashreplace") for text in texts]
+    shown = list(map(printable, texts))
     return Batch(rows, pa.table({"row": numbers, "line": numbers, "text": shown, "reason": reasons}))
 
 
@@ -90,9 +90,3 @@ def require_short_fields(names: Iterable[str], columns: Iterable[pa.Array | pa.C
         if may_be_long and (longest := pc.max(pc.utf8_length(column)).as_py() or 0) > MAX_LINE_CHARACTERS:
             message = f"The column '{name}' of {file} has a field of {longest:,} characters."
             raise SettingError(("path",), f"{message} The limit is {MAX_LINE_CHARACTERS:,}.")
-
-
-def version_of(path: Path) -> tuple[int, ...]:
-    """Changes when the file does, and so keys what is remembered about it."""
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

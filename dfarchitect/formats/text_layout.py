@@ -4,14 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from dfarchitect.columns import name_key
 from dfarchitect.errors import SettingError
-from dfarchitect.formats.header import Header, Row, column_names, find_header, is_one_column, is_usual_name, usual_width
+from dfarchitect.formats.header import (
+    Header,
+    Row,
+    can_repeat,
+    column_names,
+    find_header,
+    is_one_column,
+    is_usual_name,
+    usual_width,
+)
 from dfarchitect.formats.table_file import require_few_columns
-from dfarchitect.formats.text_records import NO_SEPARATOR, Dialect, open_text, read_line, records
+from dfarchitect.formats.text_records import LINE_BREAK, NO_SEPARATOR, Dialect, lines_of, open_text, records
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"}
 _SAMPLE_LINES = 200
@@ -71,8 +79,6 @@ def find_layout(
     }
     if not columns:
         raise SettingError(("path",), f"{path.name} holds no table.")
-    # In a single column, a value may well equal the column's name.
-    can_repeat = header.present and (len(first.filled) > 1 or any(map(is_usual_name, first.filled)))
     return Layout(
         encoding=encoding,
         dialect=dialect,
@@ -81,7 +87,9 @@ def find_layout(
         columns=columns,
         widths=_widths(width, max(columns) + 1, data),
         titles=header.start,
-        header_cells={position: cells[position] for position in columns} if can_repeat else {},
+        header_cells={position: cells[position] for position in columns}
+        if header.present and can_repeat(first)
+        else {},
     )
 
 
@@ -90,7 +98,7 @@ def first_lines(path: Path, encoding: str, skipped: int) -> list[str]:
     filled = characters = 0
     try:
         with open_text(path, encoding) as file:
-            for line in iter(partial(read_line, file), ""):
+            for line in lines_of(file):
                 lines.append(line)
                 if len(lines) > skipped:
                     filled, characters = filled + bool(line.strip()), characters + len(line)
@@ -174,7 +182,7 @@ def _dialect(lines: Sequence[str], separator: str, quote: str | None) -> Dialect
 def _line_after(lines: Sequence[str], line: int, dialect: Dialect) -> int:
     """The line after the record that starts on `line`, which may hold quoted line breaks."""
     text = next(records(lines[line - 1 :], iter(()), dialect, line)).text
-    return line + len(re.findall(r"\r\n|\r|\n", text.rstrip("\r\n"))) + 1
+    return line + len(LINE_BREAK.findall(text.rstrip("\r\n"))) + 1
 
 
 def _widths(header_width: int, needed: int, data: Sequence[Row]) -> tuple[int, ...]:

@@ -1,9 +1,8 @@
 """Reads a delimited file's rows as text, a block at a time, and sets aside those that do not fit."""
 
 import io
-import re
 from collections.abc import Iterator, Sequence
-from functools import partial, reduce
+from functools import reduce
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -15,15 +14,23 @@ import pyarrow.csv
 from dfarchitect.errors import SettingError
 from dfarchitect.formats.compression import share_read
 from dfarchitect.formats.text_layout import Layout
-from dfarchitect.formats.text_records import UNDECODED, Record, open_text, read_line, records
+from dfarchitect.formats.text_records import (
+    LINE_BREAK,
+    UNDECODED,
+    Record,
+    lines_of,
+    open_text,
+    printable,
+    read_line,
+    records,
+)
 from dfarchitect.phrases import counted
 
 BLOCK_CHARACTERS = 4_000_000
 _HEAD_BLOCK_CHARACTERS = 100_000
 _AROUND_A_NAME = ' \t\f\ufeff"'
-_LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
-Batch = tuple[pa.Table, pa.Table]
+Block = tuple[pa.Table, pa.Table]
 """Rows as the line number and then the columns; and rejects as the line number, the text and the reason."""
 
 
@@ -36,19 +43,15 @@ class TextReader:
         self._path = path
         self._layout = layout
         self._pad_short_rows = pad_short_rows
-        self._line = layout.first_data_line
+        self.next_line = layout.first_data_line
         self._spare = sorted(set(range(max(layout.widths))) - set(layout.columns))
 
-    @property
-    def lines_read(self) -> int:
-        return self._line
-
-    def batches(self, limit: int | None = None) -> Iterator[Batch]:
+    def batches(self, limit: int | None = None) -> Iterator[Block]:
         """Every row, or the first `limit` rows."""
         size = BLOCK_CHARACTERS if limit is None else _HEAD_BLOCK_CHARACTERS
         try:
             with open_text(self._path, self._layout.encoding) as file:
-                for _ in range(self._line - 1):
+                for _ in range(self.next_line - 1):
                     read_line(file)
                 while block := file.read(size) + read_line(file):
                     rows, rejects = self._regular(block) or self._irregular(block, file)
@@ -62,7 +65,7 @@ class TextReader:
                     yield rows, rejects
         except UnicodeError as error:
             raise SettingError(
-                ("encoding",), f"After line {self._line - 1} the file is not {self._layout.encoding} text."
+                ("encoding",), f"After line {self.next_line - 1} the file is not {self._layout.encoding} text."
             ) from error
 
     def _without_headers(self, rows: pa.Table) -> pa.Table:
@@ -78,7 +81,7 @@ class TextReader:
         self.repeated_headers += repeats.num_rows
         return rows.filter(pc.invert(pc.is_in(rows["line"], repeats["line"].combine_chunks())))
 
-    def _regular(self, block: str) -> Batch | None:
+    def _regular(self, block: str) -> Block | None:
         """The quick way, for a block in which each line is one plain row. None for any other block."""
         dialect, width = self._layout.dialect, self._layout.widths[0]
         if dialect.padded or width == 1 or block.startswith("\ufeff") or not self._quotes_are_plain(block):
@@ -99,8 +102,8 @@ class TextReader:
             return None
         if any(table[position].null_count < table.num_rows for position in self._spare) or _has_blank_row(table):
             return None
-        lines = np.arange(self._line, self._line + table.num_rows)
-        self._line += table.num_rows
+        lines = np.arange(self.next_line, self.next_line + table.num_rows)
+        self.next_line += table.num_rows
         return self._table(lines, [table[position] for position in self._layout.columns]), _rejects([])
 
     def _quotes_are_plain(self, block: str) -> bool:
@@ -114,21 +117,20 @@ class TextReader:
         content = pa.array([block.encode(errors="replace")], pa.binary()).cast(pa.string())
         return bool(pc.match_substring_regex(content, rf"\A{field}(?:[{separator}\r\n]{field})*\z")[0].as_py())
 
-    def _irregular(self, block: str, file: TextIO) -> Batch:
+    def _irregular(self, block: str, file: TextIO) -> Block:
         layout = self._layout
         lines, rows, rejects = [], [], []
-        more = iter(partial(read_line, file), "")
-        for record in records(io.StringIO(block, newline=""), more, layout.dialect, self._line):
+        more = lines_of(file)
+        for record in records(io.StringIO(block, newline=""), more, layout.dialect, self.next_line):
             # A lone "" is how writers mark a missing value in a table with one column.
             if record.is_blank and not (layout.widths[0] == 1 and record.cells):
                 self.blank_rows += 1
             elif reason := self._fault(record):
-                text = record.text.rstrip("\r\n").encode(errors="surrogateescape")
-                rejects.append((record.line, text.decode(errors="backslashreplace"), reason))
+                rejects.append((record.line, printable(record.text), reason))
             else:
                 lines.append(record.line)
                 rows.append(record.cells or [])
-        self._line = record.line + len(_LINE_BREAK.findall(record.text))
+        self.next_line = record.line + len(LINE_BREAK.findall(record.text))
         columns = [
             pa.array([(row[position] or None) if position < len(row) else None for row in rows], pa.string())
             for position in layout.columns

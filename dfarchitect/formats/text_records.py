@@ -6,6 +6,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -14,6 +15,7 @@ from dfarchitect.formats.compression import open_bytes
 
 MAX_LINE_CHARACTERS = 16_000_000
 UNDECODED = re.compile("[\udc80-\udcff]")
+LINE_BREAK = re.compile(r"\r\n|\r|\n")
 NO_SEPARATOR = "\x1f"
 """Stands for the separator of a file with one column."""
 
@@ -50,6 +52,15 @@ def read_line(file: TextIO) -> str:
     if len(line) > MAX_LINE_CHARACTERS:
         raise UserError(f"The file has a line of over {MAX_LINE_CHARACTERS:,} characters. Is it delimited text?")
     return line
+
+
+def lines_of(file: TextIO) -> Iterator[str]:
+    return iter(partial(read_line, file), "")
+
+
+def printable(line: str) -> str:
+    """A rejected line, with the bytes that did not fit the encoding as escapes."""
+    return line.rstrip("\r\n").encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def records(lines: Iterable[str], more: Iterator[str], dialect: Dialect, first_line: int) -> Iterator[Record]:

@@ -17,22 +17,22 @@ from dfarchitect.errors import SettingError, suggest
 from dfarchitect.formats import ods_survey, xls_survey, xlsx_survey
 from dfarchitect.formats.cells import cell_text, column_of, common_type, types_of
 from dfarchitect.formats.compression import require_small_archive
-from dfarchitect.formats.header import Header, Row, column_names, find_header, is_usual_name
+from dfarchitect.formats.header import Header, Row, can_repeat, column_names, find_header, is_usual_name
 from dfarchitect.formats.number_formats import Corrections
 from dfarchitect.formats.table_ends import TableEnds
 from dfarchitect.formats.table_file import (
+    BATCH_CELLS,
     Batch,
     TableFile,
     batch_of,
     require_few_columns,
     require_short_fields,
-    version_of,
 )
 from dfarchitect.formats.text_layout import is_markup
+from qkb.stamps import file_stamp
 
 _SAMPLE_ROWS = 200
 _MOST_COVER_LINES = 5
-_BATCH_CELLS = 200_000
 _NumberedRow = tuple[int, list[Any]]
 
 
@@ -48,7 +48,7 @@ class Sheet(TableFile):
 
     def __init__(self, path: Path, sheet: str | None, header_row: int | None, wanted: Sequence[str] = ()) -> None:
         super().__init__()
-        found = _contents(path, version_of(path), sheet, header_row, frozenset(map(name_key, wanted)))
+        found = _contents(path, file_stamp(path), sheet, header_row, frozenset(map(name_key, wanted)))
         self.columns, self._batches = found.columns, found.batches
         self.details, self.notes = dict(found.details), list(found.notes)
 
@@ -63,7 +63,7 @@ class Sheet(TableFile):
 
 
 def sheet_names(path: Path) -> tuple[str, ...]:
-    return _sheet_names(path, version_of(path))
+    return _sheet_names(path, file_stamp(path))
 
 
 def visible_sheet_names(path: Path) -> list[str]:
@@ -210,13 +210,12 @@ def _contents(
     header, top = _header(_rows(sheet, corrections, header_row or 1), header_row, sheet.name)
     require_few_columns(len(top.filled), path.name)
     titles = list(top.cells) if header.present else [""] * len(top.cells)
-    can_repeat = header.present and (len(top.filled) > 1 or any(map(is_usual_name, top.filled)))
-    repeated = [title or None for title in titles] if can_repeat else None
+    repeated = [title or None for title in titles] if header.present and can_repeat(top) else None
     repeats: set[int] = set()
 
     def chunks() -> Iterator[tuple[list[int], list[tuple[Any, ...]]]]:
         rows = _rows(sheet, corrections, top.line + header.present)
-        while chunk := list(islice(rows, _BATCH_CELLS // len(titles))):
+        while chunk := list(islice(rows, BATCH_CELLS // len(titles))):
             repeats.update(number for number, cells in chunk if cells == repeated)
             if kept := [row for row in chunk if row[0] not in repeats]:
                 yield [number for number, _ in kept], list(zip(*(cells for _, cells in kept), strict=True))

@@ -7,8 +7,8 @@ from dfarchitect.columns import INTEGER, NUMBER, TEXT
 from dfarchitect.engine.sql import is_float
 
 MOST_DIGITS = 38
-_SMALL_INTEGERS = {"TINYINT": 3, "UTINYINT": 3, "SMALLINT": 5, "USMALLINT": 5, "INTEGER": 10, "UINTEGER": 10}
-_INTEGERS = _SMALL_INTEGERS | {INTEGER: 19, "UBIGINT": 20, "HUGEINT": MOST_DIGITS, "UHUGEINT": MOST_DIGITS}
+SMALL_INTEGERS = {"TINYINT": 3, "UTINYINT": 3, "SMALLINT": 5, "USMALLINT": 5, "INTEGER": 10, "UINTEGER": 10}
+_INTEGERS = SMALL_INTEGERS | {INTEGER: 19, "UBIGINT": 20, "HUGEINT": MOST_DIGITS, "UHUGEINT": MOST_DIGITS}
 _MOMENTS = {"DATE", "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS"}
 
 
@@ -36,9 +36,9 @@ def common_type(types: Iterable[str]) -> str:
     kinds = set(types)
     if len(kinds) == 1:
         return kinds.pop()
-    if kinds <= {*_SMALL_INTEGERS, INTEGER}:
+    if kinds <= {*SMALL_INTEGERS, INTEGER}:
         return INTEGER
-    if kinds <= {*_SMALL_INTEGERS, NUMBER, "FLOAT"}:
+    if kinds <= {*SMALL_INTEGERS, NUMBER, "FLOAT"}:
         return NUMBER
     if kinds <= _MOMENTS:
         return "TIMESTAMP"

@@ -59,7 +59,7 @@ def test_wide_rows_come_in_small_batches(steps):
 
 def test_rejected_lines_do_not_pile_up_in_memory(bench, monkeypatch):
     bench.file("in.jsonl", '{"a": 1}\n' + f"{'x' * 200}\n" * 5_000)
-    monkeypatch.setattr("dfarchitect.formats.json_lines._BATCH_CELLS", 100)
+    monkeypatch.setattr("dfarchitect.formats.json_lines.BATCH_CELLS", 100)
     monkeypatch.setattr("dfarchitect.engine.held_rows._BYTES_IN_MEMORY", 1_000)
     held, load = [], LocalSteps.load
 

@@ -72,11 +72,11 @@ class Function:
         return needed <= count and (count <= len(parameters) or "…" in parameters)
 
 
-def as_in_sql(result: Kind, *kinds: Kind, name: str = "") -> Callable[[Call], Value]:
+def as_in_sql(result: Kind, *kinds: Kind) -> Callable[[Call], Value]:
     """DuckDB's function of the same name, with its arguments brought to these kinds."""
 
     def build(call: Call) -> Value:
         values = call.need(*kinds)
-        return call.attempt(f'"{name or call.name}"({", ".join(value.sql for value in values)})', result, *values)
+        return call.attempt(f'"{call.name}"({", ".join(value.sql for value in values)})', result, *values)
 
     return build

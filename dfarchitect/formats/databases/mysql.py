@@ -11,7 +11,16 @@ import sqlalchemy as sa
 
 from dfarchitect.connections.kinds import Database
 from dfarchitect.errors import UserError
-from dfarchitect.formats.databases.server import CONNECT_SECONDS, LOCK_SECONDS, Rows, Selection, Server, TableName
+from dfarchitect.formats.databases.server import (
+    AS_WRITTEN,
+    CONNECT_SECONDS,
+    LOCK_SECONDS,
+    STREAMED,
+    Rows,
+    Selection,
+    Server,
+    TableName,
+)
 from dfarchitect.formats.databases.sql_types import Family, SqlType
 from dfarchitect.formats.databases.values import UnfitError, converter
 
@@ -96,7 +105,7 @@ class Mysql(Server):
         # Integers come as text, in which a ZEROFILL column keeps its zeros.
         usual = {code: self.raw.decoders.pop(code) for code in _INTEGERS}
         try:
-            result = self.link.exec_driver_sql(sql, execution_options={"no_parameters": True, "stream_results": True})
+            result = self.link.exec_driver_sql(sql, execution_options=STREAMED)
         finally:
             self.raw.decoders.update(usual)
         types = [_CODED_TYPES.get(column[1]) for column in result.cursor.description]  # type: ignore[call-overload]
@@ -120,7 +129,7 @@ class Mysql(Server):
     def _aside(self, sql: str) -> None:
         with self.link.engine.connect() as other:
             for statement in (_SETTINGS, sql):
-                other.exec_driver_sql(statement, execution_options={"no_parameters": True})
+                other.exec_driver_sql(statement, execution_options=AS_WRITTEN)
 
     def converter(self, kind: SqlType) -> Callable[[str], Any]:
         if kind.declared.startswith(("ENUM", "SET")):

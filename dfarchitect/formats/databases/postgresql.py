@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 import sqlalchemy as sa
 
 from dfarchitect.connections.kinds import Database
+from dfarchitect.engine.sql import literal
 from dfarchitect.errors import UserError
 from dfarchitect.formats.databases.server import CONNECT_SECONDS, LOCK_SECONDS, Rows, Selection, Server, TableName
 from dfarchitect.formats.databases.sql_types import Family, SqlType
@@ -89,7 +90,7 @@ class Postgresql(Server):
         return list(self.run(sql).scalars())
 
     def _oid(self, table: TableName) -> str:
-        return "'" + self.quoted(table).replace("'", "''") + "'::regclass::oid"
+        return f"{literal(self.quoted(table))}::regclass::oid"
 
     def create(self, table: TableName, columns: Mapping[str, SqlType], key: Sequence[str]) -> None:
         for name in (table.name, *columns):

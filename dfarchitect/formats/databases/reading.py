@@ -20,9 +20,9 @@ from dfarchitect.formats.databases.server import Selection, Server, TableName
 from dfarchitect.formats.databases.session import Session
 from dfarchitect.formats.databases.sql_types import Family, SqlType
 from dfarchitect.formats.databases.values import shortest_single, spelt
+from dfarchitect.relational.types import MOST_DIGITS
 
 _BATCH_ROWS = 10_000
-_MOST_DIGITS = 38
 _ANY_DECIMAL = "DECIMAL"
 _CANDIDATES: dict[Family, tuple[str, ...]] = {
     "integer": ("BIGINT", _ANY_DECIMAL, "DOUBLE"),
@@ -162,8 +162,8 @@ def _distinct(names: Sequence[str]) -> list[str]:
 
 def _candidates(kind: SqlType | None, seen: set[type], scale: int) -> list[str]:
     family = kind.family if kind and kind.family != "other" else _FAMILY_OF.get(frozenset(seen), "text")
-    found = [f"DECIMAL({_MOST_DIGITS},{scale})" if c == _ANY_DECIMAL else c for c in _CANDIDATES.get(family, ())]
-    if kind and family == "decimal" and kind.size and 0 <= (kind.scale or 0) <= kind.size <= _MOST_DIGITS:
+    found = [f"DECIMAL({MOST_DIGITS},{scale})" if c == _ANY_DECIMAL else c for c in _CANDIDATES.get(family, ())]
+    if kind and family == "decimal" and kind.size and 0 <= (kind.scale or 0) <= kind.size <= MOST_DIGITS:
         found.insert(0, f"DECIMAL({kind.size},{kind.scale})")
     return [*found, "DOUBLE"] if family == "decimal" and float in seen else found
 
@@ -171,9 +171,9 @@ def _candidates(kind: SqlType | None, seen: set[type], scale: int) -> list[str]:
 def _type_of(steps: Steps, table: Table, column: str, kind: SqlType | None, seen: set[type]) -> str | None:
     """None if the values fit no type that they should."""
     scale = 0
-    if f"DECIMAL({_MOST_DIGITS},0)" in _candidates(kind, seen, 0):
+    if f"DECIMAL({MOST_DIGITS},0)" in _candidates(kind, seen, 0):
         longest = steps.collect(f"SELECT max(length(split_part({column}, '.', 2))) FROM t", t=Anyhow(table))
-        scale = min(_MOST_DIGITS, max(filter(None, longest[0].to_pylist()), default=0))
+        scale = min(MOST_DIGITS, max(filter(None, longest[0].to_pylist()), default=0))
     candidates = _candidates(kind, seen, scale)
     for candidate in candidates:
         shape = _SHAPES.get(candidate) or rf"{_WHOLE}(\.\d{{0,{candidate[:-1].partition(',')[2]}}}0*)?"

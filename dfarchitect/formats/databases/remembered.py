@@ -2,13 +2,11 @@
 
 import hashlib
 import json
-import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-
+from dfarchitect.cache_home import cache_home
 from dfarchitect.columns import Column, Columns
 from dfarchitect.errors import UserError
 from dfarchitect.staging import write_whole
@@ -35,5 +33,4 @@ def _file(source: object) -> Path:
 
 
 def _folder() -> Path:
-    home = os.environ.get("DFARCHITECT_CACHE") or platformdirs.user_cache_path("dfarchitect", False)
-    return Path(home, "database-columns")
+    return cache_home() / "database-columns"

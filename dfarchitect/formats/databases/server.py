@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from dfarchitect.columns import name_key
 from dfarchitect.connections.kinds import Database
+from dfarchitect.engine.sql import identifier
 from dfarchitect.errors import SettingError, suggest
 from dfarchitect.formats.databases.query import names_in
 from dfarchitect.formats.databases.sql_types import Family, SqlType, parse_type
@@ -18,6 +19,9 @@ from dfarchitect.formats.databases.values import converter
 
 CONNECT_SECONDS = 10
 LOCK_SECONDS = 30
+AS_WRITTEN: dict[str, Any] = {"no_parameters": True}
+"""So that a % in a name or a text is not taken for a parameter."""
+STREAMED: dict[str, Any] = {**AS_WRITTEN, "stream_results": True}
 Rows = Sequence[Sequence[Any]]
 
 
@@ -77,10 +81,10 @@ class Server:
         self.link.rollback()
 
     def run(self, sql: str) -> sa.CursorResult[Any]:
-        return self.link.exec_driver_sql(sql, execution_options={"no_parameters": True})
+        return self.link.exec_driver_sql(sql, execution_options=AS_WRITTEN)
 
     def quote(self, name: str) -> str:
-        return '"' + name.replace('"', '""') + '"'
+        return identifier(name)
 
     def quoted(self, table: TableName) -> str:
         return ".".join(self.quote(part) for part in (table.schema, table.name) if part)
@@ -138,7 +142,7 @@ class Server:
         return "*"
 
     def select(self, sql: str, batch_rows: int) -> Selection:
-        result = self.link.exec_driver_sql(sql, execution_options={"no_parameters": True, "stream_results": True})
+        result = self.link.exec_driver_sql(sql, execution_options=STREAMED)
         names = list(result.keys())
         return Selection(names, [None] * len(names), result.partitions(batch_rows))
 

@@ -1,7 +1,6 @@
 """Opens a directory, or a source file by way of an index in the user's cache."""
 
 import hashlib
-import os
 import threading
 import time
 import zlib
@@ -10,8 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import platformdirs
-
+from dfarchitect.cache_home import cache_home
 from dfarchitect.checksums import stamp_of
 from dfarchitect.errors import UserError, require_file
 from dfarchitect.full_disk import is_full
@@ -64,8 +62,7 @@ def release(path: Path) -> None:
 
 
 def cache_folder() -> Path:
-    home = os.environ.get("DFARCHITECT_CACHE") or platformdirs.user_cache_path("dfarchitect", False)
-    return Path(home).absolute() / "directories"
+    return cache_home() / "directories"
 
 
 def forget_indexes() -> int:
