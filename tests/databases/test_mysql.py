@@ -29,7 +29,7 @@ def test_values_come_back_as_they_were_written(database):
 )
 def test_a_value_that_the_server_would_reinterpret_is_refused(database, declared, value):
     database.sql(f"CREATE TABLE t (id INT, v {declared})")
-    with pytest.raises(dfarchitect.RunError, match="Row 2 does not fit the column 'v'"):
+    with pytest.raises(dfarchitect.RunError, match="Row 1 does not fit the column 'v'"):
         database.write([["id", "v"], ["1", value]], table="t", mode="append")
 
 

@@ -34,6 +34,14 @@ def test_modes(database, mode, first_id, after, counts):
     assert tuple(report.nodes[1].details[name] for name in ("inserted", "updated", "deleted")) == counts
 
 
+def test_a_row_is_named_by_its_place_whatever_came_before(bench):
+    bench.file("in.csv", "Parts\n\nid,name\n1,Oren\n2,Ada\n\n3,Wren\n3,Ilse\n")
+    later = node("later", "filter", "read", condition="[id] > 1")
+    write = node("write", "database_output", "later", path="out.sqlite", table="t", key=["id"])
+    with pytest.raises(UserError, match="Rows 2 and 3 have the same id"):
+        bench.run(READ, later, write)
+
+
 def test_by_default_an_existing_table_is_left_alone(database):
     database.sql(*PEOPLE)
     with pytest.raises(UserError, match="node 'write', setting 'mode': The table 'people' exists already"):
@@ -144,15 +152,15 @@ def test_a_value_that_the_column_cannot_hold_is_refused(database, declared, good
 )
 def test_a_servers_own_silent_changes_are_refused(database, declared, bad):
     database.sql(*["CREATE DOMAIN cents AS numeric(9,2)"] * (declared == "cents"), f"CREATE TABLE t (v {declared})")
-    with pytest.raises(UserError, match="Row 2 does not fit the column 'v'"):
+    with pytest.raises(UserError, match="Row 1 does not fit the column 'v'"):
         database.write([["v"], [bad]], table="t", mode="append")
 
 
 @pytest.mark.parametrize(
     ("rows", "key", "why"),
     [
-        ([["id", "name"], [3, "Wren"], [3, "Ilse"]], [], "Rows 2 and 3 have the same id"),
-        ([["id", "name"], ["", "Wren"]], [], "Row 2 has no value for id"),
+        ([["id", "name"], [3, "Wren"], [3, "Ilse"]], [], "Rows 1 and 2 have the same id"),
+        ([["id", "name"], ["", "Wren"]], [], "Row 1 has no value for id"),
         ([["name", "city"], ["Wren", "Reno"]], [], "rows lack 'id'"),
         ([["id", "name"], [3, "Wren"]], ["name"], "has none on these columns"),
         ([["id", "nmae"], [3, "Wren"]], [], "no column 'nmae'. Did you mean 'name'"),

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from dfarchitect.columns import Column, name_key, names
 from dfarchitect.connections import kinds, store
 from dfarchitect.connections.permission import require_permission
+from dfarchitect.engine.counting import position_of
 from dfarchitect.engine.sql import as_text, identifier, identifiers
 from dfarchitect.engine.steps import ByKey, Steps
 from dfarchitect.engine.table import ROW, Table
@@ -146,7 +147,8 @@ def _require_unique(steps: Steps, rows: Table, key: Sequence[str]) -> None:
                 HAVING count(*) > 1 OR {missing} ORDER BY 1 LIMIT 1"""
     faults = steps.collect(query, t=ByKey(rows, key))
     if faults.num_rows:
-        first, last, is_missing = min(zip(*(column.to_pylist() for column in faults.columns), strict=True))
+        first_id, last_id, is_missing = min(zip(*(column.to_pylist() for column in faults.columns), strict=True))
+        first, last = (f"{position_of(steps, rows, row_id):,}" for row_id in (first_id, last_id))
         fault = f"Row {first} has no value for" if is_missing else f"Rows {first} and {last} have the same"
         raise SettingError(("key",), f"{fault} {', '.join(key)}, which must identify each row.")
 
@@ -163,7 +165,8 @@ def _converted(steps: Steps, rows: Table, server: Server, targets: Mapping[str, 
                         values[n] = None if text is None else convert(text)
                     except UnfitError as error:
                         shown = text if len(text) <= 60 else f"{text[:60]}…"
-                        place = f"Row {ids[n]} does not fit the column '{name}' ({kind.declared})"
+                        row = position_of(steps, rows, ids[n])
+                        place = f"Row {row:,} does not fit the column '{name}' ({kind.declared})"
                         raise UserError(f"{place}: '{shown}' {error}.") from None
             yield list(zip(*given, strict=True))
 
