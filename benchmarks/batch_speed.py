@@ -3,17 +3,16 @@
 import argparse
 import os
 import shutil
-import statistics
-import sys
 import tempfile
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from math import comb
 from pathlib import Path
 
-from benchmarks.pair_scores import read_rows, score
+from benchmarks.csv_files import read_rows
+from benchmarks.pair_scores import score
 from benchmarks.people import people
-from benchmarks.processes import Usage, measure
+from benchmarks.processes import PRODUCT, Usage, measure, medians_of
 
 
 def main() -> None:
@@ -45,7 +44,7 @@ def main() -> None:
         new = {row["id"] for row in read_rows(scratch / "batch.csv")}
         with (scratch / "batch.csv").open("ab") as batch:
             batch.write((scratch / "first.csv").read_bytes().partition(b"\n")[2])
-        medians = {name: Usage(*map(statistics.median, zip(*found, strict=True))) for name, found in runs.items()}
+        medians = medians_of(runs)
         for name, (wall, cpu, memory) in medians.items():
             print(f"{name:<26} {wall:5.1f} s  {cpu:5.1f} CPU s  {memory:6,.0f} MB")
         for name in ("full run", "batch"):
@@ -60,7 +59,7 @@ def main() -> None:
 
 
 def _dedupe(output: Path, *words: object) -> Usage:
-    return measure(sys.executable, "-m", "dfarchitect", "dedupe", *words, "--quiet", "-o", output)
+    return measure(*PRODUCT, "dedupe", *words, "--quiet", "-o", output)
 
 
 def _f1_with(new: set[str], truth_file: Path, clusters_file: Path) -> float:

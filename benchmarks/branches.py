@@ -1,12 +1,12 @@
 """What running branches at once gains: one job of two branches, with one node at a time and with one for each core."""
 
 import argparse
-import json
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.jobs import write_job
 from benchmarks.people import people
 from dfarchitect.engine.executor import Options
 from dfarchitect.engine.report import sha256
@@ -32,8 +32,7 @@ def _branch(node_type: str, source: Path) -> list[dict[str, object]]:
 def _run(source: Path, threads: int | None) -> tuple[float, float, tuple[str, ...]]:
     """The seconds on the clock and of this process's CPU, and the outputs' checksums."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "branches.dfjob"
-        path.write_text(json.dumps({"format": 1, "nodes": [one for work in _WORK for one in _branch(work, source)]}))
+        path = write_job(Path(folder, "branches.dfjob"), (one for work in _WORK for one in _branch(work, source)))
         started, used = time.perf_counter(), time.process_time()
         report = run_plan(make_plan(load(path), path), Options(threads=threads), delivers=False)
         seconds, cpu = time.perf_counter() - started, time.process_time() - used

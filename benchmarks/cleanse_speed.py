@@ -9,7 +9,6 @@ uv run python -m benchmarks.cleanse_speed [--rows N] [--mistyped SHARE]
 import argparse
 import csv
 import random
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -21,26 +20,14 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.utils import default_process
 
 from benchmarks.domain_values import distinct, firm, mistyped, town
-from benchmarks.processes import measure
-from dfarchitect.job.file import save
-from dfarchitect.job.model import Job
+from benchmarks.jobs import write_file_job
+from benchmarks.processes import PRODUCT, measure
 from qkb.domains.draft import DomainDraft
 from qkb.domains.model import Domain, Value
 
 _NEW_SHARE = 0.01
 # ratio is rapidfuzz's fastest scorer, and the cutoff lets it skip choices. Its default, WRatio, is far slower.
 _SCORERS = {"ratio, cutoff 80": (fuzz.ratio, 80), "OSA, cutoff 0.7": (OSA.normalized_similarity, 0.7)}
-
-
-def _job(folder: Path) -> Path:
-    settings = {"knowledge": "knowledge", "fields": [{"column": "value", "domain": "values"}]}
-    nodes = [
-        {"id": "read", "type": "text_input", "settings": {"path": "in.csv"}},
-        {"id": "cleanse", "type": "cleanse", "inputs": {"in": "read"}, "settings": settings},
-        {"id": "write", "type": "text_output", "inputs": {"in": "cleanse"}, "settings": {"path": "out.csv"}},
-    ]
-    save(Job.model_validate({"format": 1, "nodes": nodes}), folder / "cleanse.dfjob")
-    return folder / "cleanse.dfjob"
 
 
 def compare(kind: str, make: Callable[[random.Random], str], arguments: argparse.Namespace, folder: Path) -> None:
@@ -61,7 +48,8 @@ def compare(kind: str, make: Callable[[random.Random], str], arguments: argparse
     with DomainDraft(folder / "knowledge") as draft:
         draft.put(Domain("values", values=tuple(map(Value, values))))
         draft.publish()
-    usage = measure(sys.executable, "-m", "dfarchitect", "run", _job(folder), "--quiet")
+    settings = {"knowledge": "knowledge", "fields": [{"column": "value", "domain": "values"}]}
+    usage = measure(*PRODUCT, "run", write_file_job(folder, ("cleanse", settings)), "--quiet")
 
     sample = rng.sample(sorted(meant), min(arguments.sample, len(meant)))
     listed = set(values)

@@ -2,16 +2,12 @@
 
 import argparse
 import filecmp
-import statistics
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks.people import people
-from benchmarks.processes import Usage, measure
-
-_PRODUCT = (sys.executable, "-m", "dfarchitect")
+from benchmarks.processes import PRODUCT, Usage, measure, medians_of
 
 
 def main() -> None:
@@ -23,15 +19,15 @@ def main() -> None:
     runs: dict[str, list[Usage]] = {"local": [], "dask": []}
     with tempfile.TemporaryDirectory() as scratch:
         job, output, expected = (Path(scratch) / name for name in ("dedupe.dfjob", "out.csv", "expected.csv"))
-        subprocess.run([*_PRODUCT, "dedupe", records, "--quiet", "-o", output, "--save-job", job], check=True)
+        subprocess.run([*PRODUCT, "dedupe", records, "--quiet", "-o", output, "--save-job", job], check=True)
         output.rename(expected)
         for _ in range(arguments.rounds):
             for name, options in (("local", ()), ("dask", ("--scheduler", "local"))):
-                runs[name].append(measure(*_PRODUCT, "run", job, "--quiet", *options))
+                runs[name].append(measure(*PRODUCT, "run", job, "--quiet", *options))
                 if not filecmp.cmp(output, expected, shallow=False):
                     raise SystemExit(f"The {name} run wrote other bytes.")
                 output.unlink()
-    medians = {name: Usage(*map(statistics.median, zip(*found, strict=True))) for name, found in runs.items()}
+    medians = medians_of(runs)
     for name, (wall, cpu, memory) in medians.items():
         print(f"{name:<6} {wall:.1f} s  {cpu:.1f} CPU s  {memory:,.0f} MB")
     ratio = medians["dask"].cpu_seconds / medians["local"].cpu_seconds

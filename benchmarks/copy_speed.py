@@ -1,17 +1,14 @@
 """Copying a CSV file through a job, beside plain DuckDB: whole processes, taking turns, with no cache."""
 
 import argparse
-import compileall
-import statistics
 import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.jobs import write_chain
 from benchmarks.people import people
-from benchmarks.processes import Usage, measure
+from benchmarks.processes import PRODUCT, compile_product, in_turns, measure
 from dfarchitect.engine.database import default_megabytes
-from dfarchitect.job.file import save
-from dfarchitect.job.model import Job, JobNode
 
 _PLAIN_DUCKDB = "import duckdb, sys; duckdb.read_csv(sys.argv[1], all_varchar=True).write_csv(sys.argv[2])"
 
@@ -23,16 +20,14 @@ def main() -> None:
     parser.add_argument("--large", type=int, default=10, help="how many times the rows to copy for peak memory, or 0")
     arguments = parser.parse_args()
     source = people(arguments.rows) / "records.csv"
-    for package in ("dfarchitect", "nodes", "qkb"):  # As an install does, and as DuckDB's is.
-        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
+    compile_product()
     with tempfile.TemporaryDirectory() as scratch:
         ours, theirs, large = (Path(scratch, name) for name in ("ours.csv", "theirs.csv", "large.csv"))
         commands = {"dfarchitect": _copy(source, ours), "duckdb": (sys.executable, "-c", _PLAIN_DUCKDB, source, theirs)}
-        runs = [[measure(*command) for command in commands.values()] for _ in range(arguments.rounds)]
-        medians = [Usage(*map(statistics.median, zip(*found, strict=True))) for found in zip(*runs, strict=True)]
-        for name, (wall, cpu, memory) in zip(commands, medians, strict=True):
+        medians = in_turns(commands, arguments.rounds)
+        for name, (wall, cpu, memory) in medians.items():
             print(f"{name:<12} {wall:.2f} s  {cpu:.2f} CPU s  {memory:,.0f} MB")
-        wall, cpu, _ = (one / other for one, other in zip(*medians, strict=True))
+        wall, cpu, _ = (one / other for one, other in zip(*medians.values(), strict=True))
         print(f"Against DuckDB: {wall:.2f} times its time, {cpu:.2f} times its CPU time.")
         if ours.read_bytes() != source.read_bytes().replace(b"\r\n", b"\n"):
             raise SystemExit("The copy differs from its source.")
@@ -46,10 +41,8 @@ def main() -> None:
 
 
 def _copy(source: Path, target: Path) -> tuple[object, ...]:
-    read = JobNode(id="read", type="text_input", settings={"path": str(source)})
-    write = JobNode(id="write", type="text_output", inputs={"in": "read"}, settings={"path": str(target)})
-    save(Job(nodes=(read, write)), job := target.with_name(f"{source.stem}.dfjob"))
-    return sys.executable, "-m", "dfarchitect", "run", job, "--quiet"
+    read, write = ("text_input", {"path": str(source)}), ("text_output", {"path": str(target)})
+    return *PRODUCT, "run", write_chain(target.with_name(f"{source.stem}.dfjob"), read, write), "--quiet"
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """`dfarchitect dedupe` on 1,000,000 and 10,000,000 generated people: as they are, and with a tenth in one crowd."""
 
 import argparse
-import sys
 import tempfile
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import duckdb
 
 from benchmarks.many_people import many_people, skewed_people
 from benchmarks.pair_scores import Scores
-from benchmarks.processes import measure
+from benchmarks.processes import PRODUCT, measure
 
 _CASES = {"even": many_people, "skewed": skewed_people}
 
@@ -40,8 +39,8 @@ def main() -> None:
             folder = _CASES[case](rows)
             with tempfile.TemporaryDirectory() as scratch:
                 output = Path(scratch) / "clusters.csv"
-                command = ("dfarchitect", "dedupe", folder / "records.csv", "--quiet", "-o", output)
-                wall, cpu, memory = usage = measure(sys.executable, "-m", *command)
+                command = (*PRODUCT, "dedupe", folder / "records.csv", "--quiet", "-o", output)
+                wall, cpu, memory = usage = measure(*command)
                 scores = score(folder / "truth.csv", output)
             print(f"{case:<7} {rows:>11,} rows  {wall:.1f} s  {cpu:.1f} CPU s  {memory:,.0f} MB  {scores}", flush=True)
             if first:

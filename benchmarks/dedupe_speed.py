@@ -1,14 +1,13 @@
 """`dfarchitect dedupe` beside Splink on generated people: whole processes, taking turns, with no cache."""
 
 import argparse
-import statistics
 import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks.pair_scores import score
 from benchmarks.people import people
-from benchmarks.processes import Usage, measure
+from benchmarks.processes import PRODUCT, in_turns
 
 
 def main() -> None:
@@ -17,16 +16,13 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     folder = people(arguments.rows)
-    commands = {
-        "dfarchitect": ("dfarchitect", "dedupe", folder / "records.csv", "--quiet", "-o"),
-        "splink": ("benchmarks.splink_people", folder / "records.csv"),
-    }
     with tempfile.TemporaryDirectory() as scratch:
-        runs: dict[str, list[Usage]] = {name: [] for name in commands}
-        for _ in range(arguments.rounds):
-            for name, command in commands.items():
-                runs[name].append(measure(sys.executable, "-m", *command, Path(scratch) / f"{name}.csv"))
-        medians = {name: Usage(*map(statistics.median, zip(*found, strict=True))) for name, found in runs.items()}
+        records = folder / "records.csv"
+        commands = {
+            "dfarchitect": (*PRODUCT, "dedupe", records, "--quiet", "-o", Path(scratch, "dfarchitect.csv")),
+            "splink": (sys.executable, "-m", "benchmarks.splink_people", records, Path(scratch, "splink.csv")),
+        }
+        medians = in_turns(commands, arguments.rounds)
         for name, (wall, cpu, memory) in medians.items():
             scores = score(folder / "truth.csv", Path(scratch) / f"{name}.csv")
             print(f"{name:<12} {wall:.1f} s  {cpu:.1f} CPU s  {memory:,.0f} MB  {scores}")

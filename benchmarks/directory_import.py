@@ -2,12 +2,11 @@
 
 import argparse
 import random
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.processes import measure
+from benchmarks.processes import PRODUCT, measure
 
 _ROWS_PER_STREET = 25
 _ROWS_PER_ZIP = 5_000
@@ -38,8 +37,7 @@ def main() -> None:
             source, directory = Path(scratch, f"{kind}.csv"), Path(scratch, "all.dfdir")
             with source.open("w", encoding="utf-8") as file:
                 file.writelines(_lines(kind, rows))
-            command = "dfarchitect", "directory", "import", source, "-o", directory
-            wall, cpu, memory = measure(sys.executable, "-m", *command)
+            wall, cpu, memory = measure(*PRODUCT, "directory", "import", source, "-o", directory)
             size = directory.stat().st_size / 1e6
             print(f"{rows:,} {kind}: {wall:.1f} s, {cpu:.1f} CPU s, {memory:,.0f} MB of memory, {size:,.0f} MB on disk")
 

@@ -5,8 +5,6 @@ is read, and distances are measured, by code of this file's own, so that a fault
 """
 
 import argparse
-import csv
-import json
 import math
 import struct
 import tempfile
@@ -20,6 +18,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import dfarchitect
+from benchmarks.csv_files import read_rows, write_rows
+from benchmarks.jobs import write_file_job
 
 Row = dict[str, str]
 Line = list[tuple[float, float]]
@@ -93,18 +93,9 @@ def enriched(rows: Sequence[Row], **settings: Any) -> list[Row]:
     steps = [*(["verify_address"] if "address" in settings else []), "geocode"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        with (folder / "in.csv").open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
-        chain = [("text_input", {"path": "in.csv"}), *((step, settings) for step in steps)]
-        chain.append(("text_output", {"path": "out.csv"}))
-        nodes = [
-            {"id": kind, "type": kind, "settings": own, "inputs": {"in": chain[n - 1][0]} if n else {}}
-            for n, (kind, own) in enumerate(chain)
-        ]
-        (folder / "job.dfjob").write_text(json.dumps({"format": 1, "nodes": nodes}))
-        dfarchitect.run(folder / "job.dfjob")
-        with (folder / "out.csv").open(newline="", encoding="utf-8") as file:
-            return list(csv.DictReader(file))
+        write_rows(folder / "in.csv", [rows[0], *(row.values() for row in rows)])
+        dfarchitect.run(write_file_job(folder, *((step, settings) for step in steps)))
+        return read_rows(folder / "out.csv")
 
 
 def position(row: Row, prefix: str = "") -> tuple[float, float]:
@@ -136,8 +127,7 @@ def measure_streets(tiger: Path, *, misses: bool) -> None:
 
 
 def measure_centroids(offices: Path, *, misses: bool) -> None:
-    with offices.open(newline="", encoding="utf-8") as file:
-        known = [row for row in csv.DictReader(file) if abs(float(row["latitude"] or "inf")) <= 90]
+    known = [row for row in read_rows(offices) if abs(float(row["latitude"] or "inf")) <= 90]
     parts = ("city", "state", "zip")
     rows = [{p: row[p] for p in parts} | {f"true_{p}": row[p] for p in ("latitude", "longitude")} for row in known]
     forms = {

@@ -8,9 +8,8 @@ from itertools import count, islice
 from pathlib import Path
 
 import duckdb
-import platformdirs
 
-from benchmarks.people import COLUMNS, Population, people
+from benchmarks.people import COLUMNS, KEPT, Population, people
 
 _PART_ROWS = 1_000_000
 _CROWD = {"last_name": "Smith", "city": "Springfield", "state": "IL", "zip": "62704"}
@@ -20,7 +19,7 @@ def many_people(rows: int) -> Path:
     """A folder with that many rows, kept between benchmarks. All cores write them, a million at a time."""
     if rows <= _PART_ROWS:
         return people(rows)
-    folder = _folder(f"many-people-{rows}")
+    folder = KEPT / f"many-people-{rows}"
     if not (folder / "truth.csv").exists():
         with tempfile.TemporaryDirectory() as scratch:
             starts = range(0, rows, _PART_ROWS)
@@ -33,7 +32,7 @@ def many_people(rows: int) -> Path:
 
 def skewed_people(rows: int) -> Path:
     """The same people, but a tenth of them have one surname and live in one ZIP code."""
-    folder = _folder(f"skewed-people-{rows}")
+    folder = KEPT / f"skewed-people-{rows}"
     if not (folder / "truth.csv").exists():
         even = many_people(rows)
         # The members of a household have consecutive numbers, so they mostly move together.
@@ -44,10 +43,6 @@ def skewed_people(rows: int) -> Path:
                 POSITIONAL JOIN (SELECT entity FROM '{even}/truth.csv')""",
         )
     return folder
-
-
-def _folder(name: str) -> Path:
-    return platformdirs.user_cache_path("dfarchitect-benchmarks") / name
 
 
 def _write_part(path: str, start: int, rows: int) -> None:

@@ -5,15 +5,15 @@ marks a set of two files, which are linked one to one. The product sees neither 
 """
 
 import argparse
-import csv
 import subprocess
-import sys
 import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.pair_scores import read_rows, score
+from benchmarks.csv_files import read_rows, write_rows
+from benchmarks.pair_scores import score
+from benchmarks.processes import PRODUCT
 
 
 def write_inputs(records: Path, scratch: Path, *, hide_headers: bool) -> list[Path]:
@@ -26,8 +26,7 @@ def write_inputs(records: Path, scratch: Path, *, hide_headers: bool) -> list[Pa
         by_source[row.get("source", "")].append([row[name] for name in columns])
     paths = [scratch / f"input{n}.csv" for n in range(len(by_source))]
     for path, source in zip(paths, sorted(by_source), strict=True):
-        with path.open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([header, *by_source[source]])
+        write_rows(path, [header, *by_source[source]])
     return paths
 
 
@@ -43,7 +42,7 @@ def main() -> None:
             files = write_inputs(folder / "records.csv", Path(scratch), hide_headers=arguments.hide_headers)
             verb = ["dedupe"] if len(files) == 1 else ["link", "--one-to-one"]
             output = Path(scratch, "clusters.csv")
-            command = [sys.executable, "-m", "dfarchitect", *verb, *map(str, files), "-o", str(output), "--quiet"]
+            command = [*PRODUCT, *verb, *map(str, files), "-o", str(output), "--quiet"]
             start = time.perf_counter()
             subprocess.run(command, check=True)
             seconds = time.perf_counter() - start

@@ -1,14 +1,13 @@
 """Find on File in a prepared job: generated people are looked up in a reference that has each person once."""
 
 import argparse
-import csv
 import json
 import tempfile
 import time
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.pair_scores import read_rows
+from benchmarks.csv_files import read_rows, write_rows
 from benchmarks.people import COLUMNS, people
 from dfarchitect.job.file import loads
 from dfarchitect.service.limits import Limits
@@ -37,8 +36,7 @@ def main(rows: int) -> None:
     records = [[cell or None for cell in row.values()] for row in read_rows(folder / "records.csv")]
     asked, on_file = records[:_ASKED], {entity[str(row[0])]: row for row in records[_ASKED:]}
     with tempfile.TemporaryDirectory() as scratch:
-        with Path(scratch, "file.csv").open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([["id", *COLUMNS], *on_file.values()])
+        write_rows(Path(scratch, "file.csv"), [["id", *COLUMNS], *on_file.values()])
         began = time.process_time()
         with PreparedJob(served_part(loads(job_text()), Path(scratch, "job.dfjob"), {}), Limits()) as job:
             prepared = time.process_time()

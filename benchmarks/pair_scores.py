@@ -1,10 +1,11 @@
 """Scores clusters against known entities, over all pairs of rows."""
 
-import csv
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import NamedTuple
+
+from benchmarks.csv_files import read_rows
 
 
 class Scores(NamedTuple):
@@ -14,11 +15,6 @@ class Scores(NamedTuple):
 
     def __str__(self) -> str:
         return f"precision {self.precision:.3f}  recall {self.recall:.3f}  F1 {self.f1:.3f}"
-
-
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(newline="", encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
 
 
 def score(truth_file: Path, clusters_file: Path, left_out: Iterable[tuple[str, str]] = ()) -> Scores:

@@ -13,7 +13,7 @@ import nameparser
 import usaddress
 
 import qkb
-from benchmarks.pair_scores import read_rows
+from benchmarks.csv_files import read_rows
 
 Answer = Callable[[str], Mapping[str, str | None]]
 NAME = ["prefix", "given", "middle", "family", "suffix"]

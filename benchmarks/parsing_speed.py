@@ -1,7 +1,6 @@
 """Rows per CPU second of a job that parses distinct values, beside usaddress and nameparser."""
 
 import argparse
-import csv
 import subprocess
 import sys
 import tempfile
@@ -13,8 +12,9 @@ from pathlib import Path
 import nameparser
 import usaddress
 
+from benchmarks.csv_files import write_rows
 from benchmarks.people import Population
-from benchmarks.processes import measure
+from benchmarks.processes import PRODUCT, measure
 
 JOB = Path(__file__).with_suffix(".dfjob")
 PEER_ROWS = 50_000
@@ -52,11 +52,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for definition, values in invented(rows).items():
             source = Path(scratch) / "values.csv"
-            with source.open("w", newline="", encoding="utf-8") as file:
-                csv.writer(file).writerows([("id", "value"), *enumerate(values)])
+            write_rows(source, [("id", "value"), *enumerate(values)])
             variables = {"input": source, "output": Path(scratch) / "parsed.csv", "definition": definition}
             settings = (f"--set={name}={value}" for name, value in variables.items())
-            wall, cpu, _ = measure(sys.executable, "-m", "dfarchitect", "run", JOB, "--quiet", *settings)
+            wall, cpu, _ = measure(*PRODUCT, "run", JOB, "--quiet", *settings)
             peer, parse = peers[definition]
             ours, theirs = rows / cpu, peer_rate(parse, values)
             print(

@@ -5,7 +5,6 @@ phone; about 1% of later members are twins. About 30% of the rows are corrupted 
 """
 
 import argparse
-import csv
 import datetime as dt
 import random
 import string
@@ -18,10 +17,13 @@ import names
 import nicknames
 import platformdirs
 
+from benchmarks.csv_files import write_rows
+
 T = TypeVar("T")
 Person = dict[str, str]
 
 COLUMNS = ["first_name", "last_name", "dob", "street", "city", "state", "zip", "phone", "email"]
+KEPT = platformdirs.user_cache_path("dfarchitect-benchmarks")
 _BLANK_RATES = {"dob": 0.1, "phone": 0.25, "email": 0.4, "street": 0.03, "zip": 0.03}
 _STATES = "CA TX FL NY PA IL OH GA NC MI NJ VA WA AZ MA TN IN MO MD WI"
 _STREET_TYPES = {
@@ -137,15 +139,13 @@ def write_people(folder: Path, rows: int) -> None:
     population.random.shuffle(found)
     ids = population.random.sample(range(1, rows + 1), rows)
     folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "records.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([["id", *COLUMNS], *([n, *v] for n, (_, v) in zip(ids, found, strict=True))])
-    with (folder / "truth.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([("id", "entity"), *((n, e) for n, (e, _) in zip(ids, found, strict=True))])
+    write_rows(folder / "records.csv", [["id", *COLUMNS], *([n, *v] for n, (_, v) in zip(ids, found, strict=True))])
+    write_rows(folder / "truth.csv", [("id", "entity"), *((n, e) for n, (e, _) in zip(ids, found, strict=True))])
 
 
 def people(rows: int) -> Path:
     """A folder with that many rows, kept between benchmarks."""
-    folder = platformdirs.user_cache_path("dfarchitect-benchmarks") / f"people-{rows}"
+    folder = KEPT / f"people-{rows}"
     if not (folder / "truth.csv").exists():
         write_people(folder, rows)
     return folder

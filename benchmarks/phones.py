@@ -1,7 +1,6 @@
-"""Scores Verify Phone on real offices, and times it: python benchmarks/phones.py POSTAL_DATA_FOLDER"""
+"""Scores Verify Phone on real offices, and times it: python -m benchmarks.phones POSTAL_DATA_FOLDER"""
 
 import argparse
-import csv
 import random
 import time
 from collections import Counter
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.csv_files import read_rows
 from dfarchitect.postal.phones.verifying import verify_all
 
 USUAL = ("std", "valid", "status", "changes", "type", "fit")
@@ -28,8 +28,7 @@ def show(title: str, values: list[object]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder with offices_us.csv")
-    with (parser.parse_args().folder / "offices_us.csv").open(encoding="utf-8", newline="") as file:
-        offices = [row for row in csv.DictReader(file) if row["phone"]]
+    offices = [row for row in read_rows(parser.parse_args().folder / "offices_us.csv") if row["phone"]]
     phones, zips, states = ([row[name] for row in offices] for name in ("phone", "zip", "state"))
     whole, status, fit = verified(("std", "status", "fit"), phone=phones, postal_code=zips, state=states)
     show("Status", status)

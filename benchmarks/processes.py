@@ -1,12 +1,18 @@
 """Measures a command together with every process that it starts."""
 
+import compileall
+import statistics
 import subprocess
+import sys
 import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
+PRODUCT = (sys.executable, "-m", "dfarchitect")
 _SAMPLE_SECONDS = 0.03
 
 
@@ -34,3 +40,22 @@ def measure(*command: object) -> Usage:
     if running.returncode:
         raise SystemExit(f"{command} ended with status {running.returncode}.")
     return Usage(time.perf_counter() - started, sum(cpu.values()), peak / 1e6)
+
+
+def medians_of(runs: Mapping[str, Sequence[Usage]]) -> dict[str, Usage]:
+    return {name: Usage(*map(statistics.median, zip(*found, strict=True))) for name, found in runs.items()}
+
+
+def in_turns(commands: Mapping[str, Sequence[object]], rounds: int) -> dict[str, Usage]:
+    """The medians. The commands take turns, so that a busy machine slows all alike."""
+    runs: dict[str, list[Usage]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            runs[name].append(measure(*command))
+    return medians_of(runs)
+
+
+def compile_product() -> None:
+    """As an install does, so that it starts on equal terms with an installed peer."""
+    for package in ("dfarchitect", "nodes", "qkb"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)

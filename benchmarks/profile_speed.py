@@ -4,9 +4,7 @@ Both are whole processes that read the same CSV file, taking turns, with no cach
 """
 
 import argparse
-import compileall
 import csv
-import statistics
 import sys
 import tempfile
 from pathlib import Path
@@ -14,7 +12,7 @@ from pathlib import Path
 import duckdb
 import names
 
-from benchmarks.processes import Usage, measure
+from benchmarks.processes import PRODUCT, compile_product, in_turns
 from dfarchitect.job.file import save
 from dfarchitect.job.model import Job, JobNode
 from dfarchitect.profiling.profile_columns import PROFILE_COLUMNS
@@ -76,19 +74,17 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--tables", nargs="+", choices=_TABLES, default=list(_TABLES))
     arguments = parser.parse_args()
-    for package in ("dfarchitect", "nodes", "qkb"):  # As an install does, and as DuckDB's is.
-        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
+    compile_product()
     for table in arguments.tables:
         with tempfile.TemporaryDirectory() as scratch:
             write_table(source := Path(scratch, "source.csv"), table, arguments.rows)
             plain = (sys.executable, "-c", _PLAIN_DUCKDB, source, source.with_name("plain.csv"))
             commands = {"dfarchitect": _profile(source), "duckdb": plain}
-            runs = [[measure(*command) for command in commands.values()] for _ in range(arguments.rounds)]
+            medians = in_turns(commands, arguments.rounds)
             _require_the_same_counts(Path(scratch))
-        medians = [Usage(*map(statistics.median, zip(*found, strict=True))) for found in zip(*runs, strict=True)]
-        for name, (wall, cpu, memory) in zip(commands, medians, strict=True):
+        for name, (wall, cpu, memory) in medians.items():
             print(f"{table:<10} {name:<12} {wall:.2f} s  {cpu:.2f} CPU s  {memory:,.0f} MB")
-        wall, cpu, _ = (one / other for one, other in zip(*medians, strict=True))
+        wall, cpu, _ = (one / other for one, other in zip(*medians.values(), strict=True))
         print(f"{table:<10} Against DuckDB: {wall:.2f} times its time, {cpu:.2f} times its CPU time.", flush=True)
 
 
@@ -115,7 +111,7 @@ def _profile(source: Path) -> tuple[object, ...]:
         settings = {"path": str(source.with_name(f"{port}.csv"))}
         nodes.append(JobNode(id=port, type="text_output", inputs={"in": f"profile.{port}"}, settings={**settings}))
     save(Job(nodes=tuple(nodes)), job := source.with_suffix(".dfjob"))
-    return sys.executable, "-m", "dfarchitect", "run", job, "--quiet"
+    return *PRODUCT, "run", job, "--quiet"
 
 
 def _require_the_same_counts(folder: Path) -> None:

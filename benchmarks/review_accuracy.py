@@ -10,8 +10,9 @@ from pathlib import Path
 from statistics import fmean
 
 import dfarchitect
+from benchmarks.csv_files import read_rows
 from benchmarks.matching_accuracy import write_inputs
-from benchmarks.pair_scores import read_rows, score
+from benchmarks.pair_scores import score
 from dfarchitect.engine.executor import Options
 from dfarchitect.engine.reviewing import review_match
 from dfarchitect.job.file import save

@@ -4,7 +4,6 @@ Each server is a process of its own on loopback, with the same uvicorn settings.
 """
 
 import argparse
-import csv
 import json
 import re
 import statistics
@@ -21,6 +20,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from benchmarks.csv_files import read_rows
+from benchmarks.jobs import write_chain
 from benchmarks.people import people
 
 _MOST_TIMES_BARE = 5
@@ -55,16 +56,6 @@ def serve_bare() -> None:
     with listen("127.0.0.1", 0) as listener:
         print(url_of(listener), file=sys.stderr, flush=True)
         server_for(app).run([listener])
-
-
-def write_job(path: Path, columns: Sequence[str], *steps: tuple[str, dict[str, Any]]) -> Path:
-    chain = [("service_input", {"rows": [list(columns)]}), *steps, ("service_output", {})]
-    nodes = [
-        {"id": kind, "type": kind, "inputs": {"in": chain[n - 1][0]} if n else {}, "settings": settings}
-        for n, (kind, settings) in enumerate(chain)
-    ]
-    path.write_text(json.dumps({"format": 1, "nodes": nodes}), encoding="utf-8")
-    return path
 
 
 @contextmanager
@@ -131,8 +122,7 @@ def under_load(port: int, records: Sequence[Record]) -> tuple[list[float | None]
 
 
 def main(requests: int, pairs: int) -> int:
-    with (people(_WARM_UP + pairs + requests) / "records.csv").open(newline="") as file:
-        records = [_as_a_form_sends(row) for row in csv.DictReader(file)]
+    records = list(map(_as_a_form_sends, read_rows(people(_WARM_UP + pairs + requests) / "records.csv")))
     definitions = {"name": "name", "street": "address", "city": "city", "state": "state", "phone": "phone"}
     standardize = ("standardize", {"fields": [{"column": c, "definition": d} for c, d in definitions.items()]})
     address = ("verify_address", {"address": "street", "city": "city", "state": "state", "postal_code": "zip"})
@@ -143,7 +133,8 @@ def main(requests: int, pairs: int) -> int:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         servers = {"bare route": stack.enter_context(started("benchmarks.service_speed", "--bare"))}
         for name, steps in jobs.items():
-            job = write_job(Path(folder, f"{name}.dfjob"), list(records[0]), *steps)
+            request = "service_input", {"rows": [list(records[0])]}
+            job = write_chain(Path(folder, f"{name}.dfjob"), request, *steps, ("service_output", {}))
             servers[name] = stack.enter_context(started("dfarchitect", "serve", job, "--port", 0))
         side_by_side(servers, records[:_WARM_UP])
         costs = side_by_side(servers, records[_WARM_UP : _WARM_UP + pairs])

@@ -1,7 +1,6 @@
-"""Scores Verify Address on real ranges and addresses: python benchmarks/verify_accuracy.py POSTAL_DATA_FOLDER"""
+"""Scores Verify Address on real ranges and addresses: python -m benchmarks.verify_accuracy POSTAL_DATA_FOLDER"""
 
 import argparse
-import csv
 import random
 import re
 from collections import Counter, defaultdict
@@ -10,6 +9,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from benchmarks.csv_files import read_rows
 from dfarchitect.postal.directory.opening import open_directory
 from dfarchitect.postal.verifying.by_country import verify_all
 from dfarchitect.postal.verifying.results import Level, Verified
@@ -28,11 +28,6 @@ class Address(NamedTuple):
     city: str
     state: str
     zip: str = ""
-
-
-def table(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def verified(addresses: Sequence[Address], directory: Path) -> list[Verified]:
@@ -108,14 +103,14 @@ def try_mistakes(addresses: Sequence[Address], directory: Path) -> None:
 
 def cambridge(folder: Path) -> list[Address]:
     directory, addresses = folder / "streets_cambridge_ma.csv", []
-    for row in table(folder / "addresses_cambridge_ma.csv"):
+    for row in read_rows(folder / "addresses_cambridge_ma.csv"):
         number, *street = row["address"].split()
         addresses.append(Address(number, " ".join(street), row["city"], row["state"]))
     levels = [int(found.verdict.level) for found in verified(addresses, directory)]
     show("Cambridge, by level", levels)
     lines = verify_all([f"{' '.join(one)}".strip() for one in addresses], directory=directory)
     show("  On one line with no commas", (int(found.verdict.level) for found in lines))
-    pairs = zip(plain_levels(addresses, table(directory)), levels, strict=True)
+    pairs = zip(plain_levels(addresses, read_rows(directory)), levels, strict=True)
     show("  Against plain arithmetic", ("same" if plain == ours else f"{plain} became {ours}" for plain, ours in pairs))
     try_mistakes(addresses, directory)
     return addresses
@@ -144,7 +139,7 @@ def county(path: Path) -> list[Address]:
 
 
 def offices(path: Path) -> None:
-    rows = table(path)
+    rows = read_rows(path)
     results = verify_all(*([row[name] for row in rows] for name in ("address", "suite", "city", "state", "zip")))
     show("Offices with no directory, by level", (int(found.verdict.level) for found in results))
     outcomes = (

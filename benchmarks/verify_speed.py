@@ -1,10 +1,8 @@
-"""Times verifying beside parsing, and against a directory 100 times larger: verify_speed.py POSTAL_DATA_FOLDER"""
+"""Times verifying beside parsing, and against a directory 100 times larger."""
 
 import argparse
 import csv
 import gc
-import json
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping
@@ -12,7 +10,9 @@ from functools import partial
 from pathlib import Path
 
 import qkb
-from benchmarks.processes import measure
+from benchmarks.csv_files import read_rows, write_rows
+from benchmarks.jobs import write_file_job
+from benchmarks.processes import PRODUCT, measure
 from dfarchitect.postal import street_keys, street_words
 from dfarchitect.postal.directory.importing import import_files
 from dfarchitect.postal.directory.opening import release
@@ -30,8 +30,7 @@ Work = Callable[[], float]
 
 def enlarged(source: Path, target: Path) -> None:
     """The same streets again in invented towns of the same state, each with a ZIP code of its own."""
-    with source.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = read_rows(source)
     with target.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
@@ -68,13 +67,7 @@ def verifying(directory: Path, *columns: list[str] | None) -> float:
 
 
 def job(folder: Path, node_type: str, **settings: str) -> float:
-    nodes = [
-        {"id": "read", "type": "text_input", "settings": {"path": "addresses.csv"}},
-        {"id": "work", "type": node_type, "inputs": {"in": "read"}, "settings": settings},
-        {"id": "write", "type": "text_output", "inputs": {"in": "work"}, "settings": {"path": "out.csv"}},
-    ]
-    (folder / "job.dfjob").write_text(json.dumps({"format": 1, "nodes": nodes}))
-    return measure(sys.executable, "-m", "dfarchitect", "run", folder / "job.dfjob", "--quiet").cpu_seconds
+    return measure(*PRODUCT, "run", write_file_job(folder, (node_type, settings)), "--quiet").cpu_seconds
 
 
 def compare(title: str, rounds: int, works: Mapping[str, Work]) -> None:
@@ -90,8 +83,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder with the Cambridge ranges and addresses")
     data = parser.parse_args().folder
-    with (data / "addresses_cambridge_ma.csv").open(encoding="utf-8", newline="") as file:
-        rows = list(dict.fromkeys(tuple(row) for row in list(csv.reader(file))[1:]))
+    rows = list(dict.fromkeys(tuple(row.values()) for row in read_rows(data / "addresses_cambridge_ma.csv")))
     streets, cities, states = map(list, zip(*rows, strict=True))
     lines = [", ".join(row) for row in rows]
     with tempfile.TemporaryDirectory() as scratch:
@@ -100,8 +92,7 @@ def main() -> None:
         enlarged(data / "streets_cambridge_ma.csv", folder / "large.csv")
         import_files(small, [data / "streets_cambridge_ma.csv"])
         import_files(large, [folder / "large.csv"])
-        with (folder / "addresses.csv").open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([("id", "address"), *enumerate(lines)])
+        write_rows(folder / "in.csv", [("id", "address"), *enumerate(lines)])
         print(f"{len(lines):,} distinct addresses")
         in_process = {
             "parse": partial(parsing, lines),
