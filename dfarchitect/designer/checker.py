@@ -1,5 +1,6 @@
 """Keeps a document's validation current, and knows which results an edit has outdated."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
@@ -58,6 +59,13 @@ class Checker(QObject):
         if reread:
             self.outdated.emit(job.downstream(reread))
         self.checked.emit()
+
+    def note_files_changed(self, readers: Iterable[str]) -> None:
+        """Outdate them now, so that the check does not do it later and cancel a preview that has begun since."""
+        outdated = self._job.downstream(readers)
+        self.unchecked |= outdated
+        self.check()
+        self.outdated.emit(outdated)
 
     def note_decisions(self, node_id: str) -> None:
         """The node's decisions have just changed. The next check need not say so again."""

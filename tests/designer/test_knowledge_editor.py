@@ -99,7 +99,6 @@ def test_saving_the_jobs_folder_outdates_its_previews(studio):
     assert studio.tab.previewer.current
     editor.save()
     assert not studio.tab.previewer.current
-    studio.settle()
     assert len(city_codes(studio)) == 1
     assert (studio.folder / "ours/aliases.csv").read_text() == "alias;standard\nDYT;Dayton\nSLO;San Luis Obispo\n"
 

@@ -121,8 +121,7 @@ class KnowledgeLink(QObject):
     def _outdate_readers(self, folder: Path) -> bool:
         readers = {node for node, named in self._folders().items() if named == folder.resolve()}
         if readers:
-            self._checker.outdated.emit(self._document.job.downstream(readers))
-            self._checker.check()
+            self._checker.note_files_changed(readers)
         return bool(readers)
 
     def _offer(self, folder: Path, folders: dict[str, Path | None]) -> None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFont, QPainter, QPalette
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.grids.model import Index
@@ -48,7 +48,8 @@ class Cells(QStyledItemDelegate):
     def _paint_marked(self, painter: QPainter, option: QStyleOptionViewItem, rows: RowsModel, index: Index) -> None:
         self.initStyleOption(option, index)
         text, option.text = option.text, ""
-        self._view.style().drawControl(QStyle.ControlElement.CE_ItemViewItem, option, painter, self._view)
+        # Not `view.style()`: calls through that have crashed PySide 6.8.
+        QApplication.style().drawControl(QStyle.ControlElement.CE_ItemViewItem, option, painter, self._view)
         row, column = index.row(), index.column()
         is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
         is_changed, is_missing = rows.is_changed(row, column), rows.value(row, column) is None
