@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from dfarchitect.columns import HIDDEN_PREFIX, Column, Columns, names
+from dfarchitect.columns import HIDDEN_PREFIX, REASON, Columns, names
 from dfarchitect.engine.sql import identifiers, literal, select_extended
 from dfarchitect.engine.steps import Anyhow, Steps
 from dfarchitect.engine.table import ROW, Table
@@ -13,7 +13,6 @@ from dfarchitect.expressions.program import Program
 from dfarchitect.phrases import counted
 from dfarchitect.profiling.percentages import percent
 
-REASON = Column("reason")
 _OUTCOMES = {
     "failed": "{why} NOT NULL",
     "passed": "{why} IS NULL AND {applies}",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
-from dfarchitect.columns import HIDDEN_PREFIX, Column, Columns, extended, find, names, require_distinct
+from dfarchitect.columns import HIDDEN_PREFIX, REASON, Column, Columns, extended, find, names, require_distinct
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.sql import identifier, identifiers, select_extended
 from dfarchitect.engine.steps import Anyhow
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from dfarchitect.expressions.program import Program
     from dfarchitect.expressions.values import Value
 
-_REASON = Column("reason")
 _FAULT, _ROUTE = f"{HIDDEN_PREFIX}fault", f"{HIDDEN_PREFIX}route"
 _MARKS = [(AUTOMATIC, "Automatic"), ("point", "Point: 1,234.5"), ("comma", "Comma: 1.234,5")]
 
@@ -68,7 +67,7 @@ class ExpressionNode(Node[S]):
         self.row_local = not work.program.needs_all_rows
         made = tuple(column for column, _ in _stored(given, work).values())
         require_distinct(made)
-        return {port.name: extended(given, [_REASON]) if port.kind == "rejects" else made for port in self.outputs}
+        return {port.name: extended(given, [REASON]) if port.kind == "rejects" else made for port in self.outputs}
 
     def keeps_row_ids(self) -> bool:
         return True
@@ -91,11 +90,11 @@ class ExpressionNode(Node[S]):
             port: f"SELECT {ROW}, {kept} FROM t WHERE {_FAULT} IS NULL AND {_ROUTE} = {number}"
             for number, port in enumerate(ports)
         }
-        with_reason = select_extended("t", given.columns, {_REASON: _FAULT})
+        with_reason = select_extended("t", given.columns, {REASON: _FAULT})
         queries[rejects] = f"SELECT {with_reason} FROM t WHERE {_FAULT} IS NOT NULL"
         tables = {port: steps.step(query, t=Anyhow(table)) for port, query in queries.items()}
         if tables[rejects].rows:
-            context.note_renames(given.columns, (_REASON,))
+            context.note_renames(given.columns, (REASON,))
         return tables
 
     def _expressions(self) -> Iterator[tuple[SettingPath, str]]:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from pydantic import Field
 
 from dfarchitect.columns import Columns
-from dfarchitect.errors import SettingError, UserError
+from dfarchitect.errors import SettingError, blaming_setting
 from dfarchitect.memory.ids.store import LOG_COLUMNS, state_of
 from dfarchitect.node.ports import OutputPort
 from dfarchitect.node.remembering import MemorySettings, RememberingNode
@@ -59,7 +58,7 @@ class IdKeepingNode(RememberingNode[K]):
     def versions(self) -> Mapping[str, str]:
         if not (self.keeps_ids and self.memory):
             return super().versions()
-        with _blaming_the_memory():
+        with blaming_setting(("memory",)):
             return {**super().versions(), "ids_version": state_of(self.memory).version or "none yet"}
 
     def id_columns(self) -> dict[str, Columns]:
@@ -69,7 +68,7 @@ class IdKeepingNode(RememberingNode[K]):
         from dfarchitect.memory.ids.keeper import IdKeeper
 
         assert self.memory is not None
-        with _blaming_the_memory():
+        with blaming_setting(("memory",)):
             return IdKeeper(self.memory, shelves, with_log=ID_LOG.name in context.wanted)
 
     def with_kept_ids(
@@ -101,11 +100,3 @@ class IdKeepingNode(RememberingNode[K]):
 
     def _place(self) -> object:
         return self.memory and (self.memory.path.resolve(), self.memory.topic)
-
-
-@contextmanager
-def _blaming_the_memory() -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise SettingError(("memory",), str(error)) from error

@@ -8,9 +8,8 @@ from pydantic import Field
 
 from dfarchitect.cleansing import keys
 from dfarchitect.cleansing.knowledge import Work
-from dfarchitect.columns import Column, Columns, find, names, prefixed
+from dfarchitect.columns import Column, Columns, prefixed, require_column
 from dfarchitect.engine.steps import ValueMap
-from dfarchitect.errors import SettingError, SettingPath, suggest
 from dfarchitect.node.base import InputSchemas, OutputSchemas
 from dfarchitect.node.knowledge_node import DefinitionMapper
 from dfarchitect.node.knowledge_settings import DefinitionSettings
@@ -77,7 +76,7 @@ class LabelAndKeyMapper(DefinitionMapper[L]):
         available = self.columns_after(inputs["in"][0], self.maps())
         for name in ("phonetic_keys", "key_parts"):
             for index, key in enumerate(getattr(self.settings, name)):
-                key.column = _spelt_as_in(available, key.column, (name, index, "column"))
+                key.column = require_column(available, key.column, (name, index, "column")).name
         return super().columns(inputs)
 
     def later_maps(self) -> list[ValueMap]:
@@ -105,9 +104,3 @@ class LabelAndKeyMapper(DefinitionMapper[L]):
             if lines := [f"{role.capitalize()}: {', '.join(texts)}" for role, texts in found.items() if texts]:
                 return "\n".join(["The first label:", *lines])
         return "The first rows have nothing in these lines."
-
-
-def _spelt_as_in(columns: Columns, name: str, place: SettingPath) -> str:
-    if column := find(columns, name):
-        return column.name
-    raise SettingError(place, f"There is no column '{name}'.{suggest(name, names(columns))}")

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Protocol
 
 from pydantic import Field
 
-from dfarchitect.columns import BOOLEAN, INTEGER, NUMBER, Column, Columns, extended
+from dfarchitect.columns import BOOLEAN, INTEGER, NUMBER, REASON, Column, Columns, extended
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError, UserError
 from dfarchitect.expressions.mistakes import blaming
 from dfarchitect.expressions.program import Program
-from dfarchitect.monitoring.verdicts import REASON, RowTest, Verdicts
+from dfarchitect.monitoring.verdicts import RowTest, Verdicts
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, S, Tables
 from dfarchitect.node.ports import Cell, OutputPort
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from dfarchitect.columns import HIDDEN_PREFIX, INTEGER, NUMBER, TEXT, Column, Columns, extended, names
+from dfarchitect.columns import HIDDEN_PREFIX, INTEGER, NUMBER, REASON, TEXT, Column, Columns, names
 from dfarchitect.engine.sql import as_text, identifier, identifiers, is_float, literal, select_extended
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
 from dfarchitect.engine.table import Table
@@ -14,7 +14,6 @@ from dfarchitect.relational.readings import ReadAs, Reader, alphabetical, is_pre
 from dfarchitect.relational.types import decimal, exact_digits, is_number
 
 Function = Literal["count", "count_distinct", "count_missing", "sum", "mean", "min", "max", "list", "list_distinct"]
-REASON = Column("reason")
 MOST_DECIMALS = 18
 _FAULT, _EVERYTHING = f"{HIDDEN_PREFIX}fault", f"{HIDDEN_PREFIX}everything"
 # Leaves room for the sum of a thousand million values.
@@ -86,10 +85,6 @@ def aggregate(reader: Reader, groups: Columns, measures: Sequence[Measure]) -> t
         summary = steps.step(f"{query} GROUP BY {identifiers(key)}", t=ByKey(judged, key))
     order = ", ".join(term for group in groups for term in _natural_order(group)) or "true::INT"
     return renumbered(steps, summary, order, names([*groups, *results])), rejects
-
-
-def rejected_columns(columns: Columns) -> Columns:
-    return extended(columns, [REASON])
 
 
 def _refuse_mixed_currencies(steps: Steps, groups: ByKey, column: Column) -> None:

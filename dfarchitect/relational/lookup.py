@@ -6,7 +6,7 @@ from typing import Literal
 
 from dfarchitect.columns import HIDDEN_PREFIX, Column, Columns
 from dfarchitect.engine.counting import count_where
-from dfarchitect.engine.sql import identifier, select_extended
+from dfarchitect.engine.sql import as_text, identifier, literal, select_extended
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps
 from dfarchitect.engine.table import ROW, Table
 from dfarchitect.relational.keys import Keyed
@@ -48,3 +48,12 @@ def look_up(steps: Steps, keys: Keyed, fetched: Mapping[Column, str], on_conflic
         r=ByKey(answers, keys.names),
     )
     return LookedUp(table, values, *count_where(steps, table, f"{ANSWERS} > 0", f"{ANSWERS} > 1"))
+
+
+def why_unanswered(key: Columns, present: str) -> str:
+    """SQL for why a row has no single answer. `present` tells whether it has its key."""
+    quote = literal("'")
+    shown = f"{quote} || concat_ws(', ', {', '.join(map(as_text, key))}) || {quote}"
+    return f"""CASE WHEN NOT ({present}) THEN 'its key is missing'
+                    WHEN {ANSWERS} = 0 THEN 'the reference has no row for ' || {shown}
+                    ELSE concat('the reference has ', {ANSWERS}, ' different answers for ', {shown}) END"""

@@ -2,12 +2,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dfarchitect.columns import Column, Columns, extended, find, names
+from dfarchitect.columns import Column, Columns, extended, names, require_column
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.sql import as_text, identifier, literal, select_extended
 from dfarchitect.engine.steps import Anyhow
 from dfarchitect.engine.table import ROW, Table
-from dfarchitect.errors import SettingError, SettingPath, suggest
 from dfarchitect.node.base import Category, InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.embedding import TRIAL
 from dfarchitect.node.ports import REJECTS, InputPort, OutputPort
@@ -42,7 +41,7 @@ class ServiceInput(ServiceEntry[ServiceInputSettings]):
 
     @property
     def required(self) -> dict[str, str]:
-        found = (_named(self.fields, name, ("required", n), "") for n, name in enumerate(self.settings.required))
+        found = (require_column(self.fields, name, ("required", n)) for n, name in enumerate(self.settings.required))
         return {column.name: f"'{column.name}' needs a value" for column in found}
 
     @property
@@ -76,10 +75,4 @@ class ServiceInput(ServiceEntry[ServiceInputSettings]):
         return context.steps.step(f"SELECT {ROW}, {', '.join(cells)} FROM t", t=Anyhow(table))
 
     def _found_in(self, wired: Columns) -> list[Column]:
-        return [_named(wired, name, ("rows",), f" on '{TRIAL}'") for name in names(self.fields)]
-
-
-def _named(columns: Columns, name: str, place: SettingPath, where: str) -> Column:
-    if column := find(columns, name):
-        return column
-    raise SettingError(place, f"There is no column '{name}'{where}.{suggest(name, names(columns))}")
+        return [require_column(wired, name, ("rows",), TRIAL) for name in names(self.fields)]

@@ -1,17 +1,17 @@
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
-from dfarchitect.columns import HIDDEN_PREFIX, NUMBER, Column, Columns, name_key, names, numbered
+from dfarchitect.columns import HIDDEN_PREFIX, NUMBER, Column, Columns, free_name, name_key, names
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.counting import count_by
 from dfarchitect.engine.sql import select_extended
 from dfarchitect.engine.steps import Anyhow, ValueMap, Whole
-from dfarchitect.errors import SettingError, SettingPath, UserError
+from dfarchitect.errors import SettingError, UserError, blaming_setting
 from dfarchitect.node.address_settings import AddressMapper, AddressSettings
 from dfarchitect.node.base import Tables
 from dfarchitect.node.first_choices import likely
@@ -104,7 +104,7 @@ class Geocode(AddressMapper[GeocodeSettings]):
         context.report.details |= {name.replace(" ", "_"): counts[name] for name in (*PRECISIONS, "not located")}
         if not self.settings.demographics:
             return {"out": steps.step(f"SELECT {select_extended('t', own, added)} FROM t", t=Anyhow(found))}
-        with _blaming(("demographics",)):
+        with blaming_setting(("demographics",)):
             figures = self._table.read(list(self._figures.values()))
         area = _FOUND["zip" if figures.level == "zip" else "county_fips"].name
         by_area, listed = count_by(steps, found, area), set(figures.rows["area"].to_pylist())
@@ -122,7 +122,7 @@ class Geocode(AddressMapper[GeocodeSettings]):
 
         s = self.settings
         assert s.demographics
-        with _blaming(("demographics",)):
+        with blaming_setting(("demographics",)):
             return DemographicTable.open(s.demographics, s.demographics_by, s.demographics_key)
 
     @cached_property
@@ -132,25 +132,14 @@ class Geocode(AddressMapper[GeocodeSettings]):
             return {}
         table, chosen = self._table, []
         for index, figure in enumerate(self.settings.figures):
-            with _blaming(("figures", index, "column")):
+            with blaming_setting(("figures", index, "column")):
                 chosen.append((table.column_called(figure.column), figure.name))
-        titles, taken, figures = table.titles(), set(map(name_key, names(_OWN))), {}
-        for column, rename in chosen or [(column, None) for column in table.usual_columns()]:
-            name = rename or titles[column]
-            figures[Column(numbered(name, taken) if name_key(name) in taken else name)] = column
-            taken.add(name_key(name))
-        return figures
+        titles, taken = table.titles(), set(map(name_key, names(_OWN)))
+        chosen = chosen or [(column, None) for column in table.usual_columns()]
+        return {Column(free_name(rename or titles[column], taken)): column for column, rename in chosen}
 
 
 def _located(directory: Path | None, knowledge: Path | None, results: Sequence[Any]) -> list[Sequence[Any]]:
     from dfarchitect.postal.geocoding.locating import located_columns
 
     return located_columns(directory, knowledge, results)
-
-
-@contextmanager
-def _blaming(setting: SettingPath) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise SettingError(setting, str(error)) from error

@@ -2,14 +2,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from dfarchitect.columns import INTEGER, NUMBER, Column, Columns, find, names
+from dfarchitect.columns import Column, Columns, require_column
 from dfarchitect.engine.context import Context
-from dfarchitect.engine.sql import as_text, identifier, select_extended, select_text
-from dfarchitect.engine.steps import Anyhow, ByKey
+from dfarchitect.engine.sql import as_text, identifier, select_text
+from dfarchitect.engine.steps import Anyhow
 from dfarchitect.engine.table import ROW, Table
-from dfarchitect.errors import SettingError, suggest
+from dfarchitect.errors import SettingError
 from dfarchitect.matching import fields
 from dfarchitect.matching.model import Model, read_model
+from dfarchitect.matching.on_file import VERDICT_COLUMNS, with_verdicts
 from dfarchitect.matching.records import Comparisons
 from dfarchitect.node.base import Category, ColumnAdder, InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.first_choices import MATCHED, likely, row_per_column
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
     from dfarchitect.matching.reference import Reference
 
 Probability = Annotated[float, Field(gt=0, lt=1)]
-_VERDICT, _KEY = Column("on_file"), Column("on_file_key")
-_PROBABILITY, _MATCHES = Column("on_file_probability", NUMBER), Column("on_file_matches", INTEGER)
 
 
 class FindOnFileSettings(KnowledgeSettings):
@@ -73,7 +72,7 @@ class FindOnFile(KnowledgeNode[FindOnFileSettings], ColumnAdder[FindOnFileSettin
         return True
 
     def added_columns(self) -> Columns:
-        return _VERDICT, _KEY, _PROBABILITY, _MATCHES
+        return VERDICT_COLUMNS
 
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         for port in self.inputs:
@@ -84,24 +83,8 @@ class FindOnFile(KnowledgeNode[FindOnFileSettings], ColumnAdder[FindOnFileSettin
     def run(self, context: Context) -> Tables:
         steps, table, s = context.steps, context.input(), self.settings
         keys, reference = self._reference(context)
-        likely = reference.look_up(self._as_text(context, table, "in"), s.review_cutoff)
-        named = steps.step(
-            f"SELECT p.*, probability >= {s.match_cutoff} AND NOT kept_apart AS sure, key "
-            f"FROM p JOIN keys ON {ROW} = on_file",
-            p=ByKey(likely, ["on_file"]),
-            keys=ByKey(keys, [ROW]),
-        )
-        added = {
-            _VERDICT: "CASE WHEN best.sure THEN 'yes' WHEN NOT best.sure THEN 'maybe' ELSE 'no' END",
-            _KEY: "best.key",
-            _PROBABILITY: "round(best.probability, 4)",
-            _MATCHES: "coalesce(best.matches, 0)",
-        }
-        query = f"""SELECT {select_extended("t", table.columns, added)} FROM t LEFT JOIN (
-                        SELECT *, count(*) FILTER (sure) OVER (PARTITION BY asked) AS matches FROM p
-                        QUALIFY row_number() OVER (PARTITION BY asked ORDER BY sure DESC, weight DESC, key) = 1
-                    ) AS best ON best.asked = t.{ROW}"""
-        return {"out": steps.step(query, t=ByKey(table, [ROW]), p=ByKey(named, ["asked"]))}
+        pairs = reference.look_up(self._as_text(context, table, "in"), s.review_cutoff)
+        return {"out": with_verdicts(steps, table, pairs, keys, s.match_cutoff)}
 
     def _reference(self, context: Context) -> "tuple[Table, Reference]":
         """Its keys, and the rest of it prepared. A served job gives the same table for every request."""
@@ -123,13 +106,8 @@ class FindOnFile(KnowledgeNode[FindOnFileSettings], ColumnAdder[FindOnFileSettin
         return context.steps.step(f"SELECT {ROW}, {select} FROM t", t=Anyhow(table))
 
     def _compared(self, columns: Columns, port: str) -> dict[str, Column]:
-        found = {}
-        for n, field in enumerate(self.settings.fields):
-            if not (column := find(columns, field.column)):
-                message = f"There is no column '{field.column}' on '{port}'.{suggest(field.column, names(columns))}"
-                raise SettingError(("fields", n, "column"), message)
-            found[field.column] = column
-        return found
+        listed = enumerate(field.column for field in self.settings.fields)
+        return {name: require_column(columns, name, ("fields", n, "column"), port) for n, name in listed}
 
     def _comparisons(self) -> Comparisons:
         listed = [fields.Field(Column(f.column), f.holds, f.name, f.tolerance) for f in self.settings.fields]

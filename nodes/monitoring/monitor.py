@@ -1,8 +1,7 @@
-from dfarchitect.columns import BOOLEAN, INTEGER, NUMBER, Column, Columns, extended
+from dfarchitect.columns import BOOLEAN, INTEGER, NUMBER, REASON, Column, Columns, extended
 from dfarchitect.engine.context import Context
 from dfarchitect.expressions.mistakes import blaming
 from dfarchitect.expressions.program import Program
-from dfarchitect.monitoring.verdicts import REASON
 from dfarchitect.node.base import InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.monitor_settings import MonitorSettings
 from dfarchitect.node.ports import OutputPort

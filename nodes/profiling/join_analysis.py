@@ -1,7 +1,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
 
-from dfarchitect.columns import Column, Columns, extended
+from dfarchitect.columns import REASON, Columns, extended
 from dfarchitect.engine.context import Context
 from dfarchitect.engine.sql import select_extended
 from dfarchitect.engine.steps import Anyhow
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from dfarchitect.expressions.program import Program
     from dfarchitect.expressions.values import Value
 
-_REASON = Column("reason")
 _FILTERED_OUT = {f"{side}_filtered_out": side for side in SIDES}
 
 
@@ -133,10 +132,10 @@ class JoinAnalysis(Node[JoinAnalysisSettings]):
 
         sides = {}
         for side, part in parts.items():
-            select = select_extended("t", context.input(side).columns, {_REASON: FAULT})
+            select = select_extended("t", context.input(side).columns, {REASON: FAULT})
             sides[side] = context.steps.step(f"SELECT {select} FROM t", t=Anyhow(part.faulty))
         return stacked(context.steps, sides) if sides else context.steps.table_of(_rejected_columns([]), [])
 
 
 def _rejected_columns(filtered_sides: Sequence[Columns]) -> Columns:
-    return stacked_columns(extended(columns, [_REASON]) for columns in filtered_sides or [()])
+    return stacked_columns(extended(columns, [REASON]) for columns in filtered_sides or [()])

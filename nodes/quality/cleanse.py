@@ -1,22 +1,21 @@
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from dfarchitect.columns import NUMBER, TEXT, Column, Columns, extended, find, name_key, names, numbered
+from dfarchitect.columns import Columns, extended, find, name_key
 from dfarchitect.engine.context import Context
-from dfarchitect.engine.sql import as_text, identifier, literal, select_extended
 from dfarchitect.engine.steps import Anyhow
 from dfarchitect.engine.table import Table
-from dfarchitect.errors import SettingError, suggest
+from dfarchitect.errors import SettingError
 from dfarchitect.node.base import Category, InputSchemas, OutputSchemas, Tables
-from dfarchitect.node.cleanse_settings import INFORMATION, RECORD_STATUS, CleanseSettings
+from dfarchitect.node.cleanse_settings import RECORD_STATUS, CleanseSettings
 from dfarchitect.node.domain_settings import blaming_knowledge
 from dfarchitect.node.ports import Cell, OutputPort
 from dfarchitect.node.remembering import RememberingNode
 
 if TYPE_CHECKING:
-    from dfarchitect.cleansing.domain_fields import Cleansing, Field
+    from dfarchitect.cleansing.domain_fields import Cleansing
     from dfarchitect.memory.identities import Naming
 
 _COUNTS = ("rows", "correct", "corrected", "suggested", "new", "invalid")
@@ -70,10 +69,11 @@ class Cleanse(RememberingNode[CleanseSettings]):
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         from dfarchitect.cleansing.domain_counts import SUMMARY_COLUMNS
         from dfarchitect.cleansing.value_decisions import GROUP_COLUMNS
+        from dfarchitect.node.cleanse_layout import fields_of, port_layouts
 
         existing = inputs["in"][0]
-        layouts = self._layouts(existing, self._fields(existing))
-        rows = {port: extended(kept, list(added)) for port, (kept, added) in layouts.items()}
+        layouts = port_layouts(self.settings, existing, fields_of(self.settings, existing))
+        rows = {port: extended(layout.kept, list(layout.added)) for port, layout in layouts.items()}
         return {**rows, "summary": SUMMARY_COLUMNS, "values": GROUP_COLUMNS}
 
     def rewritten_columns(self, existing: Columns) -> dict[str, str]:
@@ -86,8 +86,8 @@ class Cleanse(RememberingNode[CleanseSettings]):
 
     def run(self, context: Context) -> Tables:
         from dfarchitect.cleansing import domain_counts
-        from dfarchitect.cleansing.domain_fields import found, record_status
         from dfarchitect.memory.identities import key_notes
+        from dfarchitect.node.cleanse_layout import port_layouts
 
         steps, table, cleansing = context.steps, context.input(), self._prepared(context)
         fields = cleansing.fields
@@ -95,14 +95,9 @@ class Cleanse(RememberingNode[CleanseSettings]):
         with blaming_knowledge(("knowledge",)):
             judged = cleansing.judged(steps, table, for_review="values" in context.wanted)
         tables = {}
-        for port, (kept, added) in self._layouts(table.columns, fields).items():
-            rows = "t"
-            if self._data_only:
-                cleansed = (f"{found(n, 'output')} AS {identifier(one.column.name)}" for n, one in enumerate(fields))
-                select, test = (f"* REPLACE ({', '.join(cleansed)})", "<>") if port == "out" else ("*", "=")
-                rows = f"(SELECT {select} FROM t WHERE {record_status(len(fields))} {test} 'Invalid') AS t"
-            tables[port] = steps.step(f"SELECT {select_extended('t', kept, added)} FROM {rows}", t=Anyhow(judged))
-            context.note_renames(kept, tuple(added))
+        for port, layout in port_layouts(self.settings, table.columns, fields).items():
+            tables[port] = steps.step(layout.query, t=Anyhow(judged))
+            context.note_renames(layout.kept, tuple(layout.added))
         counts = domain_counts.status_counts(steps, judged, len(fields))
         for label, counter in zip([*(one.column.name for one in fields), RECORD_STATUS], counts, strict=True):
             said = (f"{counter[status]:,} {name}" for name, status in domain_counts.COUNTED.items() if counter[status])
@@ -125,12 +120,13 @@ class Cleanse(RememberingNode[CleanseSettings]):
 
     def _prepared(self, context: Context) -> Cleansing:
         from dfarchitect.cleansing.domain_fields import Cleansing
+        from dfarchitect.node.cleanse_layout import fields_of
         from qkb.domains.published import published
 
         table, made = context.input(), [one.decision for one in self.decisions() if one.decision.kind == "value"]
         with blaming_knowledge(("knowledge",)):
             composites = published(self.settings.knowledge).composites()
-            fields = self._fields(table.columns)
+            fields = fields_of(self.settings, table.columns)
             return Cleansing.prepare(context.steps, table, fields, composites, made, self._naming(table))
 
     def _naming(self, table: Table) -> Naming:
@@ -139,65 +135,3 @@ class Cleanse(RememberingNode[CleanseSettings]):
         if not self.settings.key:
             return Naming(None, table.columns)
         return Naming(find(table.columns, self.settings.key), table.pick(one.column for one in self.settings.fields))
-
-    def _fields(self, existing: Columns) -> list[Field]:
-        from dfarchitect.cleansing.domain_batches import NamedDomain
-        from dfarchitect.cleansing.domain_fields import Field
-        from qkb.domains.published import published
-        from qkb.domains.sources import version_of
-
-        settings, fields = self.settings, []
-        taken = {name_key(f"{field.column}_{what}") for field in settings.fields for what in INFORMATION}
-        for number, field in enumerate(settings.fields):
-            with blaming_knowledge(("fields", number, "domain")):
-                domain = published(settings.knowledge).domain(field.domain)
-                version = version_of(settings.knowledge, domain.name)
-                named = NamedDomain(settings.knowledge, domain.name, version, settings.standardize)
-                offered = named.ready().columns if domain.source and settings.append else ()
-            wanted = (f"{field.column}_{name}" for name in offered)
-            appended = tuple(Column(numbered(name, taken) if name_key(name) in taken else name) for name in wanted)
-            fields.append(Field(find(existing, field.column) or Column(field.column), named, field.required, appended))
-        return fields
-
-    def _layouts(self, existing: Columns, fields: Sequence[Field]) -> dict[str, tuple[Columns, dict[Column, str]]]:
-        """By port of rows: the input's columns, and SQL for each added one."""
-        from dfarchitect.cleansing.domain_fields import found, record_status
-
-        information: dict[Column, str] = {}
-        appended: dict[Column, str] = {}
-        for number, field in enumerate(fields):
-            for what in INFORMATION:
-                column = Column(f"{field.column.name}_{what}", NUMBER if what == "Confidence" else TEXT)
-                information[column] = as_text(field.column) if what == "Source" else found(number, what.lower())
-            own = {column: found(number, f"appended_{at}") for at, column in enumerate(field.appended)}
-            information, appended = information | own, appended | own
-        information[Column(RECORD_STATUS)] = record_status(len(fields))
-        new_names = self._new_names(tuple(information))
-
-        def renamed(added: dict[Column, str]) -> dict[Column, str]:
-            return {column._replace(name=new_names.get(column, column.name)): sql for column, sql in added.items()}
-
-        if not self._data_only:
-            return {"out": (existing, renamed(information))}
-        reasons = (
-            f"if({found(n, 'status')} = 'Invalid', {literal(one.column.name)} || ': ' || {found(n, 'reason')}, NULL)"
-            for n, one in enumerate(fields)
-        )
-        mapped = {field.column for field in fields}
-        return {
-            "out": (tuple(Column(c.name) if c in mapped else c for c in existing), renamed(appended)),
-            "invalid": (existing, renamed(information) | {Column("reason"): f"concat_ws('; ', {', '.join(reasons)})"}),
-        }
-
-    def _new_names(self, added: Columns) -> dict[Column, str]:
-        new_names = {}
-        for number, rename in enumerate(self.settings.renames):
-            if not (column := find(added, rename.column)):
-                message = f"This node adds no column '{rename.column}'.{suggest(rename.column, names(added))}"
-                raise SettingError(("renames", number, "column"), message)
-            new_names[column] = rename.to
-        final = [name_key(new_names.get(column, column.name)) for column in added] + ["reason"] * self._data_only
-        for number, rename in enumerate(self.settings.renames):
-            if final.count(name_key(rename.to)) > 1:
-                raise SettingError(("renames", number, "to"), f"Two columns would be named '{rename.to}'.")
-        return new_names

@@ -2,14 +2,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dfarchitect.columns import TEXT, Columns, find, require_distinct
+from dfarchitect.columns import REASON, TEXT, Columns, extended, find, require_distinct
 from dfarchitect.engine.context import Context
 from dfarchitect.errors import SettingError
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.ports import REJECTS, OutputPort
 from dfarchitect.node.reading_settings import Joint, ReadingSettings
 from dfarchitect.node.settings import Choices, InputColumn, NewName, Settings, Text
-from dfarchitect.relational.aggregation import MOST_DECIMALS, Function, Measure, aggregate, rejected_columns
+from dfarchitect.relational.aggregation import MOST_DECIMALS, Function, Measure, aggregate
 from dfarchitect.relational.readings import ReadAs, Reader
 from dfarchitect.relational.types import is_number
 
@@ -77,7 +77,7 @@ class Aggregate(Node[AggregateSettings]):
                 raise SettingError(("measures", n, "column"), f"Values of the type {kind} cannot be added up.")
         summary = (*self._groups(columns), *(measure.result for measure in measures))
         require_distinct(summary)
-        return {"out": summary, "rejects": rejected_columns(columns)}
+        return {"out": summary, "rejects": extended(columns, [REASON])}
 
     def run(self, context: Context) -> Tables:
         table = context.input()

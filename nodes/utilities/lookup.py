@@ -2,18 +2,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dfarchitect.columns import BOOLEAN, Column, Columns, extended, find, require_distinct
+from dfarchitect.columns import BOOLEAN, REASON, Column, Columns, extended, find, require_distinct
 from dfarchitect.engine.context import Context
-from dfarchitect.engine.sql import as_text, literal
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.first_choices import SHARED_KEY
 from dfarchitect.node.ports import REJECTS, InputPort, OutputPort
 from dfarchitect.node.settings import Choices, ColumnOf, InputColumn, NewName, Settings, Text
 from dfarchitect.relational.keys import keyed
-from dfarchitect.relational.lookup import ANSWERS, OnConflict, look_up
+from dfarchitect.relational.lookup import ANSWERS, OnConflict, look_up, why_unanswered
 
 ReferenceColumn = Annotated[Text, ColumnOf("reference"), Field(title="In the reference")]
-_REASON = Column("reason")
 _ON_CONFLICT = {
     "reject": "Reject the row",
     "leave_missing": "Leave the added columns empty",
@@ -73,7 +71,7 @@ class Lookup(Node[LookupSettings]):
 
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         own, added = inputs["in"][0], [*self._fetched(inputs["reference"][0]), *self._flag()]
-        return {"out": extended(own, added), "rejects": extended(own, [_REASON])}
+        return {"out": extended(own, added), "rejects": extended(own, [REASON])}
 
     def keeps_row_ids(self) -> bool:
         return True
@@ -94,10 +92,10 @@ class Lookup(Node[LookupSettings]):
             context.report.notes.append(f"Rows whose key has conflicting reference rows: {result.conflicts:,}.")
         faults = [f"{ANSWERS} > 1"] * (s.conflicts == "reject") + [f"{ANSWERS} = 0"] * (s.not_found == "reject")
         rejected = " OR ".join(faults) or "false"
-        reason = _reason(table.pick(key.column for key in s.keys), keys.present)
+        reason = why_unanswered(table.pick(key.column for key in s.keys), keys.present)
         return {
             "out": result.select(steps, table.columns, added, f"NOT ({rejected})"),
-            "rejects": result.select(steps, table.columns, {_REASON: reason}, rejected),
+            "rejects": result.select(steps, table.columns, {REASON: reason}, rejected),
         }
 
     def _fetched(self, reference: Columns) -> dict[Column, str]:
@@ -110,11 +108,3 @@ class Lookup(Node[LookupSettings]):
 
     def _flag(self) -> dict[Column, str]:
         return {Column(name, BOOLEAN): f"{ANSWERS} > 0"} if (name := self.settings.found_column) else {}
-
-
-def _reason(key: Columns, present: str) -> str:
-    quote = literal("'")
-    shown = f"{quote} || concat_ws(', ', {', '.join(map(as_text, key))}) || {quote}"
-    return f"""CASE WHEN NOT ({present}) THEN 'its key is missing'
-                    WHEN {ANSWERS} = 0 THEN 'the reference has no row for ' || {shown}
-                    ELSE concat('the reference has ', {ANSWERS}, ' different answers for ', {shown}) END"""

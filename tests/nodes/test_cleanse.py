@@ -185,6 +185,15 @@ def test_a_reference_table_is_appended_only_to_what_is_sure(desk):
     assert "team_Status_2" not in desk.out(append=False)
 
 
+def test_two_appended_columns_of_one_name_are_both_given(desk):
+    teams = [["Name", "city", "home_city"], ["Chicago Bears", "Chicago", "Lake Forest"]]
+    desk.bench.table(teams, "teams.csv")
+    desk.publish(replace(TEAM, source=Source("../teams.csv")))
+    desk.bench.table([["team", "team_home"], ["Chicago Bears", "Chicago Bears"]])
+    out = desk.out(fields=[{"column": column, "domain": "Team"} for column in ("team", "team_home")])
+    assert (out["team_home_city"], out["team_home_city_2"]) == (["Lake Forest"], ["Chicago"])
+
+
 def test_a_column_of_dates_has_one_order(desk):
     desk.publish(Domain("Day", "date", output_format="YYYY-MM-DD"))
     fields = [{"column": "day", "domain": "Day"}]
