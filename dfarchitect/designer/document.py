@@ -29,6 +29,8 @@ class Document(QObject):
     replaced = Signal()
     """A different job was opened. Follows `changed`."""
     saved = Signal()
+    reloading = Signal(Job)
+    """The job that its file now holds, which is about to be taken."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -92,6 +94,7 @@ class Document(QObject):
         found = checksum_on_disk(self.path)  # First, so that a change in between is noticed the next time.
         job = laid_out(file.load(self.path))
         self.file_checksum = found
+        self.reloading.emit(job)
         self.edit("Reload", job)
         self.undo_stack.setClean()
 

@@ -27,7 +27,6 @@ from dfarchitect.designer.problems import ProblemsPage
 from dfarchitect.designer.relationships.page import RelationshipsPage
 from dfarchitect.designer.review.link import ReviewLink
 from dfarchitect.designer.run_log import RunLog
-from dfarchitect.designer.run_place import chosen_scheduler
 from dfarchitect.designer.runner import Runner
 from dfarchitect.designer.statuses import Statuses
 from dfarchitect.designer.worker.client import Worker
@@ -88,7 +87,7 @@ class JobTab(QWidget):
         self.previewer.stop()
         self.driller.stop()
         self.panels.setCurrentWidget(self.run_log)
-        self.runner.start(chosen_scheduler(self.preferences), until)
+        self.runner.start(self.preferences.scheduler(), until)
 
     def stop(self) -> None:
         self.previewer.stop()
@@ -178,11 +177,11 @@ class JobTab(QWidget):
         self.canvas.viewer.node_double_clicked.connect(self._on_double_click, Qt.ConnectionType.QueuedConnection)
         self.canvas.refused.connect(self._refuse)
         self.run_log.node_chosen.connect(self.go_to_node)
-        self.run_log.said.connect(self.said)
         self.document.replaced.connect(self.panels.shrink)
         self.relationships.diagram.opened.connect(self._open_analysis)
         self.preview_panel.state_changed.connect(self.state_changed)
-        for message in (self.preview_panel.said, self.engine_worker.died, self.planning_worker.died):
+        deaths = (self.engine_worker.died, self.planning_worker.died)
+        for message in (self.canvas.said, self.preview_panel.said, self.run_log.said, self.files.said, *deaths):
             message.connect(self.said)
         for work in (self.previewer, self.driller, self.runner):
             work.progressed.connect(self._on_progress)
@@ -219,4 +218,6 @@ class JobTab(QWidget):
             if ask(self, "The job is still running. Stop it?", Button.Yes | Button.No) != Button.Yes:
                 return False
             self.runner.stop()
+        if self.preview_panel.is_exporting:
+            return ask(self, "Rows are still being exported. Stop that?", Button.Yes | Button.No) == Button.Yes
         return True

@@ -203,7 +203,6 @@ class JobTabs(QTabWidget):
     def _make_tab(self) -> JobTab:
         tab = JobTab(self._preferences)
         tab.files.is_open = lambda path: self.holding(path) is not None
-        tab.files.said.connect(self.said)
         tab.said.connect(self.said)
         tab.state_changed.connect(self._show_state)
         tab.document.saved.connect(self._on_save)
@@ -217,7 +216,7 @@ class JobTabs(QTabWidget):
         return Path.cwd()
 
     def _may_close(self, tab: JobTab) -> bool:
-        if tab.document.modified or tab.runner.busy:
+        if tab.document.modified or tab.runner.busy or tab.preview_panel.is_exporting:
             self.setCurrentWidget(tab)  # The user is about to be asked about it.
         return tab.may_close()
 

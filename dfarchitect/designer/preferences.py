@@ -25,6 +25,13 @@ class Preferences(QSettings):
     def forget_job(self, path: Path) -> None:
         self._set_recent([known for known in self.recent_jobs() if known != path])
 
+    def scheduler(self) -> str | None:
+        """Where runs compute, unless on this computer without Dask."""
+        return str(self.value("scheduler", "")) or None
+
+    def set_scheduler(self, scheduler: str) -> None:
+        self.setValue("scheduler", scheduler)
+
     def _set_recent(self, paths: list[Path]) -> None:
         self.setValue("recent", [str(path) for path in paths[:_MOST_RECENT]])
         self.recent_changed.emit()

@@ -1,23 +1,19 @@
 """Asks where the designer's runs compute. The choice is the user's, and no part of a job."""
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QRadioButton, QVBoxLayout, QWidget
 
 from dfarchitect.designer.controls import line_edit
 from dfarchitect.designer.plain_text import label
+from dfarchitect.designer.preferences import Preferences
 from dfarchitect.engine.scheduler_address import LOCAL, checked_scheduler
 from dfarchitect.errors import JobError
 
-_PREFERENCE = "scheduler"
 _Buttons = QDialogButtonBox.StandardButton
 
 
-def chosen_scheduler(preferences: QSettings) -> str | None:
-    return str(preferences.value(_PREFERENCE, "")) or None
-
-
 class RunPlaceDialog(QDialog):
-    def __init__(self, parent: QWidget, preferences: QSettings) -> None:
+    def __init__(self, parent: QWidget, preferences: Preferences) -> None:
         super().__init__(parent)
         self._preferences = preferences
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -45,7 +41,7 @@ class RunPlaceDialog(QDialog):
         for widget in (self.here, self.local, self.remote, self.address, self.error, note, buttons):
             layout.addWidget(widget)
         self.error.hide()
-        scheduler = chosen_scheduler(preferences)
+        scheduler = preferences.scheduler()
         {None: self.here, LOCAL: self.local}.get(scheduler, self.remote).setChecked(True)
         self.address.setText(scheduler if scheduler and scheduler != LOCAL else "")
 
@@ -61,5 +57,5 @@ class RunPlaceDialog(QDialog):
             self.error.show()
             self.address.setFocus()
         else:
-            self._preferences.setValue(_PREFERENCE, scheduler)
+            self._preferences.set_scheduler(scheduler)
             super().accept()

@@ -90,8 +90,7 @@ class Desktop(ExitStack):
     def build(self, node, column, row):
         """Find a node in the palette, drag it to a cell of the canvas, wire it and fill in its form."""
         new = node["type"]
-        self.click(self.look()["search"])
-        self.key("ctrl+a")
+        self.key("alt+9")  # The window manager can hold a click back until after the keys that follow it.
         self.type(new)
         seen = self.wait(lambda seen: seen["searched"] == new)
         left, top = seen["canvas"]

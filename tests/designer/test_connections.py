@@ -8,6 +8,7 @@ from dfarchitect.connections import kinds, store
 from dfarchitect.designer.connections.browser import TableBrowser
 from dfarchitect.designer.connections.form_buttons import DatabaseButtons
 from dfarchitect.designer.plain_text import Button
+from dfarchitect.job import edits, file
 from tests.designer.studio import answer_next_box, node, wait_until
 
 JOB = [
@@ -132,3 +133,25 @@ def test_a_sqlite_connection_has_its_file_picked(studio, shop, monkeypatch):
     fields.choose_kind("postgresql")
     assert not fields.browse.isVisible()
     fields.choose_kind("sqlite")
+
+
+def test_a_job_reloaded_from_disk_is_asked_about_anew(studio, shop):
+    def preview_unasked():
+        studio.tab.previews.show(may_ask=False)
+        studio.settle()
+        return studio.panel.shown
+
+    studio.open(JOB)
+    studio.canvas.select(["read"])
+    answer_next_box(Button.Yes)
+    studio.tab.previews.show()
+    studio.settle()
+    file.save(edits.move_nodes(studio.job, {"read": (0, 300)}), studio.document.path)
+    studio.window.tabs.come_forward()
+    assert studio.job.layout["read"] == (0, 300) and preview_unasked()
+
+    theirs = edits.set_settings(studio.job, "count", {"columns": ["id"]})
+    file.save(theirs, studio.document.path)
+    studio.window.tabs.come_forward()
+    assert studio.job.nodes == theirs.nodes
+    assert not preview_unasked() and "has not used the connection 'shop'" in studio.panel.message.text()

@@ -237,3 +237,15 @@ def test_real_keys_go_from_a_problem_to_its_form_and_run_up_to_a_node(desktop, b
     assert not desktop.look()["engine_loaded"]
     desktop.key("alt+6")
     desktop.wait(lambda seen: seen["active"] == "WorkDialog")
+
+
+def test_a_disabled_node_says_why_it_cannot_be_reviewed_and_a_loose_wire_why_it_has_no_preview(studio):
+    read, codes, groups, _ = matching_job()
+    studio.open([read, codes, groups | {"disabled": True}, groups | {"id": "second"}, node("lost", "sort", "gone")])
+    screen = studio.tab.review.open("groups")
+    assert "It is disabled" in screen.message.text()
+    studio.tab.review.shut_down()
+    assert studio.tab.review.open().node == "second"
+    studio.tab.review.shut_down()
+
+    assert studio.preview("lost") is None and "the missing node 'gone'" in studio.panel.message.text()

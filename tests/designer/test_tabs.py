@@ -148,3 +148,14 @@ def test_either_worker_is_reported_and_replaced_when_killed_idle_or_busy(studio)
     tab.run()
     studio.settle()
     assert (studio.folder / "out" / "groups.csv").exists()
+
+
+def test_closing_asks_before_it_ends_an_export(studio):
+    studio.open([node("read", "text_input", path="people.csv")])
+    studio.preview("read")
+    tab, target = studio.tab, studio.folder / "rows.csv"
+    studio.panel.table.commands.export_to(target)
+    asked = answer_next_box(Button.No)
+    assert not studio.window.tabs.close_job(tab) and "exported" in asked[0]
+    studio.settle()
+    assert target.exists()

@@ -23,6 +23,7 @@ from dfarchitect.designer.plain_text import Button, ask
 from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.protocol import Ended, Request
 from dfarchitect.errors import UserError
+from dfarchitect.job.model import Job
 
 if TYPE_CHECKING:
     from dfarchitect.designer.job_tab import JobTab
@@ -39,9 +40,10 @@ class ConnectionsLink(QObject):
         super().__init__(tab)
         self._tab, self._document = tab, tab.document
         self._worker: Worker | None = None
-        self._start_over()
+        self._start_over(self._document.job)
         tab.engine_worker.wrap = tab.planning_worker.wrap = self._limited
-        self._document.replaced.connect(self._start_over)
+        self._document.replaced.connect(self._on_replace)
+        self._document.reloading.connect(self._start_over)
         self._document.saved.connect(self._on_save)
         tab.previewer.ended.connect(self._note_refusals)
         tab.runner.ended.connect(self._note_refusals)
@@ -74,8 +76,9 @@ class ConnectionsLink(QObject):
     def may_connect(self, node_id: str | None = None) -> bool:
         """Ask about each connection that a preview of the node, or else a run, would be the first to use."""
         job = self._document.job
-        ids = job.ids if node_id is None else [i for i in job.upstream(node_id) if not job.node(i).inputs]
-        ids = [i for i in ids if not job.node(i).disabled]
+        before = None if node_id is None else job.upstream(node_id)
+        used = job.nodes if before is None else [node for node in job.nodes if node.id in before and not node.inputs]
+        ids = [node.id for node in used if not node.disabled]
         for name in dict.fromkeys([*self._named_by(ids), *self._refused]):
             if variable_suffix(name) in self._allowed:
                 continue
@@ -97,8 +100,11 @@ class ConnectionsLink(QObject):
         job = self._document.job
         return [name for node in job.nodes if node.id in ids for name in connections_in(node, node.settings, job)]
 
-    def _start_over(self) -> None:
-        path, self._as_saved = self._document.path, self._document.job
+    def _on_replace(self) -> None:
+        self._start_over(self._document.job)
+
+    def _start_over(self, as_saved: Job) -> None:
+        path, self._as_saved = self._document.path, as_saved
         self._allowed = approvals.approved(path, self._as_saved) if path else set()
         self._chosen: set[str] = set()
         """Picked by the user in a form, so that F5 need not ask."""

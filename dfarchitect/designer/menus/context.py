@@ -4,7 +4,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QAction
 
 from dfarchitect.designer.menus.menu import Menu
 from dfarchitect.designer.plain_text import menu_text
@@ -20,7 +19,7 @@ class ContextMenu(Menu):
         window.tabs.added.connect(lambda tab: tab.canvas.viewer.menu_wanted.connect(self._offer))
 
     def _offer(self, position: QPoint, source: object) -> None:
-        self.clear()
+        self.empty()
         canvas = self.tab.canvas
         if isinstance(source, Source):
             self._fill_for_port(source)
@@ -35,7 +34,7 @@ class ContextMenu(Menu):
     def _fill_for_nodes(self) -> None:
         menus, commands = self._window.menus, self.tab.canvas.commands
         edit, job = menus.edit, menus.job
-        self._add_groups(
+        self.add_groups(
             [edit.configure, *[edit.embedded] * commands.embeds_a_job(), edit.rename, edit.disable],
             [job.preview, job.profile, job.run_until, menus.view.statistics, job.review],
             [edit.next_node, edit.wire, edit.note, edit.frame],
@@ -45,7 +44,7 @@ class ContextMenu(Menu):
 
     def _fill_for_annotations(self) -> None:
         edit = self._window.menus.edit
-        self._add_groups(
+        self.add_groups(
             [edit.configure, edit.colours.menuAction(), *[edit.disable] * edit.disable.isEnabled()],
             [edit.cut, edit.copy, edit.paste, edit.duplicate, edit.delete],
         )
@@ -53,10 +52,10 @@ class ContextMenu(Menu):
     def _fill_for_canvas(self, point: QPointF) -> None:
         canvas, menus = self.tab.canvas, self._window.menus
         self.add("Add a &Node Here…", partial(canvas.adding.search_later, point))
-        self.add("Add a &Sticky Note Here", partial(canvas.annotating.add_note, point))
+        self.add("Add a Stic&ky Note Here", partial(canvas.annotating.add_note, point))
         self.add("Add a Fra&me Here", partial(canvas.annotating.add_frame, point))
         edit, view = menus.edit, menus.view
-        self._add_groups([edit.paste, edit.select_all], [view.fit, view.arrange, view.picture])
+        self.add_groups([edit.paste, edit.select_all], [view.fit, view.arrange, view.picture])
 
     def _fill_for_port(self, source: Source) -> None:
         tab = self.tab
@@ -70,8 +69,3 @@ class ContextMenu(Menu):
             self.addSeparator()
             self.add("&Insert a Node…\tTab", tab.canvas.adding.search_for_next)
             self.addAction(self._window.menus.edit.delete)
-
-    def _add_groups(self, *groups: list[QAction]) -> None:
-        for group in groups:
-            self.addSeparator()
-            self.addActions(group)

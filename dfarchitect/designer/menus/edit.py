@@ -35,7 +35,7 @@ class EditMenu(Menu):
         self.delete.setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
         self.rejoin = self.add("Delete and Re&join", lambda: self._canvas.commands.delete_and_rejoin(), "Ctrl+Del")
         self.prune = self.add(
-            "Delete &with All That Follows", lambda: self._canvas.commands.delete_with_followers(), "Shift+Del"
+            "Delete wit&h All That Follows", lambda: self._canvas.commands.delete_with_followers(), "Shift+Del"
         )
         self.select_all = self.add("Select &All", lambda: self._canvas.select_all(), "Ctrl+A")
         self.addSeparator()
@@ -49,7 +49,7 @@ class EditMenu(Menu):
         self.add("&Find a Node to Add", window.find_node, "Ctrl+F")
         # Tab is no shortcut of the action, since after Escape it has to move the focus.
         self.next_node = self.add("Add the Ne&xt Node…\tTab", lambda: self._canvas.adding.search_for_next())
-        self.note = self.add("Add a &Sticky Note", lambda: self._canvas.annotating.add_note(self._here()), "Ctrl+M")
+        self.note = self.add("Add a Stic&ky Note", lambda: self._canvas.annotating.add_note(self._here()), "Ctrl+M")
         self.frame = self.add("Add a Fra&me", lambda: self._canvas.annotating.add_frame(self._here()), "Ctrl+G")
         self.colours = QMenu("Co&lour", self)
         self.addMenu(self.colours)
@@ -99,7 +99,6 @@ class EditMenu(Menu):
             self.addAction(action)
 
     def _attach(self, tab: JobTab) -> None:
-        tab.canvas.said.connect(tab.said)
         tab.canvas.job_wanted.connect(self._open_job)
 
     def _open_job(self, path: Path) -> None:

@@ -6,9 +6,9 @@ from dfarchitect.designer.menus.menu import Menu
 from dfarchitect.designer.plain_text import Button, ask
 from dfarchitect.designer.preview.link import AUTOMATIC
 from dfarchitect.designer.review.page import reviewable
-from dfarchitect.designer.run_place import RunPlaceDialog, chosen_scheduler
 
 if TYPE_CHECKING:
+    from dfarchitect.designer.run_place import RunPlaceDialog
     from dfarchitect.designer.schedule_dialog import ScheduleDialog
     from dfarchitect.designer.window import MainWindow
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class JobMenu(Menu):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__("&Job", window)
-        self.preview = self.add("&Preview", lambda: self.tab.previews.show(), "F5", "preview")
+        self.preview = self.add("Pre&view", lambda: self.tab.previews.show(), "F5", "preview")
         self.profile = self.add("Pro&file Rows", lambda: self.tab.previews.profile(), "F6")
         self.auto_preview = self.addAction("&Auto-preview")
         self.auto_preview.setCheckable(True)
@@ -32,7 +32,7 @@ class JobMenu(Menu):
         self.schedule = self.add("Sch&edule…", self.show_schedule)
         self.addSeparator()
         self.review = self.add("Revie&w…", lambda: self.tab.review.open(), "F7", "review")
-        self.variables = self.add("&Variables…", lambda: self.tab.edit_variables(), "Ctrl+E", "variables")
+        self.variables = self.add("Var&iables…", lambda: self.tab.edit_variables(), "Ctrl+E", "variables")
         self.knowledge = self.add("&Knowledge Base…", lambda: self.tab.knowledge.open(), "Ctrl+K")
         self.connections = self.add("Co&nnections…", lambda: self.tab.connections.open())
         self.directory = self.add("Address &Directory…", lambda: self.tab.import_directory())
@@ -48,7 +48,9 @@ class JobMenu(Menu):
         self.schedule.setEnabled(bool(tab.document.job.nodes))
         self.stop.setEnabled(tab.busy)
 
-    def choose_run_place(self) -> RunPlaceDialog:
+    def choose_run_place(self) -> "RunPlaceDialog":
+        from dfarchitect.designer.run_place import RunPlaceDialog
+
         dialog = RunPlaceDialog(self._window, self._window.preferences)
         dialog.open()
         return dialog
@@ -61,7 +63,7 @@ class JobMenu(Menu):
             question = "A scheduled run uses the job's file. Save the job now?"
             if ask(tab, question, Button.Save | Button.Cancel) != Button.Save or not tab.files.save():
                 return None
-        dialog = ScheduleDialog(tab, tab.document, tab.planning_worker, chosen_scheduler(tab.preferences))
+        dialog = ScheduleDialog(tab, tab.document, tab.planning_worker, tab.preferences.scheduler())
         dialog.open()
         return dialog
 

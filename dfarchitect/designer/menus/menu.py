@@ -1,6 +1,6 @@
 """What the menus share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -28,6 +28,18 @@ class Menu(QMenu):
 
     def add(self, text: str, perform: Callable[[], object], keys: str = "", icon: str = "") -> QAction:
         return add_command(self, text, perform, keys, icon)
+
+    def empty(self) -> None:
+        """Not `clear`, after which PySide takes the actions that other menus share with this one for deleted."""
+        for action in self.actions():
+            self.removeAction(action)
+            if action.parent() is self:
+                action.deleteLater()
+
+    def add_groups(self, *groups: Sequence[QAction]) -> None:
+        for group in groups:
+            self.addSeparator()
+            self.addActions(group)
 
     def keep_to_canvas(self, *actions: QAction) -> None:
         """Their keys mean something else in the preview and the search box."""

@@ -57,7 +57,11 @@ class Browser(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._browsing.busy or bool(self._exports)
+        return self._browsing.busy or self.is_exporting
+
+    @property
+    def is_exporting(self) -> bool:
+        return bool(self._exports)
 
     @property
     def needs_all_rows(self) -> bool:

@@ -74,6 +74,20 @@ class PreviewPanel(QStackedWidget):
         """Whether rows are being sorted, filtered or exported."""
         return self._browser.busy or self.drill_page.table.browser.busy
 
+    @property
+    def is_exporting(self) -> bool:
+        return self.table.commands.is_exporting or self.drill_page.table.commands.is_exporting
+
+    @property
+    def table_in_front(self) -> TablePage:
+        return self.drill_page.table if self.currentWidget() is self.drill_page else self.table
+
+    def bring_table_forward(self) -> None:
+        """From behind another panel, or a viewer."""
+        self._tab.panels.setCurrentWidget(self)
+        if self.table_in_front is self.table:
+            self.look.setCurrentIndex(_TABLE)
+
     def stop(self) -> None:
         self._browser.stop()
         self.drill_page.table.browser.stop()

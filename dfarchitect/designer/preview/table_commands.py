@@ -1,6 +1,6 @@
-"""What can be done to the rows on show: the entries of the grid's context menu and of the More menu."""
+"""What can be done to the rows on show: the entries of the grid's context menu, and of the More and Preview menus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,13 +35,18 @@ class TableCommands(QObject):
         self.filter = self._action("&Filter Column…", lambda: page.choose_filters(self._column), "Alt+Down")
         self.ascending = self._action("Sort &Ascending", lambda: self._sort(descending=False), "Ctrl+Up")
         self.descending = self._action("Sort &Descending", lambda: self._sort(descending=True), "Ctrl+Down")
-        self.figures = self._action("Show Column's Fi&gures", page.show_figures, "Ctrl+I")
+        self.figures = self._action("Show Col&umn's Figures", page.show_figures, "Ctrl+I")
         self.clear = self._action("C&lear All", lambda: self._browser.change(View()))
-        self.add_node = self._action("Add as &Node", page.node_wanted.emit)
+        self.add_node = self._action("Add as Node", page.node_wanted.emit)
         self.add_node.setToolTip("Add a Filter node that keeps these rows.")
         self.export = self._action("&Export…", self._choose_file)
         self.charts = self._option("Charts in &Headers", CHARTS)
         self.old_values = self._option("&Old Values Beside Changed Ones", OLD_VALUES)
+        self.search = self._action("&Search the Rows\tCtrl+F", page.focus_search)
+        self.only_changed = self._action("Only Chan&ged Rows", lambda: page.only_changed.click())
+        self.with_input = self._action("Show the &Input", lambda: page.with_input.click())
+        for action in (self.only_changed, self.with_input):
+            action.setCheckable(True)
         self._of_column = (self.filter, self.ascending, self.descending, self.figures)
         copies = self._view.copies
         self._view.addActions(
@@ -58,7 +63,13 @@ class TableCommands(QObject):
         rows, index = self._view.rows, self._view.currentIndex()
         for action in self._of_column:
             action.setEnabled(bool(rows and rows.names))
-        self.export.setEnabled(rows is not None)
+        for action in (self.search, self.export, *self._view.copies):
+            action.setEnabled(rows is not None)
+        self.clear.setEnabled(not self._browser.view.is_plain)
+        page = self._page
+        for action, toggle in ((self.only_changed, page.only_changed), (self.with_input, page.with_input)):
+            action.setEnabled(rows is not None and not toggle.isHidden())
+            action.setChecked(toggle.isChecked())
         value = rows.value(index.row(), index.column()) if rows and index.isValid() else None
         named = self._view.fontMetrics().elidedText(
             one_line(quoted(value)), Qt.TextElideMode.ElideRight, _LONGEST_VALUE
@@ -66,6 +77,19 @@ class TableCommands(QObject):
         for action, verb in ((self.only_value, "Show Only"), (self.hide_value, "Hide")):
             action.setVisible(index.isValid())
             action.setText(menu_text(f"{verb} {'Missing Values' if value is None else f'‘{named}’'}"))
+
+    @property
+    def is_exporting(self) -> bool:
+        return self._export_to is not None or self._browser.is_exporting
+
+    def groups(self) -> list[Sequence[QAction]]:
+        """All of them, for the menu bar."""
+        return [
+            [self.search, self.only_value, self.hide_value, *self._of_column],
+            [self.clear, self.add_node],
+            [*self._view.copies, self.export],
+            [self.only_changed, self.with_input, self.charts, self.old_values],
+        ]
 
     def export_to(self, target: Path) -> None:
         self._export_to = target

@@ -76,10 +76,13 @@ class TablePage(QWidget):
         ):
             return False
         if event.type() == QEvent.Type.KeyPress:
-            self.search.setFocus()
-            self.search.selectAll()
+            self.focus_search()
         event.accept()
         return True
+
+    def focus_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
 
     def choose_filters(self, column: str) -> "FilterDialog":
         from dfarchitect.designer.preview.filter_dialog import FilterDialog

@@ -73,6 +73,7 @@ class ReviewLink(QObject):
     def _likeliest(self) -> str | None:
         job = self._tab.document.job
         offered, selected = reviewable(job), self._tab.canvas.selected_nodes()
+        offered = [node for node in offered if not job.node(node).disabled] or offered
         before = [node for node in offered if selected and node in job.upstream(selected[0])]
         if before:
             return max(before, key=lambda node: len(job.upstream(node)))

@@ -161,6 +161,8 @@ class ReviewWindow(QMainWindow):
             self._close_page("The node is no longer in the job under that name. Choose one above.")
         elif outline is None or self.node in checker.unchecked:
             self.message.setText("Checking the job…")
+        elif outline.off:
+            self._close_page(f"This node cannot be reviewed now. {outline.off}")
         elif outline.memory is None:
             self._close_page(failure("This node cannot be reviewed yet:", outline.problems))
         elif not self.desk or self.desk.memory != outline.memory:
