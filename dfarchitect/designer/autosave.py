@@ -8,17 +8,20 @@ import secrets
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import platformdirs
-from filelock import FileLock
 from PySide6.QtCore import QObject, Signal
 
 from dfarchitect.designer.document import Document
 from dfarchitect.errors import JobError, UserError
 from dfarchitect.job import file
 from dfarchitect.job.model import Job
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 FORMAT = 1
 _SUFFIX = ".autosave"
@@ -44,7 +47,12 @@ class Copy:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._draft = path.with_suffix(".new")
-        self._lock = FileLock(path.with_suffix(".lock"), mode=0o600, blocking=False)
+
+    @cached_property
+    def _lock(self) -> "BaseFileLock":
+        from filelock import FileLock
+
+        return FileLock(self.path.with_suffix(".lock"), mode=0o600, blocking=False)
 
     def hold(self) -> None:
         """Raises OSError if another designer does."""
@@ -136,8 +144,9 @@ class Autosave(QObject):
             change.connect(self._follow)
 
     def discard(self) -> None:
+        if self._written or self.is_failing:
+            self._copy.discard()
         self._written = None
-        self._copy.discard()
 
     def shut_down(self) -> None:
         """Leave the copy, if there is one, to the next start."""

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from dfarchitect import __version__
-from dfarchitect.designer.plain_text import one_line
+from dfarchitect.designer.plain_text import message_box, one_line
 
 if TYPE_CHECKING:
     from dfarchitect.designer.window import MainWindow
@@ -35,15 +35,13 @@ class FaultReporter(QObject):
             self._window.say(f"The same fault again. {summary}")
             return
         self._places.add(place)
-        box = QMessageBox(QApplication.activeModalWidget() or QApplication.activeWindow() or self._window)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setWindowTitle("DF Architect")
-        box.setIcon(QMessageBox.Icon.Critical)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(
+        box = message_box(
+            QApplication.activeModalWidget() or QApplication.activeWindow() or self._window,
             f"DF Architect met a fault of its own, so the last step may not have been done.\n\n{summary}\n\n"
-            "You can go on, and save your work. If you report the fault, include the details."
+            "You can go on, and save your work. If you report the fault, include the details.",
         )
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setIcon(QMessageBox.Icon.Critical)
         box.setDetailedText(f"DF Architect {__version__}\n{details}")
         box.setEscapeButton(box.addButton(QMessageBox.StandardButton.Ok))
         box.open()

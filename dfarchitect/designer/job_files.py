@@ -6,10 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from dfarchitect.designer.alternatives import ask_which
 from dfarchitect.designer.autosave import Autosave
 from dfarchitect.designer.document import Document, checksum_on_disk
-from dfarchitect.designer.plain_text import Button, ask
+from dfarchitect.designer.plain_text import Button, ask, ask_which
 from dfarchitect.designer.preferences import Preferences
 from dfarchitect.errors import UserError
 from dfarchitect.job import file, kept_files
@@ -110,6 +109,17 @@ class JobFiles(QObject):
             return False
         self._preferences.remember_job(path)
         return True
+
+    def take_decisions_of(self, other: Path) -> None:
+        """Copies them, if this job is saved and has none of its own."""
+        path = self._document.path
+        if path is None or kept_files.DECISIONS.beside(path).exists():
+            return
+        try:
+            with kept_files.carrying(other, path, [kept_files.DECISIONS], []):
+                self._document.save(path)
+        except UserError as error:
+            ask(self._window, f"The review decisions of {other.name} were not copied.\n\n{error.__cause__ or error}")
 
     def _reload(self) -> str | None:
         """Why it failed, if it did."""

@@ -1,5 +1,7 @@
 """One open job: joins its document and its workers to a canvas and the panels under it."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
@@ -7,20 +9,17 @@ from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
 from dfarchitect.designer.canvas.canvas import Canvas
 from dfarchitect.designer.checker import Checker
 from dfarchitect.designer.connections.job_link import ConnectionsLink
-from dfarchitect.designer.directories.dialog import DirectoryDialog
 from dfarchitect.designer.document import Document
-from dfarchitect.designer.forms.node_dialog import NodeDialog
 from dfarchitect.designer.forms.renaming import Renaming
-from dfarchitect.designer.forms.variables_dialog import VariablesDialog
 from dfarchitect.designer.job_files import JobFiles
 from dfarchitect.designer.knowledge.job_link import KnowledgeLink
 from dfarchitect.designer.node_statistics import StatisticsPage
+from dfarchitect.designer.page_parts import split
 from dfarchitect.designer.panels import Panels
 from dfarchitect.designer.plain_text import Button, ask, tooltip
 from dfarchitect.designer.preferences import Preferences
 from dfarchitect.designer.preview.driller import Driller
 from dfarchitect.designer.preview.link import PreviewLink
-from dfarchitect.designer.preview.page_parts import split
 from dfarchitect.designer.preview.panel import PreviewPanel
 from dfarchitect.designer.preview.previewer import Previewer
 from dfarchitect.designer.problems import ProblemsPage
@@ -33,6 +32,11 @@ from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.computing import ClearCache, WarmUp
 from dfarchitect.engine.control import Progress
 from dfarchitect.job.model import Source
+
+if TYPE_CHECKING:
+    from dfarchitect.designer.directories.dialog import DirectoryDialog
+    from dfarchitect.designer.forms.node_dialog import NodeDialog
+    from dfarchitect.designer.forms.variables_dialog import VariablesDialog
 
 
 class JobTab(QWidget):
@@ -107,7 +111,9 @@ class JobTab(QWidget):
         else:
             self.say(f"The job no longer has a node '{node_id}'.")
 
-    def configure(self, node_id: str | None = None) -> NodeDialog:
+    def configure(self, node_id: str | None = None) -> "NodeDialog":
+        from dfarchitect.designer.forms.node_dialog import NodeDialog
+
         node_id = node_id or self.canvas.selected_nodes()[0]
         outline = self.checker.outlines.get(node_id)
         dialog = NodeDialog(self, self.document, node_id, self.planning_worker, self.engine_worker, outline)
@@ -122,12 +128,16 @@ class JobTab(QWidget):
         dialog.name.setFocus()
         dialog.name.selectAll()
 
-    def edit_variables(self) -> VariablesDialog:
+    def edit_variables(self) -> "VariablesDialog":
+        from dfarchitect.designer.forms.variables_dialog import VariablesDialog
+
         dialog = VariablesDialog(self, self.document)
         dialog.open()
         return dialog
 
-    def import_directory(self) -> DirectoryDialog:
+    def import_directory(self) -> "DirectoryDialog":
+        from dfarchitect.designer.directories.dialog import DirectoryDialog
+
         dialog = DirectoryDialog(self, self.document, self.engine_worker, self.planning_worker)
         dialog.finished.connect(lambda: self.checker.check())  # Previews of the old directory are outdated.
         dialog.open()
@@ -174,7 +184,7 @@ class JobTab(QWidget):
 
     def _connect(self) -> None:
         # Queued, so that the click is over before the dialog takes the mouse.
-        self.canvas.viewer.node_double_clicked.connect(self._on_double_click, Qt.ConnectionType.QueuedConnection)
+        self.canvas.viewer.node_double_clicked.connect(self.configure, Qt.ConnectionType.QueuedConnection)
         self.canvas.refused.connect(self._refuse)
         self.run_log.node_chosen.connect(self.go_to_node)
         self.document.replaced.connect(self.panels.shrink)
@@ -202,9 +212,6 @@ class JobTab(QWidget):
     def _open_analysis(self, node_id: str) -> None:
         self.previews.show_port(Source(node_id))
         self.canvas.reveal([node_id])
-
-    def _on_double_click(self, node_id: str) -> None:
-        self.configure(node_id)
 
     def _select(self, node_id: str) -> None:
         self.canvas.select([node_id])

@@ -11,11 +11,10 @@ from PySide6.QtWidgets import QFileDialog, QTabBar, QTabWidget, QToolButton, QVB
 
 from dfarchitect.checksums import stamp_of
 from dfarchitect.designer import theme
-from dfarchitect.designer.alternatives import ask_which
 from dfarchitect.designer.document import UNTITLED
 from dfarchitect.designer.job_files import FILTERS
 from dfarchitect.designer.job_tab import JobTab
-from dfarchitect.designer.plain_text import ask, menu_text, tooltip
+from dfarchitect.designer.plain_text import ask, ask_which, menu_text, tooltip
 from dfarchitect.designer.preferences import Preferences
 from dfarchitect.designer.tab_names import told_apart
 from dfarchitect.errors import UserError
@@ -226,6 +225,8 @@ class JobTabs(QTabWidget):
         tab = self.show_job(new.job, None)
         # The name was free when the dialog proposed it.
         tab.files.save_as() if new.path.exists() else tab.files.save_to(new.path)
+        if new.earlier:
+            tab.files.take_decisions_of(new.earlier.path)
         if isinstance(layout := tab.layout(), QVBoxLayout):
             layout.setSpacing(0)
             layout.insertWidget(0, NextStep(tab, new))

@@ -24,7 +24,9 @@ def launch(*job_paths: Path) -> int:
 
 
 def settle_in() -> None:
-    """Forestall two things that would each hold the window for most of 100 ms."""
+    """Load what the first frame did without, and forestall what would hold the window for most of 100 ms."""
+    for name in ("dfarchitect.designer.forms.node_dialog", "filelock"):
+        import_module(name)
     gc.freeze()  # A full collection would go through all that is imported.
     gc.enable()
     Thread(target=import_module, args=("pyarrow.compute",)).start()  # The first preview needs it.

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QStackedWidget, QVBox
 from dfarchitect.designer.charts.bar_chart import BarChart
 from dfarchitect.designer.charts.chart import Mark
 from dfarchitect.designer.charts.titled import Titled
+from dfarchitect.designer.page_parts import Bar, notice, paper, stack_up
 from dfarchitect.designer.plain_text import ElidedLabel, label
-from dfarchitect.designer.preview.page_parts import Bar, notice, paper, stack_up
 from dfarchitect.designer.preview.table_model import quoted
 from dfarchitect.engine.report import NodeReport
 from dfarchitect.job.model import Source

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from dfarchitect.designer import node_search, theme
 from dfarchitect.designer.controls import line_edit
+from dfarchitect.designer.drops import NODE_TYPE_MIME
 from dfarchitect.designer.plain_text import label, tooltip
 from dfarchitect.node.base import Category
 from dfarchitect.node.registry import node_types, plugin_faults
 
-NODE_TYPE_MIME = "application/x-dfarchitect-node-type"
 _TYPE_NAME = Qt.ItemDataRole.UserRole
 _OPEN_AT_FIRST = (Category.DATA_INPUTS, Category.QUALITY)
 

@@ -59,9 +59,26 @@ def menu_text(text: str) -> str:
 
 def ask(parent: QWidget | None, text: str, buttons: Button = Button.Ok) -> Button:
     """Show a message and wait for the button."""
-    box = QMessageBox(QMessageBox.Icon.Warning, "DF Architect", "", buttons, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
+    box = message_box(parent, text, buttons)
     answer = Button(box.exec())
     box.deleteLater()
     return answer
+
+
+def ask_which(parent: QWidget, text: str, *answers: str, neither: str = "Cancel") -> str | None:
+    """Wait for one of the answers, of which Enter gives the first. None for `neither`, which Esc gives."""
+    box = message_box(parent, text)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(box.addButton(neither, QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    clicked = box.clickedButton()
+    box.deleteLater()
+    return next((answer for answer, button in zip(answers, buttons, strict=True) if button is clicked), None)
+
+
+def message_box(parent: QWidget | None, text: str, buttons: Button = Button.NoButton) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Warning, "DF Architect", "", buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box

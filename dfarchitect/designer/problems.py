@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from dfarchitect.designer import theme
+from dfarchitect.designer.page_parts import notice
 from dfarchitect.designer.plain_text import label, one_line, tooltip
-from dfarchitect.designer.preview.page_parts import notice
 from dfarchitect.designer.wording import setting_label
 from dfarchitect.errors import Problem
 

@@ -1,11 +1,10 @@
 """Offers the unsaved changes that an ended designer left, and puts them back in tabs."""
 
-from dfarchitect.designer.alternatives import ask_which
 from dfarchitect.designer.autosave import Copy, Unsaved, abandoned_copies
 from dfarchitect.designer.document import checksum_on_disk
 from dfarchitect.designer.job_tab import JobTab
 from dfarchitect.designer.job_tabs import JobTabs
-from dfarchitect.designer.plain_text import ask
+from dfarchitect.designer.plain_text import ask, ask_which
 from dfarchitect.errors import UserError
 from dfarchitect.job import file
 from dfarchitect.job.relocation import relocate

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QTextBrowser, QTreeWidget, QTreeWidge
 from dfarchitect.designer import theme
 from dfarchitect.designer.controls import button
 from dfarchitect.designer.document import Document
+from dfarchitect.designer.page_parts import Bar, stack_up
 from dfarchitect.designer.plain_text import ElidedLabel
-from dfarchitect.designer.preview.page_parts import Bar, stack_up
 from dfarchitect.designer.run_account import Line, Link, RunAccount, node_line
 from dfarchitect.designer.runner import Runner
 from dfarchitect.designer.text_export import save_text
@@ -75,7 +75,7 @@ class RunLog(QWidget):
 
     def _on_start(self) -> None:
         number = self.accounts[0].number + 1 if self.accounts else 1
-        self.accounts.insert(0, RunAccount(number, self._runner.scheduler, self._runner.until))
+        self.accounts.insert(0, RunAccount(number, self._document.job, self._runner.scheduler, self._runner.until))
         self.runs.insertTopLevelItem(0, item := QTreeWidgetItem([f"{self.accounts[0].started:%H:%M:%S}"]))
         self._mark_latest()
         self.runs.setCurrentItem(item)

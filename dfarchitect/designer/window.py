@@ -8,9 +8,9 @@ from dfarchitect.designer.background_work import WorkButton
 from dfarchitect.designer.job_tab import JobTab
 from dfarchitect.designer.job_tabs import JobTabs
 from dfarchitect.designer.menus.bar import Menus
+from dfarchitect.designer.page_parts import split
 from dfarchitect.designer.palette import Palette
 from dfarchitect.designer.preferences import Preferences
-from dfarchitect.designer.preview.page_parts import split
 from dfarchitect.designer.welcome.screen import Welcome
 
 _WINDOW_FRAME = QSize(8, 40)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from dfarchitect.designer.palette import NODE_TYPE_MIME
+from dfarchitect.designer.drops import NODE_TYPE_MIME
 from tests.designer.studio import LEFT, wait_until
 
 _ACTIONS = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction

@@ -1,4 +1,5 @@
 import ctypes
+import subprocess
 import sys
 
 import pytest
@@ -47,3 +48,9 @@ def test_layout_follows_the_wires_and_keeps_known_positions():
     job = laid_out(Job.model_validate({"nodes": nodes, "layout": {"first": [10, 500]}}))
     expected = {"first": (10, 500), "left": (210, 500), "last": (410, 500), "right": (210, 600), "loop": (0, 0)}
     assert job.layout == expected
+
+
+def test_the_window_opens_without_the_libraries_and_dialogs_that_it_needs_later():
+    late = ["pyarrow", "numpy", "duckdb", "filelock", "dfarchitect.designer.forms.node_dialog"]
+    script = f"import sys, dfarchitect.designer.window; print([name for name in {late} if name in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

@@ -184,7 +184,7 @@ def test_a_profile_on_show_goes_with_its_port(studio):
     studio.settle()
     assert studio.panel.viewer.chosen == "Name"
     studio.canvas.select(["read"])
-    studio.canvas.delete_selection()
+    studio.canvas.commands.delete()
     assert studio.tab.previewer.target is None and studio.panel.viewer is None
 
 

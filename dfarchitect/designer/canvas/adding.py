@@ -1,6 +1,6 @@
 """Adds nodes: from the palette, from a search, from dropped files, and into a wire."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,9 +12,10 @@ from dfarchitect.designer import node_search
 from dfarchitect.designer.canvas.growing import inserted, reader_of, way_through, with_node
 from dfarchitect.designer.canvas.items import Port
 from dfarchitect.designer.canvas.wires import WireItem
+from dfarchitect.designer.drops import jobs_and_data
 from dfarchitect.designer.layout import CARD_HEIGHT, CARD_WIDTH, COLUMN_STEP, place_for
 from dfarchitect.errors import JobError
-from dfarchitect.job import edits, file
+from dfarchitect.job import edits
 from dfarchitect.job.edits import Position
 from dfarchitect.job.model import Job, JobNode, Source, Wire
 from dfarchitect.node.embedding import TRIAL
@@ -52,13 +53,13 @@ class Adding:
         else:
             self._add(type_name, _centred_on(point))
 
-    def drop_files(self, paths: Sequence[Path], point: QPointF) -> None:
+    def drop_files(self, paths: list[Path], point: QPointF) -> None:
         """A job opens in a tab. The other files' nodes go one below another, in one edit."""
         canvas, faults = self._canvas, []
-        jobs = [path for path in paths if path.suffix.lower() == file.SUFFIX]
+        jobs, data = jobs_and_data(paths)
 
         def change(job: Job) -> Job:
-            for path in (path for path in paths if path not in jobs):
+            for path in data:
                 try:
                     node = reader_of(job, path, canvas.document.folder)
                 except JobError as error:

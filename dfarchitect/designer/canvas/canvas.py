@@ -121,9 +121,6 @@ class Canvas(QObject):
             return True
         return self.edit("Connect", lambda job: edits.connect(job, wire, keep_others=keep_others))
 
-    def delete_selection(self) -> None:
-        self.commands.delete()
-
     def arrange(self) -> None:
         from dfarchitect.designer.canvas.arranging import Shape, arranged
 

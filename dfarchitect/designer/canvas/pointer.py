@@ -1,10 +1,9 @@
 """Tells clicks, drags and drops on the canvas apart. What it lets through, the viewer takes for a pan or a box."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -12,8 +11,7 @@ from dfarchitect.designer.canvas.annotation_items import AnnotationItem
 from dfarchitect.designer.canvas.drags import Drag, Moving, Resizing, Wiring
 from dfarchitect.designer.canvas.items import Card, Piece, Port
 from dfarchitect.designer.canvas.wires import WireItem
-from dfarchitect.designer.palette import NODE_TYPE_MIME
-from dfarchitect.node.registry import node_types
+from dfarchitect.designer.drops import files_in, node_type_in
 
 if TYPE_CHECKING:
     from dfarchitect.designer.canvas.canvas import Canvas
@@ -155,11 +153,11 @@ class Pointer(QObject):
         item.setSelected(True)
 
     def _hover(self, event: QDropEvent) -> bool:
-        type_name, adding = _type_in(event.mimeData()), self._canvas.adding
+        type_name, adding = node_type_in(event.mimeData()), self._canvas.adding
         if type_name and adding.fits_a_wire(type_name):
             adding.light(adding.wire_near(self._viewer.mapToScene(event.position().toPoint())))
         event.setDropAction(Qt.DropAction.CopyAction)  # After a move, a file manager would delete the file.
-        event.setAccepted(bool(type_name or _files_in(event.mimeData())))
+        event.setAccepted(bool(type_name or files_in(event.mimeData())))
         return True
 
     def _leave(self, event: QEvent) -> bool:
@@ -169,18 +167,9 @@ class Pointer(QObject):
     def _drop(self, event: QDropEvent) -> bool:
         self._hover(event)
         adding, point = self._canvas.adding, self._viewer.mapToScene(event.position().toPoint())
-        if type_name := _type_in(event.mimeData()):
+        if type_name := node_type_in(event.mimeData()):
             adding.drop_node(type_name, point)
-        elif paths := _files_in(event.mimeData()):
+        elif paths := files_in(event.mimeData()):
             adding.drop_files(paths, point)
         adding.light(None)
         return True
-
-
-def _type_in(content: QMimeData) -> str | None:
-    type_name = bytes(content.data(NODE_TYPE_MIME).data()).decode(errors="replace")
-    return type_name if type_name in node_types() else None
-
-
-def _files_in(content: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]

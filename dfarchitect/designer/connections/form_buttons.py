@@ -1,17 +1,16 @@
 """The buttons that the dialog of a node with connections has, beside its generated form."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import JsonValue
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialogButtonBox
 
 from dfarchitect.connections import store
-from dfarchitect.connections.kinds import Connection, MailServer
+from dfarchitect.connections.kinds import MailServer
 from dfarchitect.designer.connections.browser import TableBrowser
 from dfarchitect.designer.connections.dialog import ConnectionsDialog
+from dfarchitect.designer.connections.slots import connections_in, slots_of, text_of
 from dfarchitect.designer.document import Document
 from dfarchitect.designer.forms.draft import ABSENT
 from dfarchitect.designer.forms.editors import literal
@@ -19,33 +18,7 @@ from dfarchitect.designer.forms.node_dialog import NodeDialog
 from dfarchitect.designer.plain_text import ask
 from dfarchitect.designer.worker.client import Worker
 from dfarchitect.errors import UserError
-from dfarchitect.job.model import Job, JobNode
-from dfarchitect.job.variables import substitute, with_built_ins
-from dfarchitect.node.connection_settings import connection_settings
-from dfarchitect.node.database_settings import DatabaseSettings
-from dfarchitect.node.registry import node_types
-
-
-def uses_database(node: JobNode) -> bool:
-    node_class = node_types().get(node.type)
-    return bool(node_class and issubclass(node_class.settings_model, DatabaseSettings))
-
-
-def slots_of(node: JobNode) -> dict[str, type[Connection]]:
-    """Its settings that name a connection, each with its kind."""
-    node_class = node_types().get(node.type)
-    return connection_settings(node_class.settings_model) if node_class else {}
-
-
-def connections_in(node: JobNode, settings: Mapping[str, JsonValue], job: Job) -> list[str]:
-    return [name for slot in slots_of(node) if (name := _text(settings.get(slot), job))]
-
-
-def _text(setting: JsonValue, job: Job) -> str | None:
-    with suppress(UserError):
-        if isinstance(value := substitute(setting, with_built_ins(job.variables)), str):
-            return value
-    return None
+from dfarchitect.job.model import JobNode
 
 
 class ConnectionButtons(QObject):
@@ -90,8 +63,8 @@ class DatabaseButtons(ConnectionButtons):
 
     def _database(self) -> str | Path | None:
         values, job = self._dialog.draft.values, self._document.job
-        path = _text(values.get("path"), job)
-        return _text(values.get("connection"), job) or (
+        path = text_of(values.get("path"), job)
+        return text_of(values.get("connection"), job) or (
             self._document.folder / Path(path).expanduser() if path else None
         )
 

@@ -9,16 +9,8 @@ from dfarchitect.connections import store
 from dfarchitect.connections.permission import refused_in
 from dfarchitect.connections.store import variable_suffix
 from dfarchitect.designer.connections import approvals
-from dfarchitect.designer.connections.dialog import ConnectionsDialog
-from dfarchitect.designer.connections.form_buttons import (
-    ConnectionButtons,
-    DatabaseButtons,
-    connections_in,
-    slots_of,
-    uses_database,
-)
 from dfarchitect.designer.connections.requests import LearnColumns, Limited
-from dfarchitect.designer.forms.node_dialog import NodeDialog
+from dfarchitect.designer.connections.slots import connections_in, slots_of, uses_database
 from dfarchitect.designer.plain_text import Button, ask
 from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.protocol import Ended, Request
@@ -26,6 +18,8 @@ from dfarchitect.errors import UserError
 from dfarchitect.job.model import Job
 
 if TYPE_CHECKING:
+    from dfarchitect.designer.connections.dialog import ConnectionsDialog
+    from dfarchitect.designer.forms.node_dialog import NodeDialog
     from dfarchitect.designer.job_tab import JobTab
 
 _POWERS = {
@@ -58,15 +52,19 @@ class ConnectionsLink(QObject):
         if self._worker:
             self._worker.close()
 
-    def open(self) -> ConnectionsDialog:
+    def open(self) -> "ConnectionsDialog":
+        from dfarchitect.designer.connections.dialog import ConnectionsDialog
+
         dialog = ConnectionsDialog(self._tab, self.worker)
         dialog.finished.connect(self._tab.checker.check)
         dialog.open()
         return dialog
 
-    def attach(self, dialog: NodeDialog, node_id: str) -> None:
+    def attach(self, dialog: "NodeDialog", node_id: str) -> None:
         """Give the dialog of a node that may use connections its buttons."""
         if slots_of(node := self._document.job.node(node_id)):
+            from dfarchitect.designer.connections.form_buttons import ConnectionButtons, DatabaseButtons
+
             buttons = (DatabaseButtons if uses_database(node) else ConnectionButtons)(
                 dialog, node, self._document, self.worker
             )

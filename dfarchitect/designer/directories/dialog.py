@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 from dfarchitect.designer.directories.job_link import directory_nodes, directory_of, path_typed, with_directory
 from dfarchitect.designer.directories.requests import Describe, Import
 from dfarchitect.designer.document import Document
+from dfarchitect.designer.pauses import pause_before
 from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.worker.client import Ticket, Worker
 from dfarchitect.designer.worker.errand import Errand
@@ -69,9 +70,7 @@ class DirectoryDialog(QDialog):
         for button in (self.start, self.stop, self.use):
             self.buttons.addButton(button, QDialogButtonBox.ButtonRole.ActionRole)
         self.buttons.rejected.connect(self.reject)
-        self._pause = QTimer(self)
-        self._pause.setSingleShot(True)
-        self._pause.timeout.connect(self._describe)
+        self._pause = pause_before(self._describe, self)
         self._lay_out()
         self.files.itemSelectionChanged.connect(self._refresh)
         directory = directory_of(document.job, document.folder) or document.folder / f"addresses{SUFFIX}"

@@ -3,7 +3,7 @@
 import inspect
 from itertools import pairwise
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
@@ -15,6 +15,7 @@ from dfarchitect.designer.forms.list_rows import is_wide
 from dfarchitect.designer.forms.page import LABEL_GAP, caption
 from dfarchitect.designer.forms.policy_sharing import PolicySharing
 from dfarchitect.designer.forms.proposals import Proposals
+from dfarchitect.designer.pauses import pause_before
 from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.wording import explained, prose
 from dfarchitect.designer.worker.client import Worker
@@ -77,9 +78,7 @@ class NodeDialog(QDialog):
         about = inspect.getdoc(node_class) if node_class else "Its settings and wires are kept as they are."
         self._lay_out(about or "")
 
-        self._pause = QTimer(self)
-        self._pause.setSingleShot(True)
-        self._pause.timeout.connect(self._ask_for_check)
+        self._pause = pause_before(self._ask_for_check, self)
         self.form.edited.connect(self._on_edit)
         if outline:
             self.form.offer(outline.columns, outline.options)
@@ -194,7 +193,7 @@ class NodeDialog(QDialog):
             return
         outline = message.nodes[self._node_id]
         self.form.offer(outline.columns, outline.options)
-        lines = [explained(problem) for problem in self.form.show_problems(outline.problems)]
+        lines = [explained(problem, request.job) for problem in self.form.show_problems(outline.problems)]
         if not lines and not outline.columns and request.job.node(self._node_id).inputs:
             lines = ["No columns to offer yet: a node before this one is not set up."]
         self._notify(*lines)
@@ -225,7 +224,7 @@ class NodeDialog(QDialog):
             self._ask_for_check()
         elif isinstance(message, Ended):
             self.suggest.setEnabled(True)
-            self._notify(*(f"Cannot suggest. {explained(problem)}" for problem in message.problems))
+            self._notify(*(f"Cannot suggest. {explained(one, self._document.job)}" for one in message.problems))
 
     def _notify(self, *lines: str) -> None:
         self.notice.setText("\n".join(lines))

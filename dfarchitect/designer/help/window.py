@@ -13,8 +13,8 @@ from dfarchitect.designer.controls import button, in_line, line_edit
 from dfarchitect.designer.help import manual
 from dfarchitect.designer.help.browser import Browser
 from dfarchitect.designer.help.shortcuts import shortcuts_page
+from dfarchitect.designer.page_parts import split
 from dfarchitect.designer.plain_text import label, tooltip
-from dfarchitect.designer.preview.page_parts import split
 from dfarchitect.designer.window import MainWindow
 from dfarchitect.examples import example_names, shipped_examples
 from dfarchitect.job.file import SUFFIX

@@ -1,8 +1,9 @@
 """The folder being edited, and the worker that keeps its problems and the bench up to date."""
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from dfarchitect.designer.knowledge.trial import NoExamination, Survey, Trial
+from dfarchitect.designer.pauses import pause_before
 from dfarchitect.designer.worker.client import Ticket, Worker
 from dfarchitect.designer.worker.protocol import Ended
 from qkb.bench import Examination
@@ -29,9 +30,7 @@ class Session(QObject):
         self.worker = Worker(self)
         self._ticket: Ticket | None = None
         self._again = False
-        self._pause = QTimer(self)
-        self._pause.setSingleShot(True)
-        self._pause.timeout.connect(self._submit)
+        self._pause = pause_before(self._submit, self)
 
     @property
     def idle(self) -> bool:

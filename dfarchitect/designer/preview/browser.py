@@ -4,10 +4,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from dfarchitect.browsing.figures import Summary
 from dfarchitect.browsing.view import View
+from dfarchitect.designer.pauses import pause_before
 from dfarchitect.designer.preview.table_model import RowsModel, model_of
 from dfarchitect.designer.worker.browsing import Beside, Browse, Browsed, Export, Exported, Summarize
 from dfarchitect.designer.worker.client import Ticket, Worker
@@ -51,9 +52,7 @@ class Browser(QObject):
         self._browsing: Latest[Browse] = Latest(worker, self._receive)
         self._summarizing: Latest[Summarize] = Latest(worker, self._receive_summary)
         self._exports: list[Ticket] = []
-        self._pause = QTimer(self)
-        self._pause.setSingleShot(True)
-        self._pause.timeout.connect(self._summarize_now)
+        self._pause = pause_before(self._summarize_now, self)
 
     @property
     def busy(self) -> bool:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 _NEEDS_QUOTES = r'^"|[\t\r\n]'
 
@@ -15,8 +16,6 @@ class Copied(NamedTuple):
 
 def pasteable(cells: pa.Table, *, with_names: bool, exact: bool) -> Copied:
     """Unless `exact`, a cell that a spreadsheet would run as a formula is kept as text, as Text Output keeps it."""
-    import pyarrow.compute as pc
-
     from dfarchitect.formats.text_writer import FORMULA
 
     # Not the CSV writer, which quotes more than a spreadsheet takes off again, and a lone empty cell too.

@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from dfarchitect.designer import theme
+from dfarchitect.designer.page_parts import Bar, notice, stack_up
 from dfarchitect.designer.plain_text import ElidedLabel, label
-from dfarchitect.designer.preview.page_parts import Bar, notice, stack_up
 from dfarchitect.designer.preview.table_model import Drill, RowsModel
 from dfarchitect.designer.preview.table_page import KEY_EVENTS, TablePage
 from dfarchitect.designer.wording import failure

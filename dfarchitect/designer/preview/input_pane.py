@@ -4,9 +4,10 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from dfarchitect.designer.controls import choice_box, choose, offer
+from dfarchitect.designer.page_parts import Bar, stack_up
 from dfarchitect.designer.plain_text import ElidedLabel, label, tooltip
 from dfarchitect.designer.preview.browser import Browser
-from dfarchitect.designer.preview.page_parts import Bar, extent_of, stack_up
+from dfarchitect.designer.preview.phrasing import extent_of
 from dfarchitect.designer.preview.table_view import RowsView
 from dfarchitect.designer.worker.browsing import Beside
 

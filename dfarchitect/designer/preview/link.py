@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
+from dfarchitect.designer.pauses import pause_before
 from dfarchitect.designer.preview.previewer import Target
 from dfarchitect.job.model import Source
 
@@ -19,9 +20,7 @@ class PreviewLink(QObject):
     def __init__(self, tab: "JobTab") -> None:
         super().__init__(tab)
         self._tab = tab
-        self._pause = QTimer(self)
-        self._pause.setSingleShot(True)
-        self._pause.timeout.connect(self._show_automatically)
+        self._pause = pause_before(self._show_automatically, self)
         tab.canvas.selection_changed.connect(self.schedule)
         tab.previewer.outdated.connect(self.schedule)
         tab.panels.currentChanged.connect(self._on_panel)

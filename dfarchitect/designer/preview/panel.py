@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QPushButton, QStackedWidget, QTabBar, QWidget
 
+from dfarchitect.designer.page_parts import Bar, notice, stack_up
 from dfarchitect.designer.plain_text import ElidedLabel, label
 from dfarchitect.designer.preview.drill_page import DrillPage
-from dfarchitect.designer.preview.page_parts import Bar, notice, stack_up
 from dfarchitect.designer.preview.previewer import Target
 from dfarchitect.designer.preview.row_buttons import RowButtons
 from dfarchitect.designer.preview.table_link import TableLink
@@ -262,7 +262,7 @@ class PreviewPanel(QStackedWidget):
 
     def _on_end(self, end: Ended) -> None:
         if end.problems:
-            self._say(failure("No preview:", end.problems))
+            self._say(failure("No preview:", end.problems, self._tab.document.job))
         elif end.stopped and (self.shown is None or (self._browser.needs_all_rows and not self._browser.has_all_rows)):
             self._say("Stopped. Press F5 to try again.")
         elif end.stopped and self.shown and self.shown.extent == "sample":

@@ -1,13 +1,20 @@
-"""Puts filters and a column's figures into words."""
+"""Puts filters, a table's extent and a column's figures into words."""
 
 from dfarchitect.browsing.figures import Bar, Summary
 from dfarchitect.browsing.view import Between, Contains, Filter, Missing, OneOf
 from dfarchitect.designer.plain_text import one_line
-from dfarchitect.designer.preview.table_model import quoted
+from dfarchitect.designer.preview.table_model import RowsModel, quoted
 from dfarchitect.phrases import counted
 
 _NAMED_VALUES = 3
 _LONGEST_VALUE = 60
+
+
+def extent_of(model: RowsModel) -> str:
+    total, held = counted(model.total_rows, "row"), model.rowCount()
+    if held < model.total_rows:
+        return f"The first {held:,} of {total}"
+    return {"whole": total, "head": f"The first {total}", "sample": f"Sample of {total}"}[model.extent]
 
 
 def filter_text(wanted: Filter) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from dfarchitect.designer.checker import Checker
 from dfarchitect.designer.document import Document
-from dfarchitect.designer.notes import PROFILE_NODE, same_but_for_notes, with_profile
+from dfarchitect.designer.profile_notes import PROFILE_NODE, same_but_for_notes, with_profile
 from dfarchitect.designer.statuses import Statuses
 from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.computing import ComputePreview, Rows

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pyarrow as pa
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QFont
 
 from dfarchitect.browsing.figures import Change
@@ -20,6 +19,9 @@ from dfarchitect.designer.plain_text import one_line, tooltip
 from dfarchitect.designer.worker.computing import Rows
 from dfarchitect.node.ports import Cell
 from dfarchitect.phrases import counted, spoken
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 Record = Mapping[str, str | None]
 """A row by column name, with every value as text."""
@@ -40,9 +42,11 @@ class Drill:
 
 
 class RowsModel(QAbstractTableModel):
-    def __init__(self, rows: Rows, parent: QObject | None = None, table: pa.Table | None = None) -> None:
+    def __init__(self, rows: Rows, table: "pa.Table | None" = None) -> None:
         """`table` stands in for the file."""
-        super().__init__(parent)
+        import pyarrow as pa
+
+        super().__init__()
         if table is None:
             with pa.memory_map(str(rows.file)) as source:
                 table = pa.ipc.open_file(source).read_all()
@@ -72,6 +76,8 @@ class RowsModel(QAbstractTableModel):
 
     def only(self, positions: Sequence[int]) -> "RowsModel":
         """A model of some of the rows, given in order."""
+        import pyarrow as pa
+
         rows, table = self._source
         batches, start = [], 0
         for batch in table.to_batches():  # Taking from the table as a whole would first copy all of it.
@@ -119,6 +125,7 @@ class RowsModel(QAbstractTableModel):
         return records
 
     def records_where(self, column: str, value: str | None, most: int | None = None) -> list[Record]:
+        import pyarrow as pa
         import pyarrow.compute as pc
 
         matching = self.table.filter(pc.equal(self.table[column], pa.scalar(value, pa.string())))
@@ -155,7 +162,7 @@ class RowsModel(QAbstractTableModel):
     def _longest_bar(self) -> int:
         import pyarrow.compute as pc
 
-        return pc.max(self.table.column(self.bar_column).cast(pa.int64())).as_py() or 1
+        return pc.max(self.table.column(self.bar_column).cast("int64")).as_py() or 1
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self._length

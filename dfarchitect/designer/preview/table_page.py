@@ -3,17 +3,19 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QPoint, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QSizePolicy, QSplitter, QToolButton, QToolTip, QWidget
 
 from dfarchitect.browsing.view import View
 from dfarchitect.designer.controls import in_line, line_edit
+from dfarchitect.designer.page_parts import stack_up
+from dfarchitect.designer.pauses import pause_before
 from dfarchitect.designer.plain_text import label, tooltip
 from dfarchitect.designer.preview.browser import Browser
 from dfarchitect.designer.preview.chips import Chips
 from dfarchitect.designer.preview.input_pane import InputPane
-from dfarchitect.designer.preview.page_parts import extent_of, stack_up
+from dfarchitect.designer.preview.phrasing import extent_of
 from dfarchitect.designer.preview.table_commands import CHARTS, OLD_VALUES, TableCommands
 from dfarchitect.designer.preview.table_view import RowsView
 from dfarchitect.designer.worker.browsing import Beside
@@ -51,8 +53,7 @@ class TablePage(QWidget):
         self.with_input = _toggle("Input", "Show the node's input beside its output.")
         self.more, self.tools = QToolButton(), QWidget()
         self.input_pane: InputPane | None = None
-        self._typing = QTimer(self)
-        self._typing.setSingleShot(True)
+        self._typing = pause_before(self._search, self)
         self._searched = ""
         self._lay_out()
         self._connect()
@@ -162,7 +163,6 @@ class TablePage(QWidget):
         header.choice_wanted.connect(self.choose_filters)
         self.chips.chosen.connect(browser.change)
         self.search.textChanged.connect(lambda: self._typing.start(_TYPING_PAUSE_MS))
-        self._typing.timeout.connect(self._search)
         self.search.returnPressed.connect(self._go_to_hits)
         self.only_changed.clicked.connect(
             lambda: browser.change(replace(browser.view, only_changed=self.only_changed.isChecked()))

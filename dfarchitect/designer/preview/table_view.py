@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from dfarchitect.designer.grids.model import Index
 from dfarchitect.designer.preview.cells import BAR_ROOM, OLD_GAP, Cells
-from dfarchitect.designer.preview.copying import pasteable
 from dfarchitect.designer.preview.header import ColumnHeader, Header
 from dfarchitect.designer.preview.table_model import MISSING, Drill, RowsModel
 from dfarchitect.phrases import counted
@@ -103,6 +102,8 @@ class RowsView(QTableView):
 
     def copy(self, *, with_names: bool = False, exact: bool = False) -> None:
         """Put the selected cells on the clipboard, as a spreadsheet pastes them."""
+        from dfarchitect.designer.preview.copying import pasteable
+
         selection = self.selectionModel().selection() if self.rows else QItemSelection()
         ranges = [selection.at(index) for index in range(selection.count())]
         if not self.rows or not ranges:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
+from dfarchitect.designer.page_parts import notice, stack_up
 from dfarchitect.designer.plain_text import label
-from dfarchitect.designer.preview.page_parts import notice, stack_up
 from dfarchitect.designer.preview.table_model import Record
 from dfarchitect.designer.relationships.diagram import Diagram
 from dfarchitect.designer.relationships.links import analysed, planned_links

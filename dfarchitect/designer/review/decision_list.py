@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QHeaderView, QPushButton, QWidget
 from dfarchitect.designer.controls import line_edit
 from dfarchitect.designer.grids.model import ROOT, Index, TextModel
 from dfarchitect.designer.grids.view import Grid
+from dfarchitect.designer.page_parts import Bar, stack_up
 from dfarchitect.designer.plain_text import ElidedLabel, one_line
-from dfarchitect.designer.preview.page_parts import Bar, stack_up
 from dfarchitect.designer.review.page import RecordName, ReviewPage
 from dfarchitect.errors import UserError
 from dfarchitect.memory.decisions import Recorded

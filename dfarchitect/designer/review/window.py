@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QMainWindow, QProgressBar, QSizePolicy,
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.controls import command_bar
+from dfarchitect.designer.page_parts import notice, stack_up
 from dfarchitect.designer.plain_text import ask, label, tooltip
-from dfarchitect.designer.preview.page_parts import notice, stack_up
 from dfarchitect.designer.review.decision_list import DecisionList
 from dfarchitect.designer.review.desk import Desk
 from dfarchitect.designer.review.page import ReviewPage, page_for, reviewable

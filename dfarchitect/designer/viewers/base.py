@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from dfarchitect.designer.preview.page_parts import paper
+from dfarchitect.designer.page_parts import paper
 from dfarchitect.designer.preview.table_model import Drill, RowsModel
 
 if TYPE_CHECKING:

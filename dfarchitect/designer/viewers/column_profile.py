@@ -10,9 +10,9 @@ from dfarchitect.designer.charts.bar_chart import BarChart
 from dfarchitect.designer.charts.chart import Mark
 from dfarchitect.designer.charts.histogram import Histogram
 from dfarchitect.designer.charts.titled import Titled
-from dfarchitect.designer.notes import noted_columns
 from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.preview.table_model import Record
+from dfarchitect.designer.profile_notes import noted_columns
 from dfarchitect.designer.viewers import column_marks
 from dfarchitect.designer.viewers.base import PortViewer, Shown
 from dfarchitect.designer.viewers.note_editor import NoteEditor

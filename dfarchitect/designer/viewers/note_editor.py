@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
-from dfarchitect.designer.notes import note_on, with_note
+from dfarchitect.designer.profile_notes import note_on, with_note
 from dfarchitect.designer.viewers.base import Shown
 
 

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QToolButton, 
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.charts.scatter import Indexes, Scatter
+from dfarchitect.designer.page_parts import Bar, split, stack_up
 from dfarchitect.designer.plain_text import ElidedLabel, tooltip
-from dfarchitect.designer.preview.page_parts import Bar, extent_of, split, stack_up
+from dfarchitect.designer.preview.phrasing import extent_of
 from dfarchitect.designer.preview.table_view import RowsView
 from dfarchitect.designer.viewers.base import PortViewer, Shown
 from dfarchitect.designer.viewers.registry import viewer_of

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QTabWidget, QVBoxLayout
 
-from dfarchitect.designer.preview.page_parts import extent_of
+from dfarchitect.designer.preview.phrasing import extent_of
 from dfarchitect.designer.preview.table_model import RowsModel
 from dfarchitect.designer.preview.table_view import RowsView
 from dfarchitect.designer.viewers.base import PortViewer, Shown

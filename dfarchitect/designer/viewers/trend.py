@@ -10,7 +10,7 @@ from dfarchitect.designer.charts.axes import written
 from dfarchitect.designer.charts.chart import Mark
 from dfarchitect.designer.charts.line_chart import LineChart
 from dfarchitect.designer.charts.titled import Titled
-from dfarchitect.designer.preview.page_parts import notice
+from dfarchitect.designer.page_parts import notice
 from dfarchitect.designer.preview.table_model import Record
 from dfarchitect.designer.viewers.base import PortViewer, Shown
 from dfarchitect.designer.viewers.registry import viewer_of

@@ -4,19 +4,19 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QHBoxLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from dfarchitect.checksums import stamp_of
 from dfarchitect.designer import theme
 from dfarchitect.designer.controls import button
+from dfarchitect.designer.drops import files_in, jobs_and_data
 from dfarchitect.designer.job_tabs import JobTabs
 from dfarchitect.designer.plain_text import label
 from dfarchitect.designer.preferences import Preferences
 from dfarchitect.designer.welcome.card import Card
 from dfarchitect.examples import FOR_NEWCOMERS, shipped_examples
-from dfarchitect.job.file import SUFFIX
 from dfarchitect.node.base import Category
 from dfarchitect.node.registry import node_types
 
@@ -55,7 +55,7 @@ class Welcome(QScrollArea):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)  # After a move, the file manager would delete the file.
-        event.setAccepted(bool(_files_in(event.mimeData())))
+        event.setAccepted(bool(files_in(event.mimeData())))
 
     def dragMoveEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
@@ -64,13 +64,13 @@ class Welcome(QScrollArea):
     def dropEvent(self, event: QDropEvent) -> None:
         self.dragMoveEvent(event)
         # Later, since the program that the files came from waits for the drop to end.
-        QTimer.singleShot(0, self, partial(self._take, _files_in(event.mimeData())))
+        QTimer.singleShot(0, self, partial(self._take, files_in(event.mimeData())))
 
     def _take(self, files: list[Path]) -> None:
-        jobs = [path for path in files if path.suffix.lower() == SUFFIX]
+        jobs, data = jobs_and_data(files)
         for job in jobs:
             self._tabs.open(job)
-        if data := [path for path in files if path not in jobs]:
+        if data:
             self._tabs.new_from_data(*data)
 
     def _example_cards(self) -> dict[str, Card]:
@@ -137,10 +137,6 @@ class Welcome(QScrollArea):
     def _recent_card(self, path: Path) -> Card:
         title, icon = (path.name, "open") if stamp_of(path) else (f"{path.name} (not found)", "remove")
         return Card(title, str(path.parent), theme.icon(icon), partial(self._tabs.open_recent, path), "listed")
-
-
-def _files_in(dragged: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]
 
 
 def _heading(text: str, scale: float) -> QLabel:

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import ClassVar
 from weakref import WeakSet
 
-from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal
+from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Signal
 
+from dfarchitect.designer.pauses import pause_before
 from dfarchitect.designer.worker.protocol import CANCEL, Ended, Request, Staged, frame, take_message
 from dfarchitect.engine.control import Progress
 from dfarchitect.errors import Problem
@@ -53,12 +54,8 @@ class Worker(QObject):
         self._received = bytearray()
         self._staged: list[Path] = []
         self._has_answered = self._killed = self._closed = False
-        self._grace = QTimer(self)
-        self._grace.setSingleShot(True)
-        self._grace.timeout.connect(self._kill)
-        self._reading_on = QTimer(self)
-        self._reading_on.setSingleShot(True)
-        self._reading_on.timeout.connect(self._read)
+        self._grace = pause_before(self._kill, self)
+        self._reading_on = pause_before(self._read, self)
         self._process = QProcess(self)
         self._process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
         self._process.readyReadStandardOutput.connect(self._read)

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
+from dfarchitect.designer.pauses import pause_before
 from dfarchitect.designer.worker.client import Ticket, Worker
 from dfarchitect.designer.worker.protocol import Ended, Request
 from dfarchitect.errors import Problem
@@ -20,9 +21,7 @@ class Debounced(QObject):
         self._ticket: Ticket | None = None
         self._answer: object = None
         self._is_wanted = False
-        self._pause = QTimer(self)
-        self._pause.setSingleShot(True)
-        self._pause.timeout.connect(self._submit)
+        self._pause = pause_before(self._submit, self)
 
     @property
     def busy(self) -> bool:

@@ -9,8 +9,8 @@ from dfarchitect.cleansing.value_decisions import Group
 from dfarchitect.designer.controls import button, in_line, line_edit
 from dfarchitect.designer.grids.keyed import KeyedGrid
 from dfarchitect.designer.knowledge.table_page import stacked
+from dfarchitect.designer.page_parts import notice
 from dfarchitect.designer.plain_text import ElidedLabel, label
-from dfarchitect.designer.preview.page_parts import notice
 from dfarchitect.designer.review.cleansing.deciding import Deciding
 from dfarchitect.designer.review.cleansing.export_dialog import ExportDialog
 from dfarchitect.designer.review.cleansing.field_list import FieldList

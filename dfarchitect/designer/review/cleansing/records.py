@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 import pyarrow as pa
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from dfarchitect.cleansing.value_decisions import Group
 from dfarchitect.designer.grids.keyed import KeyedGrid
+from dfarchitect.designer.pauses import pause_before
 from dfarchitect.designer.plain_text import ElidedLabel, one_line
 from dfarchitect.designer.review.cleansing.models import RecordsModel
 from dfarchitect.designer.review.desk import Desk
@@ -38,9 +38,7 @@ class Records(QWidget):
         self._group: Group | None = None
         self._row: dict[str, str | None] = {}
         self._reading: Latest[ComputeDrill] = Latest(desk.tab.engine_worker, self._receive)
-        self._rest = QTimer(self)
-        self._rest.setSingleShot(True)
-        self._rest.timeout.connect(self._read)
+        self._rest = pause_before(self._read, self)
         self.heading, self.model = ElidedLabel("title"), RecordsModel(self)
         self.grid = KeyedGrid(self.model, "Records", ())
         self.grid.horizontalHeader().setResizeContentsPrecision(30)

@@ -2,8 +2,9 @@
 
 import time
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
+from dfarchitect.designer.pauses import pause_before
 from dfarchitect.designer.review.cleansing.groups import Decided, Groups
 from dfarchitect.designer.review.cleansing.records import table_of
 from dfarchitect.designer.review.desk import Desk
@@ -33,9 +34,7 @@ class Result(QObject):
         self._notes: list[str] = []
         self._started = self._seconds = 0.0
         self._loading: Latest[ComputePreview] = Latest(desk.tab.engine_worker, self._receive)
-        self._pause = QTimer(self)
-        self._pause.setSingleShot(True)
-        self._pause.timeout.connect(self._load_when_free)
+        self._pause = pause_before(self._load_when_free, self)
         desk.changed.connect(self._on_decisions)
 
     @property

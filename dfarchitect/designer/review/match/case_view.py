@@ -5,8 +5,8 @@ from bisect import bisect_left
 from PySide6.QtWidgets import QWidget
 
 from dfarchitect.designer import theme
+from dfarchitect.designer.page_parts import Bar, stack_up
 from dfarchitect.designer.plain_text import ElidedLabel
-from dfarchitect.designer.preview.page_parts import Bar, stack_up
 from dfarchitect.designer.review.match.case_list import COLOURS
 from dfarchitect.designer.review.match.side_by_side import Field, Side, SideBySide
 from dfarchitect.designer.review.match.sitting import Sitting, identities

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QTabBar, QWidget
 
-from dfarchitect.designer.preview.page_parts import Bar, stack_up
+from dfarchitect.designer.page_parts import Bar, stack_up
 from dfarchitect.designer.review.match import cases
 from dfarchitect.designer.review.match.case_list import CaseList, Entry
 from dfarchitect.designer.review.match.cases import Case, Cases

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QTabWidget
 from dfarchitect.designer.charts.bar_chart import BarChart
 from dfarchitect.designer.charts.chart import Mark
 from dfarchitect.designer.charts.titled import Titled
-from dfarchitect.designer.preview.page_parts import paper
+from dfarchitect.designer.page_parts import paper
 from dfarchitect.designer.review.desk import Desk
 from dfarchitect.designer.review.match.cutoff_panel import CutoffPanel
 from dfarchitect.phrases import counted

@@ -8,8 +8,8 @@ from PySide6.QtGui import QFocusEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from dfarchitect.designer import theme
+from dfarchitect.designer.page_parts import Bar, notice, split, stack_up
 from dfarchitect.designer.plain_text import ElidedLabel, label, tooltip
-from dfarchitect.designer.preview.page_parts import Bar, notice, split, stack_up
 from dfarchitect.designer.review.desk import Desk
 from dfarchitect.designer.review.match.case_list import Entry
 from dfarchitect.designer.review.match.case_view import CaseView, name_of

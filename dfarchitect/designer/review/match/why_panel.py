@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from dfarchitect.designer.charts.titled import Titled
+from dfarchitect.designer.page_parts import paper
 from dfarchitect.designer.plain_text import label
-from dfarchitect.designer.preview.page_parts import paper
 from dfarchitect.designer.review.match.cases import percent
 from dfarchitect.designer.review.match.requests import Explain
 from dfarchitect.designer.review.match.why_chart import WhyChart

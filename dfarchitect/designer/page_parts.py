@@ -1,11 +1,9 @@
-"""What the pages under the canvas are made of."""
+"""What the window's pages are made of."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSplitter, QVBoxLayout, QWidget
 
 from dfarchitect.designer.plain_text import label
-from dfarchitect.designer.preview.table_model import RowsModel
-from dfarchitect.phrases import counted
 
 
 class Bar(QWidget):
@@ -52,10 +50,3 @@ def split(direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
         splitter.addWidget(widget)
     splitter.setSizes(list(sizes.values()))
     return splitter
-
-
-def extent_of(model: RowsModel) -> str:
-    total, held = counted(model.total_rows, "row"), model.rowCount()
-    if held < model.total_rows:
-        return f"The first {held:,} of {total}"
-    return {"whole": total, "head": f"The first {total}", "sample": f"Sample of {total}"}[model.extent]
