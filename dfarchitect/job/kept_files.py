@@ -22,10 +22,8 @@ class Kept(NamedTuple):
         return job.with_suffix(self.suffix)
 
 
-KINDS = (
-    Kept(memory.MEMORY, memory.SUFFIX, "review decisions and cluster ids"),
-    Kept(history.HISTORY, history.SUFFIX, "monitors' history"),
-)
+DECISIONS = Kept(memory.MEMORY, memory.SUFFIX, "review decisions and cluster ids")
+KINDS = (DECISIONS, Kept(history.HISTORY, history.SUFFIX, "monitors' history"))
 
 
 def kept_beside(job: Path) -> list[Kept]:

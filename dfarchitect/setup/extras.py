@@ -58,11 +58,11 @@ def _fault(column: SampleColumn, duplicates: Pairs, *, is_described: bool) -> st
     if column.variety > 0.98 and holds == "code" and column.digit_share > 0.1:
         return "never repeats"
     if column.hinted("cluster", "event") or (column.hinted("aside") and is_described):
-        return "does not describe the entity"
+        return "does not tell who or what it is"
     if column.chance > 0.3 and column.filled >= 30:
         return "adds little"
     if is_described and (column.digit_share > 0.9 or column.word_count > 6) and holds != "list":
-        return "does not describe the entity"
+        return "does not tell who or what it is"
     if not is_described:
         # Lists and texts agree in part, which exact agreement does not show.
         is_unsteady = steady is not None and steady < 0.15 and holds not in ("list", "text")

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from dfarchitect.job.file import SUFFIX
 from dfarchitect.job.kept_files import kept_beside
 from dfarchitect.job.model import Job
 from dfarchitect.job.plan import make_plan
+from dfarchitect.setup.earlier_job import EarlierJob, earlier_job
 from dfarchitect.staging import why_not_writable
 
 
@@ -42,6 +43,8 @@ class NewJob:
     used: list[tuple[str, str]]
     ignored: list[tuple[str, str]]
     note: str
+    earlier: EarlierJob | None = None
+    """The job whose review decisions it starts from."""
 
     @property
     def match(self) -> str:
@@ -68,7 +71,8 @@ class SetUp(Request):
         sheets = tuple(_choose_sheet(task, position, data) for position, data in enumerate(self.files))
         new = self._set_up(sheets)
         make_plan(new.job).require_valid(new.job.ids)
-        task.tell(new)
+        folders = (new.path.parent, self.files[0].path.parent)
+        task.tell(replace(new, earlier=earlier_job(new.job, new.match, folders)))
 
     @abstractmethod
     def _set_up(self, sheets: tuple[str | None, ...]) -> NewJob: ...
