@@ -38,6 +38,10 @@ class Checker(QObject):
     def idle(self) -> bool:
         return self._ticket is None
 
+    @property
+    def job(self) -> Job:
+        return self._job
+
     def ports(self, node_id: str) -> tuple[tuple[InputPort, ...], tuple[OutputPort, ...]]:
         node_class = node_types().get(self._document.job.node(node_id).type)
         known = self.outlines.get(node_id) or node_class

@@ -10,6 +10,7 @@ from dfarchitect.designer import theme
 from dfarchitect.designer.wording import explained
 from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.engine.report import NodeReport, RunReport
+from dfarchitect.job.model import Job
 from dfarchitect.phrases import counted
 from dfarchitect.staging import PARTLY_COMMITTED
 
@@ -35,6 +36,7 @@ class Line(NamedTuple):
 @dataclass
 class RunAccount:
     number: int
+    job: Job
     scheduler: str | None
     until: str | None
     started: datetime = field(default_factory=datetime.now)
@@ -80,7 +82,7 @@ class RunAccount:
             partly = any(PARTLY_COMMITTED in problem.message for problem in end.problems)
             yield Line([f"The run{part} failed.{'' if partly else ' No output was changed.'}"], colour, bold=True)
             for problem in end.problems:
-                yield _about(problem.node, explained(problem))
+                yield _about(problem.node, explained(problem, self.job))
             if report:
                 yield from _findings(report, told=report.error or "")
             if place:

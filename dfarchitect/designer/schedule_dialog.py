@@ -183,7 +183,8 @@ class ScheduleDialog(QDialog):
     def _warn(self, problems: list[Problem]) -> None:
         """The entry is still given, since tonight's input need not be there yet."""
         if problems:
-            self._offer(self._text, f"As things stand, the run would fail. {located(problems[0])}")
+            cause = located(problems[0], self._document.job)
+            self._offer(self._text, f"As things stand, the run would fail. {cause}")
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self._text)

@@ -49,7 +49,7 @@ class Statuses(QObject):
             first = outline.problems[0]
             unset = first.message in ("This setting needs a value.", "Add at least one entry.")
             text = "Double-click to set up" if unset else first.message
-            return Status("invalid", text, "\n".join(map(explained, outline.problems)))
+            return Status("invalid", text, "\n".join(explained(one, self._checker.job) for one in outline.problems))
         if outline and outline.off and node_id not in self._checker.unchecked:
             return Status("off", "Disabled" if outline.disabled else "Skipped", outline.off)
         return self._results.get(node_id, Status("ready", "Not run yet"))
@@ -81,13 +81,15 @@ class Statuses(QObject):
         outline = self._checker.outlines.get(report.id)
         if outline and outline.outputs and outline.outputs[0].is_profile and not outline.outputs[0].counted:
             return f"{counted(report.rows_in, 'row')} in"
-        return counted(report.rows_out, "row")
+        rows, main = counted(report.rows_out, "row"), report.ports.get("out", report.rows_out)
+        # A filter's count takes in the rows that it dropped.
+        return f"{main:,} of {rows}" if main < report.rows_out else rows
 
     def record_failure(self, problems: Iterable[Problem]) -> None:
         for problem in problems:
             if problem.node in self._checker.outlines and self.is_failure(problem):
                 self._failures[problem.node] = problem
-                self._results[problem.node] = Status("failed", problem.message, explained(problem))
+                self._results[problem.node] = Status("failed", problem.message, explained(problem, self._checker.job))
         self.changed.emit()
 
     def is_failure(self, problem: Problem) -> bool:

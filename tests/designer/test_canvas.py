@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from dfarchitect.designer.canvas.lettering import fitted_name
 from dfarchitect.designer.window import MainWindow
 from dfarchitect.job import file
 from dfarchitect.job.model import Source, Wire
@@ -137,3 +138,8 @@ def test_a_card_with_many_ports_covers_no_other(studio):
     studio.canvas.add_node("sort")
     areas = [card.sceneBoundingRect() for card in studio.canvas.cards.values()]
     assert not any(one.intersects(other) for one, other in combinations(areas, 2))
+
+
+def test_long_names_that_differ_at_the_end_look_different_on_their_cards(application):
+    assert fitted_name("read", 110) == ("read", 13)
+    assert fitted_name("surviving_record_filter_1", 110) != fitted_name("surviving_record_filter_2", 110)

@@ -148,3 +148,27 @@ def test_a_keys_right_column_follows_the_left_until_another_is_picked(studio):
     left.setCurrentIndex(1)
     dialog.accept()
     assert studio.job.node("compare").settings == {"keys": [{"left": "City", "right": "Name"}]}
+
+
+def test_one_enter_accepts_a_form_from_a_choice_whose_text_is_selected(studio):
+    studio.open(matching_job())
+    dialog = studio.configure("codes")
+    choice = dialog.form.editors["fields", 0, "column"]
+    choice.setCurrentText("City")
+    choice.lineEdit().selectAll()
+    QTest.keyClick(choice, Qt.Key.Key_Return)
+    assert studio.job.node("codes").settings["fields"][0]["column"] == "City"
+
+
+def test_a_setting_at_fault_goes_by_its_label_on_the_card_and_in_the_run_log(studio):
+    studio.open([node("read", "text_input")])
+    assert "File: This setting needs a value." in studio.status("read")
+    studio.press(Qt.Key.Key_F9)
+    studio.settle()
+    assert "read – File: This setting needs a value." in studio.tab.run_log.toPlainText()
+
+
+def test_a_filters_card_counts_the_rows_that_it_kept(studio):
+    studio.open([matching_job()[0], node("dover", "filter", "read", condition="City == 'Dover'")])
+    studio.preview("dover")
+    assert studio.status("dover").text == "2 of 5 rows"

@@ -32,6 +32,7 @@ from dfarchitect.designer import theme
 from dfarchitect.designer.charts.bar_chart import BarChart
 from dfarchitect.designer.preferences import Preferences
 from dfarchitect.designer.theme import switching
+from dfarchitect.designer.theme.focus_ring import Ring
 from dfarchitect.designer.theme.icons import FOLDER, glyph_ink, own_glyph
 from dfarchitect.node.base import Category
 from dfarchitect.node.registry import node_types
@@ -218,3 +219,14 @@ def test_tab_puts_a_ring_on_every_kind_of_control(each_theme):
     start.setFocus()
     assert not count(controls[-1].grab(), theme.ACCENT)
     window.deleteLater()
+
+
+def test_a_tables_scroll_bars_do_not_cover_its_ring(application):
+    table = QTableView()
+    table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    table.show()
+    ring = Ring(table)
+    table.resize(300, 200)
+    QApplication.processEvents()
+    assert [child for child in table.children() if child.isWidgetType()][-1] is ring
+    table.deleteLater()

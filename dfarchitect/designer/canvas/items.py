@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsSceneHoverEvent
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.canvas.lettering import is_legible, write
+from dfarchitect.designer.canvas.lettering import fitted_name, is_legible, write
 from dfarchitect.designer.layout import CARD_WIDTH, PORT_STEP, card_height, first_rows
 from dfarchitect.designer.plain_text import tooltip
 from dfarchitect.designer.statuses import State, Status
@@ -180,7 +180,8 @@ class Card(Piece):
         write(painter, QRectF(23, foot + 2, CARD_WIDTH - 28, 17), text, colour, 11)
         painter.setOpacity(_OFF_OPACITY if self.is_off else 1)
         theme.node_icon(self.node_class).paint(painter, _ICON)
-        write(painter, QRectF(41, 5, CARD_WIDTH - 49, 17), self.id, theme.INK, 13, bold=True)
+        shown, size = fitted_name(self.id, CARD_WIDTH - 49)
+        write(painter, QRectF(41, 5, CARD_WIDTH - 48, 17), shown, theme.INK, size, bold=True)
         write(painter, QRectF(41, 22, CARD_WIDTH - 47, 15), self.title, theme.MUTED, 11)
         self._name_ports(painter)
         painter.setOpacity(1)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 from dfarchitect.designer import theme
 
 _LEGIBLE_ZOOM = 0.3
+_NAME_SIZES = (13, 12, 11)
 _LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _LEFT, _RIGHT = _LINE | Qt.AlignmentFlag.AlignLeft, _LINE | Qt.AlignmentFlag.AlignRight
 
@@ -33,6 +34,17 @@ def fitted(text: str, width: float, size: int, bold: bool = False) -> tuple[str,
     metrics = QFontMetricsF(font(size, bold=bold))
     shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width, Qt.TextFlag.TextSingleLine)
     return shown, metrics.horizontalAdvance(shown)
+
+
+@lru_cache(maxsize=4096)
+def fitted_name(name: str, width: float) -> tuple[str, int]:
+    """A node's name and its size. A long one shrinks, then loses its middle: names differ at the end."""
+    for size in _NAME_SIZES:
+        metrics = QFontMetricsF(font(size, bold=True))
+        shown = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, width, Qt.TextFlag.TextSingleLine)
+        if shown == name:
+            break
+    return shown, size
 
 
 def write(

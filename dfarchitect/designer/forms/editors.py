@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -127,6 +127,11 @@ class ChoiceEditor(QComboBox):
     def offer(self, options: Sequence[tuple[Any, str]]) -> None:
         if list(options) != [option for option in self._options if option[0] is not ABSENT]:
             self._fill(options)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.ignore()  # With text selected, Qt keeps the key for completing it, and the form's OK never gets it.
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling the form must not change a setting.

@@ -49,7 +49,7 @@ class FilterDialog(QDialog):
         )
         self.ticked_are = choice_box("Ticked values", {"kept": "Keep only these", "hidden": "Hide these"})
         self.contains = line_edit("Contains", "Any text")
-        self.missing = choice_box("Missing values", {"any": "Show", "only": "Show only these", "none": "Hide"})
+        self.missing = choice_box("Missing values", {"any": "No condition", "only": "Show only these", "none": "Hide"})
         self.low, self.high = line_edit("From"), line_edit("To")
         self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel | _Button.Reset)
         self.buttons.button(_Button.Reset).setText("Remove Filter")

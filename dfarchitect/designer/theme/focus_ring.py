@@ -18,13 +18,17 @@ class Ring(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setProperty("role", "ring")
         self.setParent(control)
-        control.installEventFilter(self)
+        for watched in (control, *control.children()):
+            if watched is not self:
+                watched.installEventFilter(self)
         self._fit(control)
         self.show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget) and watched is self.parent():
             self._fit(watched)
+        elif event.type() == QEvent.Type.ZOrderChange:  # A table raises its scroll bars each time it is laid out.
+            self.raise_()
         return False
 
     def _fit(self, control: QWidget) -> None:
