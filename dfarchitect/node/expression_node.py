@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 from dfarchitect.columns import HIDDEN_PREFIX, REASON, Column, Columns, extended, find, names, require_distinct
 from dfarchitect.engine.context import Context
@@ -15,7 +15,8 @@ from dfarchitect.expressions.conventions import AUTOMATIC, Conventions
 from dfarchitect.expressions.mistakes import blaming
 from dfarchitect.node.base import InputSchemas, Node, OutputSchemas, S, Tables
 from dfarchitect.node.knowledge_settings import DateOrder
-from dfarchitect.node.settings import Choices, Settings
+from dfarchitect.node.reading_settings import DecimalMark
+from dfarchitect.node.settings import Settings
 from dfarchitect.node.spec import describe, leaves
 
 if TYPE_CHECKING:
@@ -23,13 +24,10 @@ if TYPE_CHECKING:
     from dfarchitect.expressions.values import Value
 
 _FAULT, _ROUTE = f"{HIDDEN_PREFIX}fault", f"{HIDDEN_PREFIX}route"
-_MARKS = [(AUTOMATIC, "Automatic"), ("point", "Point: 1,234.5"), ("comma", "Comma: 1.234,5")]
-
-DecimalMark = Annotated[str, Choices(lambda: _MARKS)]
 
 
 class ExpressionSettings(Settings):
-    decimal_mark: DecimalMark = AUTOMATIC
+    decimal_mark: DecimalMark = "automatic"
     """For text read as numbers. Automatic finds one mark for each column, and stops rather than guess at 1,234."""
     date_order: DateOrder = AUTOMATIC
     """For text read as dates. Automatic finds one order for each column, and stops rather than guess at 03/04/2021."""

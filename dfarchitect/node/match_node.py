@@ -36,6 +36,8 @@ _WITHIN = {
     "distinct": "Has no duplicates",
 }
 
+Probability = Annotated[float, Field(gt=0, lt=1)]
+
 
 def from_fields(options: Callable[[Comparisons], Sequence[str]]) -> Choices:
     """Choices that follow from the node's `fields`."""

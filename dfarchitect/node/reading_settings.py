@@ -9,11 +9,11 @@ _JOINTS = {" ": "Space", ", ": "Comma and space", "; ": "Semicolon and space", "
 
 Joint = Annotated[str, Choices(lambda: list(_JOINTS.items()), open=True)]
 
+DecimalMark = Annotated[Literal["automatic", "point", "comma"], Labels(point="Point: 1,234.5", comma="Comma: 1.234,5")]
+
 
 class ReadingSettings(Settings):
-    decimal_mark: Annotated[
-        Literal["automatic", "point", "comma"], Labels(point="Point: 1,234.5", comma="Comma: 1.234,5")
-    ] = "automatic"
+    decimal_mark: DecimalMark = "automatic"
     """Automatic takes the mark that fits more of a column's values, and stops rather than guess."""
     date_order: DateOrder = "automatic"
     """For dates such as 03/04/2021. Automatic finds one order for each column, and stops rather than guess."""

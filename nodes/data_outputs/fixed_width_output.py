@@ -9,8 +9,8 @@ from dfarchitect.formats.kinds import FIXED_WIDTH
 from dfarchitect.node.base import InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.file_output import FileOutput
 from dfarchitect.node.first_choices import beside_source
-from dfarchitect.node.settings import FilePath, FileRole, InputColumn, Labels, Rare, Settings
-from dfarchitect.node.text_settings import LINE_ENDS, Encoding
+from dfarchitect.node.settings import FilePath, FileRole, InputColumn, Rare, Settings
+from dfarchitect.node.text_settings import LINE_ENDS, Encoding, LineEnds
 
 
 class Width(Settings):
@@ -40,9 +40,7 @@ class FixedWidthOutputSettings(Settings):
     """Otherwise such a value is refused, since they would be taken for padding."""
     encoding: Annotated[Encoding, Rare()] = "utf-8"
     """Widths count characters. For a reader that counts bytes, choose a code page such as Windows-1252."""
-    line_ends: Annotated[
-        Literal["unix", "windows"], Rare(), Labels(unix="Linux and macOS (LF)", windows="Windows (CR LF)")
-    ] = "unix"
+    line_ends: LineEnds = "unix"
     """Older Windows programs need their own kind of line end."""
 
 

@@ -1,4 +1,4 @@
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
@@ -9,8 +9,8 @@ from dfarchitect.formats.compression import writing
 from dfarchitect.node.base import Tables
 from dfarchitect.node.file_output import FileOutput
 from dfarchitect.node.first_choices import beside_source
-from dfarchitect.node.settings import FilePath, FileRole, Labels, Rare, Settings
-from dfarchitect.node.text_settings import LINE_ENDS, TEXT_FILES, Encoding, Separator
+from dfarchitect.node.settings import FilePath, FileRole, Rare, Settings
+from dfarchitect.node.text_settings import LINE_ENDS, TEXT_FILES, Encoding, LineEnds, Separator
 
 
 class TextOutputSettings(Settings):
@@ -20,9 +20,7 @@ class TextOutputSettings(Settings):
     """How the file stores accents and other scripts. For Excel, choose UTF-8 with a byte-order mark."""
     separator: Separator = ","
     """The character between fields."""
-    line_ends: Annotated[
-        Literal["unix", "windows"], Rare(), Labels(unix="Linux and macOS (LF)", windows="Windows (CR LF)")
-    ] = "unix"
+    line_ends: LineEnds = "unix"
     """Older Windows programs need their own kind of line end."""
     header: Annotated[bool, Field(title="Write the column names")] = True
     """They go on the first line."""

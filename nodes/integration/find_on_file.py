@@ -16,14 +16,12 @@ from dfarchitect.node.base import Category, ColumnAdder, InputSchemas, OutputSch
 from dfarchitect.node.first_choices import MATCHED, likely, row_per_column
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import KnowledgeSettings
-from dfarchitect.node.match_node import MatchField
+from dfarchitect.node.match_node import MatchField, Probability
 from dfarchitect.node.ports import InputPort
 from dfarchitect.node.settings import ColumnOf, FilePath, FileRole, Rare, Text
 
 if TYPE_CHECKING:
     from dfarchitect.matching.reference import Reference
-
-Probability = Annotated[float, Field(gt=0, lt=1)]
 
 
 class FindOnFileSettings(KnowledgeSettings):

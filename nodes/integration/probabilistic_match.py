@@ -16,15 +16,13 @@ from dfarchitect.matching.sources import stack
 from dfarchitect.node.base import InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.batch_node import BatchNode, BatchSettings
 from dfarchitect.node.first_choices import MATCHED, row_per_column
-from dfarchitect.node.match_node import MatchField, from_fields
+from dfarchitect.node.match_node import MatchField, Probability, from_fields
 from dfarchitect.node.ports import OutputPort
 from dfarchitect.node.settings import ANY_INPUT, FilePath, FileRole, MayNameColumn, Settings, Text
 
 if TYPE_CHECKING:
     from dfarchitect.matching.probabilistic import Match, MatchOptions
     from dfarchitect.setup.sample import Sample
-
-Probability = Annotated[float, Field(gt=0, lt=1)]
 
 
 class WeightOverride(Settings):

@@ -23,6 +23,7 @@ from dfarchitect.node.first_choices import Inputs, Proposes, columns_holding, li
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import DefinitionSettings
 from dfarchitect.node.ports import OutputPort
+from dfarchitect.node.reading_settings import DecimalMark
 from dfarchitect.node.settings import InputColumn, InputColumns, Labels, Rare, Settings, Text
 from dfarchitect.node.spec import SettingSpec
 from dfarchitect.written.numbers import DECIMAL_MARKS
@@ -111,9 +112,7 @@ class FinerSettings(DefinitionSettings):
         Labels(summary="In one column", each_column="Beside each column", none="Do not say"),
     ] = "summary"
     """One column, `value_sources`, names the values taken from other rows; or each column gets `<column>_from`."""
-    decimal_mark: Annotated[
-        Literal["automatic", "point", "comma"], Labels(point="Point: 1,234.5", comma="Comma: 1.234,5")
-    ] = "automatic"
+    decimal_mark: DecimalMark = "automatic"
     """Automatic takes the mark that fits more of a column's values, and stops rather than guess."""
 
 

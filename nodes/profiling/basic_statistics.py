@@ -1,4 +1,4 @@
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
@@ -7,7 +7,8 @@ from dfarchitect.engine.table import Table
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.knowledge_settings import DateOrder
 from dfarchitect.node.ports import Cell, OutputPort
-from dfarchitect.node.settings import InputColumn, Labels, Rare, Settings
+from dfarchitect.node.reading_settings import DecimalMark
+from dfarchitect.node.settings import InputColumn, Rare, Settings
 from dfarchitect.profiling.conventions import Conventions
 from dfarchitect.profiling.profile_columns import STATISTICS_COLUMNS
 
@@ -15,9 +16,7 @@ from dfarchitect.profiling.profile_columns import STATISTICS_COLUMNS
 class StatisticsSettings(Settings):
     columns: list[InputColumn] = Field(default_factory=list)
     """The columns to describe. If none are chosen, all are."""
-    decimal_mark: Annotated[
-        Literal["automatic", "point", "comma"], Rare(), Labels(point="Point: 1,234.5", comma="Comma: 1.234,5")
-    ] = "automatic"
+    decimal_mark: Annotated[DecimalMark, Rare()] = "automatic"
     """Automatic takes the mark that a column's values show, and stops rather than guess."""
     date_order: Annotated[DateOrder, Rare()] = "automatic"
     """For dates such as 03/04/2021. Automatic finds one order for each column, or leaves out its min and max."""

@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
@@ -9,7 +9,8 @@ from dfarchitect.node.base import Category, InputSchemas, OutputSchemas, Tables
 from dfarchitect.node.knowledge_node import KnowledgeNode
 from dfarchitect.node.knowledge_settings import DateOrder, KnowledgeSettings
 from dfarchitect.node.ports import Cell, OutputPort
-from dfarchitect.node.settings import InputColumn, Labels, ManyLines, MayNameColumn, Rare, Settings, Text
+from dfarchitect.node.reading_settings import DecimalMark
+from dfarchitect.node.settings import InputColumn, ManyLines, MayNameColumn, Rare, Settings, Text
 from dfarchitect.profiling.conventions import Conventions
 from dfarchitect.profiling.profile_columns import PROFILE_COLUMNS
 
@@ -32,9 +33,7 @@ class ProfileSettings(KnowledgeSettings):
     outlier_distance: Annotated[float, Field(gt=0, le=1000), Rare()] = 3
     """How far out a number must lie to be an outlier, in widths of the middle half of the values. 1.5 shows milder
     ones."""
-    decimal_mark: Annotated[
-        Literal["automatic", "point", "comma"], Rare(), Labels(point="Point: 1,234.5", comma="Comma: 1.234,5")
-    ] = "automatic"
+    decimal_mark: Annotated[DecimalMark, Rare()] = "automatic"
     """Automatic takes the mark that a column's values show, or leaves out the figures that depend on it."""
     date_order: Annotated[DateOrder, Rare()] = "automatic"
     """For dates such as 03/04/2021. Automatic finds one order for each column, or leaves out what depends on it."""

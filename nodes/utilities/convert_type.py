@@ -9,9 +9,10 @@ from dfarchitect.expressions.mistakes import blaming
 from dfarchitect.expressions.program import Program
 from dfarchitect.expressions.values import MOMENTS, NUMBERS, WORKING_PLACES, Kind, Value, column_value
 from dfarchitect.node.base import Category
-from dfarchitect.node.expression_node import DecimalMark, ExpressionNode, Work
+from dfarchitect.node.expression_node import ExpressionNode, Work
 from dfarchitect.node.knowledge_settings import DateOrder
 from dfarchitect.node.ports import REJECTS, OutputPort
+from dfarchitect.node.reading_settings import DecimalMark
 from dfarchitect.node.settings import Choices, InputColumn, Labels, NewName, Settings, Text
 
 _TARGETS = {
@@ -36,7 +37,7 @@ class Conversion(Settings):
     """Its new type."""
     places: Annotated[Annotated[int, Field(ge=0, le=WORKING_PLACES)] | None, Field(title="Decimals")] = None
     """The decimal places of a decimal, 2 unless set; or those with which a number is written as text."""
-    decimal_mark: DecimalMark = AUTOMATIC
+    decimal_mark: DecimalMark = "automatic"
     """Automatic finds one mark for the column, and stops rather than guess at 1,234. It writes a point."""
     date_order: DateOrder = AUTOMATIC
     """Automatic finds one order for the column, and stops rather than guess at 03/04/2021."""
