@@ -58,7 +58,7 @@ def dedupe_job(folder: Path) -> Path:
     """The job that `dedupe` makes for a few people, reading a million."""
     path, few = folder / "people.dfjob", people(10_000) / "records.csv"
     command = [Path(sys.executable).with_name("dfarchitect"), "dedupe", few, "-o", folder / "clusters.csv"]
-    subprocess.run([*command, "--save-job", path], check=True, capture_output=True)
+    subprocess.run([*map(str, command), "--save-job", str(path)], check=True, capture_output=True)
     job = file.load(path)
     source = job.nodes[0]
     many = source.settings | {"path": str(people(_ROWS) / few.name)}

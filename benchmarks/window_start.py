@@ -17,9 +17,14 @@ _OURS, _PEER = "DF Architect", "NodeGraphQt"
 class _FirstPaint(QObject):
     """Says so once the first picture is drawn and the event loop is free to take input."""
 
+    def __init__(self, application: QApplication) -> None:
+        super().__init__(application)
+        self._application = application
+        application.installEventFilter(self)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint:
-            self.parent().removeEventFilter(self)
+            self._application.removeEventFilter(self)
             QTimer.singleShot(0, self._report)
         return False
 
@@ -30,7 +35,7 @@ class _FirstPaint(QObject):
 
 def open_window(name: str) -> None:
     application = QApplication([])
-    application.installEventFilter(_FirstPaint(application))
+    _FirstPaint(application)
     if name == _OURS:
         from dfarchitect.cli.main import main
 

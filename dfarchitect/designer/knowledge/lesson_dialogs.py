@@ -44,7 +44,7 @@ class LessonDialog(QDialog):
         self.setFixedWidth(_WIDTH)
         self.buttons.accepted.connect(self._submit)
         self.buttons.rejected.connect(self.reject)
-        worker.submit(question, self._receive)
+        worker.submit(question, self._on_advice)
 
     def reject(self) -> None:
         if not self._adding:  # The entry is being saved, and the job must hear of it.
@@ -83,23 +83,23 @@ class LessonDialog(QDialog):
     def _submit(self) -> None:
         self._adding = True
         self.add.setEnabled(False)
-        self._worker.submit(self._lesson(), self._receive)
+        self._worker.submit(self._lesson(), self._on_added)
 
-    def _receive(self, message: object) -> None:
-        if self._gone:
-            return
-        if not isinstance(message, Ended):
-            self._offer(message)
-            return
-        added, self._adding = self._adding, False
+    def _on_advice(self, message: object) -> None:
+        if not (self._gone or self._adding):
+            self._show_end(message) if isinstance(message, Ended) else self._offer(message)
+
+    def _on_added(self, message: object) -> None:
+        if isinstance(message, Ended):
+            self._adding = False
+            self._show_end(message) if message.problems else self.accept()
+
+    def _show_end(self, message: Ended) -> None:
         self.problem.setText("\n".join(problem.message for problem in message.problems))
         self.problem.setVisible(bool(message.problems))
         self.explanation.setVisible(not self._fields.isHidden())
         self.add.setEnabled(not self._fields.isHidden())
-        if added and not message.problems:
-            self.accept()
-        else:
-            self.resize(_WIDTH, self.heightForWidth(_WIDTH))
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))
 
 
 class WordDialog(LessonDialog):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import ClassVar
 from weakref import WeakSet
 
-from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Signal
+from PySide6.QtCore import QDeadlineTimer, QObject, QProcess, QProcessEnvironment, Signal
 
 from dfarchitect.designer.pauses import pause_before
 from dfarchitect.designer.worker.protocol import CANCEL, Ended, Request, Staged, frame, take_message
@@ -20,6 +20,7 @@ from dfarchitect.errors import Problem
 from dfarchitect.scratch import Scratch
 from dfarchitect.undoing import undo_and_clear
 
+_TURN_MS = 15
 GRACE_MS = 1_500
 """How long a cancelled request may take to end before its process is killed."""
 _SIGKILL = 9
@@ -124,9 +125,12 @@ class Worker(QObject):
             self._process.write(frame(self.wrap(self._current.request)))
 
     def _read(self) -> None:
-        """One message at a time, so that a burst of them does not hold up the window."""
-        if not self._closed and self._deliver_next():
-            self._reading_on.start(0)
+        """A burst of messages is taken in turns, so that it does not hold up the window."""
+        turn = QDeadlineTimer(_TURN_MS)
+        while not self._closed and self._deliver_next():
+            if turn.hasExpired():
+                self._reading_on.start(0)
+                return
 
     def _deliver_next(self) -> bool:
         self._received += self._process.readAllStandardOutput().data()
