@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from dfarchitect.cli.terminal import say
 from dfarchitect.errors import UserError, suggest
+from dfarchitect.job.file import SUFFIX, load
+from dfarchitect.job.plan import make_plan
 from dfarchitect.phrases import counted
 
 if TYPE_CHECKING:
@@ -38,7 +40,7 @@ def show(arguments: argparse.Namespace) -> None:
     from dfarchitect.memory.verdicts import records_of
 
     total = 0
-    for name, memory in _memories(arguments, _plan(arguments.place)).items():
+    for name, memory in _memories(arguments, plan_at(arguments.place)).items():
         for decision, who, time in in_force(memory):
             subject = [
                 repr(one.record) + ("" if one.source == "1" or GUESSED in one.source else f" of source {one.source}")
@@ -55,7 +57,7 @@ def write(arguments: argparse.Namespace) -> None:
     from dfarchitect.memory.decisions import in_force
     from dfarchitect.memory.exchange import as_csv, export_decisions
 
-    plan = _plan(arguments.place)
+    plan = plan_at(arguments.place)
     memory, path = _only(_memories(arguments, plan)), arguments.file or arguments.output
     if not path:
         sys.stdout.buffer.write(as_csv(in_force(memory)).encode())
@@ -68,15 +70,13 @@ def write(arguments: argparse.Namespace) -> None:
 def read(arguments: argparse.Namespace) -> None:
     from dfarchitect.memory.exchange import import_decisions
 
-    memories = _memories(arguments, _plan(arguments.place), may_be_new=True)
+    memories = _memories(arguments, plan_at(arguments.place), may_be_new=True)
     say(str(import_decisions(_only(memories), arguments.file)))
 
 
-def _plan(place: Path) -> Plan | None:
-    from dfarchitect.job.file import load
-    from dfarchitect.job.plan import make_plan
-
-    return make_plan(load(place), place) if place.suffix.lower() == ".dfjob" else None
+def plan_at(place: Path) -> Plan | None:
+    """None for a memory file."""
+    return make_plan(load(place), place) if place.suffix.lower() == SUFFIX else None
 
 
 def _memories(arguments: argparse.Namespace, plan: Plan | None, *, may_be_new: bool = False) -> dict[str, Memory]:

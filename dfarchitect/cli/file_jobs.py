@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -42,8 +42,8 @@ def add_options(parser: argparse.ArgumentParser, locale_help: str) -> None:
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--separator", type=_separator, help="such as ; or tab; unless set, it is found")
-    add("--encoding", type=_encoding, help="such as cp1252; unless set, it is found")
+    add("--separator", type=_checked_by(checked_separator), help="such as ; or tab; unless set, it is found")
+    add("--encoding", type=_checked_by(checked_encoding), help="such as cp1252; unless set, it is found")
     add("--header-row", type=_line_number, metavar="LINE", help="0 for none; unless set, it is found")
     add("--sheet", type=_sheet, help="of a workbook; unless set, the first with a table")
 
@@ -109,18 +109,16 @@ def _in_resolved_folder(text: str) -> Path:
     return Path(text).absolute().parent.resolve() / Path(text).name
 
 
-def _separator(text: str) -> str:
-    try:
-        return checked_separator(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
+def _checked_by(check: Callable[[str], str]) -> Callable[[str], str]:
+    """Keeps the message of a ValueError, for which argparse would give its own."""
 
+    def parse(text: str) -> str:
+        try:
+            return check(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
 
-def _encoding(text: str) -> str:
-    try:
-        return checked_encoding(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
+    return parse
 
 
 def _sheet(text: str) -> str:

@@ -7,6 +7,7 @@ import csv
 import sys
 from pathlib import Path
 
+from dfarchitect.cli.decisions import plan_at
 from dfarchitect.errors import UserError
 
 
@@ -17,14 +18,12 @@ def add_commands(parsers: argparse._SubParsersAction[argparse.ArgumentParser]) -
 
 
 def show(arguments: argparse.Namespace) -> None:
-    from dfarchitect.job.file import SUFFIX, load
-    from dfarchitect.job.plan import make_plan
     from dfarchitect.memory.ids.store import LOG_HEADER, whole_log
     from dfarchitect.node.id_keeping import IdKeepingNode
 
     place: Path = arguments.place
-    if place.suffix.lower() == SUFFIX:
-        nodes = (one.node for one in make_plan(load(place), place).every_node())
+    if plan := plan_at(place):
+        nodes = (one.node for one in plan.every_node())
         memories = [node.memory for node in nodes if isinstance(node, IdKeepingNode) and node.keeps_ids and node.memory]
         if not memories:
             raise UserError(f"No valid node of {place.name} keeps ids.")

@@ -1,7 +1,7 @@
 """`${name}` in a setting takes the value of a variable; `$${` is a literal `${`."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 
@@ -27,33 +27,22 @@ def require_valid_built_ins(variables: Mapping[str, str]) -> None:
     raise JobError(f"The variable '{RUN_DATE}' must be a date written like 2025-03-31, not '{day}'.")
 
 
-def substitute(value: JsonValue, variables: Mapping[str, str], place: SettingPath = ()) -> JsonValue:
+def substitute(value: JsonValue, variables: Mapping[str, str]) -> JsonValue:
     """The settings with every reference replaced. A variable's own value is taken as it is."""
 
-    def replacement(reference: re.Match[str]) -> str:
-        name = reference[1]
+    def replacement(name: str | None, place: SettingPath) -> str:
         if name is None:
             return "${"
         if name not in variables:
             raise SettingError(place, f"There is no variable '{name}'.{suggest(name, variables)}")
         return variables[name]
 
-    if isinstance(value, str):
-        return _REFERENCE.sub(replacement, value)
-    if isinstance(value, list):
-        return [substitute(item, variables, (*place, index)) for index, item in enumerate(value)]
-    if isinstance(value, dict):
-        return {key: substitute(item, variables, (*place, key)) for key, item in value.items()}
-    return value
+    return _each_text(value, lambda text, place: _REFERENCE.sub(lambda found: replacement(found[1], place), text))
 
 
 def literal_throughout(value: JsonValue) -> JsonValue:
     """Settings from outside the job, such as columns' names, written so that they name no variable."""
-    if isinstance(value, list):
-        return [literal_throughout(entry) for entry in value]
-    if isinstance(value, dict):
-        return {name: literal_throughout(entry) for name, entry in value.items()}
-    return value.replace("${", "$${") if isinstance(value, str) else value
+    return _each_text(value, lambda text, _: text.replace("${", "$${"))
 
 
 def references(value: JsonValue) -> Iterator[str]:
@@ -76,16 +65,22 @@ def uses(value: JsonValue, place: SettingPath = ()) -> Iterator[tuple[str, Setti
 
 def renamed(value: JsonValue, names: Mapping[str, str]) -> JsonValue:
     """The settings with references to the variables' new names. Two may swap theirs."""
-    if isinstance(value, list):
-        return [renamed(item, names) for item in value]
-    if isinstance(value, dict):
-        return {key: renamed(item, names) for key, item in value.items()}
-    if isinstance(value, str):
-        return _REFERENCE.sub(lambda found: f"${{{names[found[1]]}}}" if found[1] in names else found[0], value)
-    return value
+
+    def replacement(found: re.Match[str]) -> str:
+        return f"${{{names[found[1]]}}}" if found[1] in names else found[0]
+
+    return _each_text(value, lambda text, _: _REFERENCE.sub(replacement, text))
 
 
 def leading_variable(text: str) -> str | None:
     """The variable that a text starts with. It decides where a relative path starts."""
     found = _REFERENCE.match(text)
     return found[1] if found else None
+
+
+def _each_text(value: JsonValue, change: Callable[[str, SettingPath], str], place: SettingPath = ()) -> JsonValue:
+    if isinstance(value, list):
+        return [_each_text(item, change, (*place, index)) for index, item in enumerate(value)]
+    if isinstance(value, dict):
+        return {key: _each_text(item, change, (*place, key)) for key, item in value.items()}
+    return change(value, place) if isinstance(value, str) else value

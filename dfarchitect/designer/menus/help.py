@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class HelpMenu(Menu):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__("&Help", window)
-        self.on_node = self.add("Help on This &Node", self._show_node, "F1")
+        self.add("Help on This &Node", self._show_node, "F1")
         self.addSeparator()
         self.add("&Tutorial", lambda: self._help().show_page(manual.page("tutorial")))
         self.manual = self.add("&Manual", lambda: self._help().show_page(manual.ROOT / "README.md"))

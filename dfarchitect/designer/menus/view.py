@@ -19,7 +19,7 @@ class ViewMenu(Menu):
         self.add("Zoom &In", lambda: self.tab.canvas.viewer.zoom_by(_ZOOM_STEP), "Ctrl+=")
         self.add("Zoom &Out", lambda: self.tab.canvas.viewer.zoom_by(1 / _ZOOM_STEP), "Ctrl+-")
         self.fit = self.add("&Fit", lambda: self.tab.canvas.fit(), "Ctrl+0", "fit")
-        self.actual_size = self.add("Act&ual Size", self._zoom_to_actual_size, "Ctrl+1")
+        self.add("Act&ual Size", self._zoom_to_actual_size, "Ctrl+1")
         self.fit_selection = self.add("&Zoom to the Selection", lambda: self.tab.canvas.fit_selection(), "Ctrl+2")
         self.arrange = self.add("Arran&ge Nodes", lambda: self.tab.canvas.arrange(), "Ctrl+L")
         self.picture = self.add("E&xport a Picture…", self.export_picture)
