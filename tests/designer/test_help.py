@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import dfarchitect
 from dfarchitect.designer.help import manual
+from dfarchitect.designer.help.browser import Browser
 from dfarchitect.designer.help.window import HelpWindow
 from dfarchitect.job import file
 from dfarchitect.job.model import Job
@@ -98,3 +99,9 @@ def test_help_can_be_used_over_a_form_in_a_real_window(desktop, tmp_path):
         desktop.key(key)
         desktop.wait(lambda seen, active=active: seen["active"] == active)
     assert "Traceback" not in (tmp_path / "stderr.txt").read_text()
+
+
+def test_a_bar_in_a_table_shows_without_its_escape(application, tmp_path):
+    browser = Browser()
+    browser.show_markdown("| Value |\n|---|\n| Bar (`\\|`) |\n\n`a\\|b`", tmp_path)
+    assert "Bar (|)" in browser.toPlainText() and "a\\|b" in browser.toPlainText()

@@ -35,6 +35,7 @@ class Browser(QTextBrowser):
         document.setDocumentMargin(_MARGIN)
         editing = QTextCursor(document)
         editing.beginEditBlock()  # So that it is laid out once.
+        self._unescape_bars()
         self._dress()
         self._fit_pictures()
         editing.endEditBlock()
@@ -53,6 +54,13 @@ class Browser(QTextBrowser):
         while block.isValid():
             yield block
             block = block.next()
+
+    def _unescape_bars(self) -> None:
+        """A table's cell must escape a bar, even in code, where Qt would show the backslash."""
+        found = QTextCursor(self.document())
+        while not (found := self.document().find("\\|", found)).isNull():
+            if found.currentTable():
+                found.insertText("|")
 
     def _dress(self) -> None:
         for table in self.document().rootFrame().childFrames():
