@@ -104,10 +104,9 @@ class JobTab(QWidget):
         """A node inside an embedded job, named as `outer/inner`, leads to the node that embeds it."""
         if found := [name for name in (node_id, node_id.partition("/")[0]) if name in self.document.job.ids][:1]:
             self.panels.shrink()
-            page = self.panels.currentWidget()
             self.canvas.select(found)
             self.canvas.reveal(found)
-            self.panels.setCurrentWidget(page)
+            self.previews.unschedule()  # The list that led here stays in front.
         else:
             self.say(f"The job no longer has a node '{node_id}'.")
 

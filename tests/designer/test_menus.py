@@ -1,3 +1,4 @@
+import gc
 import re
 from collections import Counter
 
@@ -20,6 +21,10 @@ def clashes(menu):
     return repeated(letter.lower() for text in texts for letter in re.findall("&(.)", text))
 
 
+def note_point(studio):
+    return studio.viewer.mapFromScene(studio.canvas.drawing.notes[0].sceneBoundingRect().center())
+
+
 def command(menu, text):
     menu.aboutToShow.emit()
     return next(action for action in menu.actions() if action.text().replace("&", "") == text)
@@ -31,8 +36,7 @@ def test_no_two_commands_share_a_key_or_a_letter(studio):
     studio.preview("codes")
     found = {menu.title(): clashes(menu) for menu in window.findChildren(QMenu)}
     found |= {"bar": clashes(window.menuBar()), "grid": clashes(studio.panel.view)}
-    note = studio.viewer.mapFromScene(studio.canvas.drawing.notes[0].sceneBoundingRect().center())
-    places = {"node": studio.point("codes"), "port": studio.point("codes", out="out"), "note": note}
+    places = {"node": studio.point("codes"), "port": studio.point("codes", out="out"), "note": note_point(studio)}
     for name, point in (places | {"canvas": QPoint(3, 3)}).items():
         menu = studio.right_click(point)
         found[name] = clashes(menu)
@@ -48,9 +52,11 @@ def test_no_two_commands_share_a_key_or_a_letter(studio):
 
 
 def test_the_menus_outlive_any_number_of_right_clicks(studio):
-    studio.open(matching_job())
-    for name in ("read", "codes", "groups"):
-        studio.right_click(studio.point(name)).close()
+    studio.open(matching_job(), notes=[{"x": 0, "y": 120}])
+    for point in (note_point(studio), *map(studio.point, ("read", "codes", "groups"))):
+        studio.right_click(point).close()
+        gc.collect()
+    assert not command(studio.window.menus.edit, "Colour").isEnabled()
     command(studio.window.menus.edit, "Disable").trigger()
     assert studio.job.node("groups").disabled and studio.window.menus.edit.disable.text() == "Ena&ble"
 

@@ -249,3 +249,13 @@ def test_a_disabled_node_says_why_it_cannot_be_reviewed_and_a_loose_wire_why_it_
     studio.tab.review.shut_down()
 
     assert studio.preview("lost") is None and "the missing node 'gone'" in studio.panel.message.text()
+
+
+def test_auto_preview_does_not_take_the_panel_from_the_list_that_led_to_a_node(studio):
+    studio.open([node("read", "text_input", path="people.csv"), node("order", "sort", "read")])
+    studio.window.menus.job.auto_preview.setChecked(True)
+    studio.tab.problems.step(1)
+    QTest.qWait(400)
+    assert studio.canvas.selected_nodes() == ["order"] and studio.tab.panels.currentWidget() is studio.tab.problems
+    studio.canvas.select(["read"])
+    wait_until(lambda: studio.panel.shown and studio.panel.isVisible())

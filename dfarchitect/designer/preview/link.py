@@ -60,6 +60,9 @@ class PreviewLink(QObject):
         """Preview the selected node shortly, if Auto-preview is on."""
         self._pause.start(_PAUSE_MS)
 
+    def unschedule(self) -> None:
+        self._pause.stop()
+
     def shut_down(self) -> None:
         self._pause.stop()
         self._pause.blockSignals(True)
