@@ -1,9 +1,10 @@
 """File > New from Data: pick a template and its files, see what their columns hold, and get a job."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -21,12 +22,14 @@ from PySide6.QtWidgets import (
 from dfarchitect.designer import theme
 from dfarchitect.designer.data_fields import DataField, PathField
 from dfarchitect.designer.job_files import FILTERS
-from dfarchitect.designer.plain_text import label
+from dfarchitect.designer.pauses import pause_before
+from dfarchitect.designer.plain_text import label, menu_text
 from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.latest import Latest
 from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.designer.worker.setting_up import NewJob, SetUp, SetUpMatching, SetUpNameAndAddress, Sheets
 from dfarchitect.formats.kinds import KINDS, kind_of
+from dfarchitect.phrases import counted
 
 _WRITE_FILTERS = {kind: f"{kind.title} ({' '.join(kind.write_patterns)})" for kind in KINDS if kind.writer}
 _TYPING_PAUSE_MS = 300
@@ -57,6 +60,9 @@ class NewFromDataDialog(QDialog):
         self._fields = (self.first, self.second, self.directory, self.output, self.job_file)
         self._heading, self._form = label(role="title", wrap=True), QFormLayout()
         self.one_to_one = QCheckBox("Neither file holds duplicates of its own")
+        self.keep_decisions = QCheckBox()
+        self.keep_decisions.setChecked(True)
+        self.keep_decisions.setAccessibleName("Start from an earlier job's review decisions")
         self.columns = QTreeWidget()
         self.columns.setHeaderLabels(["Column", "Taken for"])
         self.columns.setRootIsDecorated(False)
@@ -69,9 +75,7 @@ class NewFromDataDialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self._lay_out()
-        self._pause = QTimer(self)
-        self._pause.setSingleShot(True)
-        self._pause.timeout.connect(self._ask)
+        self._pause = pause_before(self._ask, self)
         for data_field, file in zip((self.first, self.second), files, strict=False):
             data_field.edit.setText(str(file))
         for field in self._fields:
@@ -92,7 +96,7 @@ class NewFromDataDialog(QDialog):
     def accept(self) -> None:
         if found := self._found:
             super().accept()
-            self.created.emit(found)
+            self.created.emit(found if self.keep_decisions.isChecked() else replace(found, earlier=None))
 
     def done(self, result: int) -> None:
         self._forget()
@@ -108,6 +112,7 @@ class NewFromDataDialog(QDialog):
             form.addRow(field.edit.accessibleName(), field)
             if field is self.second:
                 form.addRow("", self.one_to_one)
+        form.addRow("", self.keep_decisions)
         layout.addLayout(form)
         layout.addWidget(self.columns, 1)
         for widget in (self.status, self.notice, self.buttons):
@@ -130,6 +135,7 @@ class NewFromDataDialog(QDialog):
         self._forget()
         first = self.first.path
         self._form.setRowVisible(self.one_to_one, bool(self.second.path) and not self._verifies)
+        self._form.setRowVisible(self.keep_decisions, False)
         self.create_job.setEnabled(False)
         self.columns.clear()
         for field in self._fields:
@@ -171,6 +177,10 @@ class NewFromDataDialog(QDialog):
             entry = QTreeWidgetItem(self.columns, [column, f"Not compared: {reason}"])
             for place in (0, 1):
                 entry.setForeground(place, theme.FAINT.now)
+        if earlier := found.earlier:
+            decisions = counted(earlier.decisions, "review decision")
+            self.keep_decisions.setText(f"Start from the {decisions} of {menu_text(earlier.path.name)}")
+            self._form.setRowVisible(self.keep_decisions, True)
         self.status.setText(found.note)
         self.create_job.setEnabled(True)
 

@@ -2,6 +2,8 @@ import xlsxwriter
 
 from dfarchitect.designer.next_step import NextStep
 from dfarchitect.job import edits, file
+from dfarchitect.memory.decisions import Decision, decide, in_force
+from dfarchitect.memory.file import Memory, beside
 from tests.designer.studio import node, wait_until
 
 
@@ -73,6 +75,33 @@ def test_a_workbook_offers_its_sheets_and_the_survivor_keeps_a_refusal(studio):
     dialog.job_file.edit.setText("mine")
     wait_until(lambda: dialog.settled)
     assert "exists already" in dialog.notice.text() and not dialog.create_job.isEnabled()
+    dialog.reject()
+
+
+def test_next_months_file_starts_from_the_decisions_of_the_job_with_its_columns(studio):
+    def decided(job):
+        return [one.decision for one in in_force(Memory(beside(studio.folder / job), "match"))]
+
+    dialog = choose(studio, "people.csv")
+    assert not dialog.keep_decisions.isVisible()
+    dialog.create_job.click()
+    rejection = Decision("pair", "different", "1", "a", "", "1", "b")
+    decide(Memory(beside(studio.folder / "people.dfjob"), "match"), "Reject", [rejection])
+    for name in ("damaged.dfjob", "damaged.memory.sqlite"):
+        (studio.folder / name).write_text("neither a job nor a memory")
+    (studio.folder / "may.csv").write_text((studio.folder / "people.csv").read_text() + "Ilse Brandt,Salem\n")
+    for keeps, job, expected in ((False, "may.dfjob", []), (True, "may_2.dfjob", [rejection])):
+        dialog = choose(studio, "may.csv")
+        box = dialog.keep_decisions
+        assert box.isVisible() and box.isChecked() and box.text() == "Start from the 1 review decision of people.dfjob"
+        box.setChecked(keeps)
+        dialog.create_job.click()
+        assert studio.document.path.name == job and decided(job) == expected
+    assert decided("people.dfjob") == [rejection]
+
+    (studio.folder / "other.csv").write_text("first,last\nOren,Vask\nIlse,Brandt\n")
+    dialog = choose(studio, "other.csv")
+    assert dialog.create_job.isEnabled() and not dialog.keep_decisions.isVisible()
     dialog.reject()
 
 
