@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 import dfarchitect
+from dfarchitect.cli.main import main
 from dfarchitect.engine import back_ends
 from dfarchitect.engine.cluster import connecting
 from tests.cluster.workers import address
@@ -78,3 +79,12 @@ def test_without_dask_the_extra_is_named(job, monkeypatch):
     monkeypatch.setattr(back_ends, "find_spec", lambda _: None)
     with pytest.raises(dfarchitect.JobError, match=r"dfarchitect\[cluster\]"):
         dfarchitect.run(job, scheduler="local")
+
+
+def test_disabled_nodes_and_a_run_up_to_a_node_hold_on_a_cluster(bench):
+    bench.file("in.csv", "name,town\nCrème,Fernby\nOren,Dover\n")
+    off = node("dover", "filter", "read", condition="town = 'Dover'") | {"disabled": True}
+    job = bench.job(READ, off, WRITE | {"inputs": {"in": "dover"}}, node("other", "text_output", "read", path="o.csv"))
+    assert main(["run", str(job), "--quiet", "--until", "write", "--scheduler", address()]) == 0
+    assert (bench.folder / "out.csv").read_text(encoding="utf-8-sig") == "name,town\nCrème,Fernby\nOren,Dover\n"
+    assert not (bench.folder / "o.csv").exists()

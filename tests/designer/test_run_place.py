@@ -39,5 +39,6 @@ def test_a_failure_on_a_cluster_says_where_that_was_chosen(studio):
     studio.open(matching_job())
     window = studio.window
     window.tab.runner.scheduler = "tcp://127.0.0.1:8786"
+    window.tab.runner.started.emit()
     window.tab.runner.ended.emit(Ended((Problem("Cannot reach it."),)))
     assert "on Dask (tcp://127.0.0.1:8786). Job ▸ Where to Run…" in window.tab.run_log.toPlainText()

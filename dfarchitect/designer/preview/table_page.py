@@ -49,8 +49,8 @@ class TablePage(QWidget):
         self.chips = Chips(self.commands.clear, self.commands.add_node)
         self.note = label(role="warning", wrap=True)
         self.search = line_edit("Search the rows", "Search (Ctrl+F)")
-        self.only_changed = _toggle("", "Show only the rows in which this node changed a value.")
-        self.with_input = _toggle("Input", "Show the node's input beside its output.")
+        self.only_changed: QToolButton = _toggle("", "Show only the rows in which this node changed a value.")
+        self.with_input: QToolButton = _toggle("Input", "Show the node's input beside its output.")
         self.more, self.tools = QToolButton(), QWidget()
         self.input_pane: InputPane | None = None
         self._typing = pause_before(self._search, self)
