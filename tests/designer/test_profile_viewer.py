@@ -174,6 +174,20 @@ def test_any_port_can_be_profiled_without_changing_the_job(studio):
     assert panel.viewer is viewer
 
 
+def test_a_profiled_node_stays_selected_so_that_the_next_node_follows_it(studio):
+    (studio.folder / "shop.csv").write_text(SHOP)
+    studio.open([READ])
+    studio.window.menus.job.auto_preview.setChecked(True)
+    studio.canvas.select(["read"])
+    studio.tab.previews.profile()
+    QTest.qWait(400)  # Longer than auto-preview's pause.
+    studio.settle()
+    assert studio.panel.title.text() == "Profile of read"
+    studio.canvas.add_node("sort")
+    assert studio.job.node("sort").inputs == {"in": "read"}
+    wait_until(lambda: studio.tab.previewer.target.node == "sort")
+
+
 def test_a_profile_on_show_goes_with_its_port(studio):
     profiled(studio)
     studio.tab.previews.profile(Source("read"))

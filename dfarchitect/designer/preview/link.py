@@ -21,13 +21,19 @@ class PreviewLink(QObject):
         super().__init__(tab)
         self._tab = tab
         self._pause = pause_before(self._show_automatically, self)
-        tab.canvas.selection_changed.connect(self.schedule)
+        self._asked_for_profile = False
+        """Since the selection last changed. Auto-preview then leaves the profile on show."""
+        tab.canvas.selection_changed.connect(self._on_selection)
         tab.previewer.outdated.connect(self.schedule)
         tab.panels.currentChanged.connect(self._on_panel)
 
     def show(self, *, may_ask: bool = True) -> None:
         tab = self._tab
         selected, last = tab.canvas.selected_nodes(), tab.previewer.target
+        if self._asked_for_profile and last and not tab.previewer.current:
+            selected = []  # It is the outdated profile that is wanted again, not the node's rows.
+        else:
+            self._asked_for_profile = False
         if len(selected) == 1 or (last and not selected):
             node_id = selected[0] if selected or not last else last.node
             read = last.profiled.node if last and last.profiled and not selected else node_id
@@ -41,6 +47,7 @@ class PreviewLink(QObject):
     def show_port(self, source: Source) -> None:
         if self._make_way_for(source.node):
             self._tab.canvas.select([source.node])
+            self._asked_for_profile = False
             self._tab.previewer.start(Target(*source, group_clusters=self._tab.preview_panel.grouped.isChecked()))
 
     def profile(self, source: Source | None = None) -> None:
@@ -53,7 +60,8 @@ class PreviewLink(QObject):
         if source is None:
             tab.say("No rows reach this node.")
         elif self._make_way_for(source.node):
-            tab.canvas.select([])  # Auto-preview would replace the profile with the selected node's rows.
+            tab.canvas.select([source.node])
+            self._asked_for_profile = True
             tab.previewer.profile(source)
 
     def schedule(self) -> None:
@@ -76,8 +84,12 @@ class PreviewLink(QObject):
             return  # Every decision would start a run.
         if tab.panels.currentWidget() in (tab.statistics, tab.relationships):
             return  # The user is reading these, which follow the canvas by themselves.
-        if not (last and last.node == selected[0] and tab.previewer.current):
+        if not (last and (self._asked_for_profile or (last.node == selected[0] and tab.previewer.current))):
             self.show(may_ask=False)
+
+    def _on_selection(self) -> None:
+        self._asked_for_profile = False
+        self.schedule()
 
     def _on_panel(self) -> None:
         if self._tab.panels.currentWidget() is self._tab.preview_panel:
