@@ -83,7 +83,7 @@ def _why(match: Match, factors: Sequence[Factor]) -> WhyQuery:
     reasons = [
         reason(literal(factor.name), factor.level_name(f"level_{n}"), f"weight_{n}") for n, factor in enumerate(factors)
     ]
-    shared = reason("'shared'", "'what households, colleagues or namesakes would share too'", "shared_weight")
+    shared = reason("'shared'", "'others could share this too'", "shared_weight")
     judged = f"(SELECT * REPLACE ({match.kept_apart} AS kept_apart) FROM ({comparer.sql}))"
     sql = f"""
         SELECT [{", ".join([*reasons, shared])}] AS reasons, round(weight, 2) AS total, probability,

@@ -55,7 +55,7 @@ class Standardize(LabelAndKeyMapper[StandardizeSettings]):
 
     def check(self) -> None:
         if not (self.settings.fields or self.settings.lines):
-            raise SettingError(("fields",), "Add at least one field, or label lines.")
+            raise SettingError(("fields",), "Add at least one column, or label lines.")
         super().check()
 
     def rewritten_columns(self, existing: Columns) -> dict[str, str]:

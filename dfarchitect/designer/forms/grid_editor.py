@@ -16,6 +16,7 @@ from dfarchitect.node.spec import SettingSpec
 
 _FEWEST_ROWS, _FEWEST_COLUMNS = 15, 5
 _HEIGHT = 280
+_NARROWEST, _WIDEST = 80, 240
 
 
 def is_grid(spec: SettingSpec, value: Any) -> bool:
@@ -35,6 +36,9 @@ class GridEditor(QTableWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._put([list(map(as_text, row)) for row in value] if isinstance(value, list) else [], 0, 0)
         self._make_room()
+        self.setWordWrap(False)
+        for column in range(self.columnCount()):
+            self.setColumnWidth(column, min(max(self.sizeHintForColumn(column), _NARROWEST), _WIDEST))
         self.setCurrentCell(0, 0)
         self._offer("Copy", self._copy, QKeySequence.StandardKey.Copy)
         self._offer("Paste", self._paste, QKeySequence.StandardKey.Paste)
