@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import dfarchitect
 from dfarchitect.designer.help import manual
 from dfarchitect.designer.help.browser import Browser
+from dfarchitect.designer.help.shortcuts import shortcuts_page
 from dfarchitect.designer.help.window import HelpWindow
 from dfarchitect.job import file
 from dfarchitect.job.model import Job
@@ -56,6 +57,8 @@ def test_f1_shows_the_node_from_the_canvas_the_palette_and_the_form(studio):
 
 def test_the_help_menu_has_the_manual_the_shortcuts_and_about(studio, monkeypatch):
     menu = studio.window.menus.help
+    studio.document.edit("Describe Job", Job(title="Mailing"))
+    assert "| Undo | `Ctrl+Z`" in shortcuts_page(studio.window)
     menu.shortcuts.trigger()
     window = studio.window.findChild(HelpWindow)
     assert re.search(r"Save\s+Ctrl\+S", window.browser.toPlainText())

@@ -112,6 +112,7 @@ def test_bands_drilled_rows_and_the_clipboard(studio, monkeypatch):
 
     table.commands.export.trigger()
     dialog = table.findChild(QFileDialog)
+    assert dialog.findChild(QLineEdit, "fileNameEdit").text() == "read_rows"
     dialog.findChild(QLineEdit, "fileNameEdit").setText("chosen")
     dialog.accept()
     studio.settle()

@@ -26,4 +26,5 @@ def shortcuts_page(window: QMainWindow) -> str:
 
 
 def _plain(action: QAction) -> str:
-    return re.sub(r"[\\`*_\[\]<>|]", r"\\\g<0>", action.text().replace("&", "").rstrip("…"))
+    """Its short name, which does not change with the last edit or the selection."""
+    return re.sub(r"[\\`*_\[\]<>|]", r"\\\g<0>", action.iconText().replace("&", "").rstrip("…"))

@@ -145,6 +145,8 @@ class TableCommands(QObject):
         # The dialog adds the ending itself, so that it asks before replacing the file that is really written.
         dialog.setDefaultSuffix(next(iter(_FILE_TYPES.values())))
         dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(_FILE_TYPES[name]))
+        if target := self._page.tab.previewer.target:
+            dialog.selectFile(f"{target.node}_rows")
         dialog.fileSelected.connect(lambda name: self.export_to(Path(name)))
         dialog.open()
 
