@@ -212,6 +212,7 @@ def test_tab_puts_a_ring_on_every_kind_of_control(each_theme):
         layout.addWidget(control)
     window.show()
     window.activateWindow()
+    QTest.mouseClick(start, Qt.MouseButton.LeftButton)  # An earlier test may have left the button down.
     wait_until(start.hasFocus)
     for control in controls:
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
