@@ -28,6 +28,13 @@ def test_two_given_names_at_one_home_are_two_people_in_one_household(bench, give
     assert (groups(found), groups(found, "household_id")) == ([], [[1, 2]])
 
 
+def test_namesakes_a_generation_apart_go_to_review_although_they_share_a_mailbox(bench):
+    rows = (f"Oren Vask | {HOME} | ovask@example.com | {born}" for born in ("1950-03-04", "1981-11-23"))
+    table = "\n".join(["full_name | address | postal_code | email | date", *rows])
+    assert groups(matched(bench, table)) == []
+    assert len(matched(bench, table, port="review")) == 1
+
+
 def test_an_identifier_overrules_unlike_given_names(bench):
     table = f"""full_name | address | postal_code | identifier
         Oren Vask | {HOME} | 523-44-9017

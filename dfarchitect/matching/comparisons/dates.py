@@ -57,13 +57,13 @@ class DateComparison(Comparison):
             Level("different", "", 0.015, 0.95),
         ]
         if any(c.kind in ("address", "phone") and c.identifies() for c in self.others) and self.other("name"):
-            # A son may have his father's name, address and phone.
+            # A son may have his father's name, address and phone, and share his mailbox.
             years = f"abs(l.@date // 10000 - r.@date // 10000) BETWEEN {_GENERATION[0]} AND {_GENERATION[1]}"
             levels[-1:] = [
                 Level("a generation apart", years, 0.007, 0.45, keeps_apart=True, unless_often="different"),
                 Level("different", "", 0.008, 0.5),
             ]
-        return [Factor(self.name, both("date"), levels, {HOUSEHOLD: 0.01}, excuse=self.agreement_of("email"))]
+        return [Factor(self.name, both("date"), levels, {HOUSEHOLD: 0.01})]
 
     def vouches(self) -> str:
         return same("date")
