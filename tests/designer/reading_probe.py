@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 
 from PySide6.QtCore import QEvent, QObject, QSocketNotifier, QUrl, Slot
@@ -53,6 +54,7 @@ def answer():
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Tests started with nohup would pass on their deafness to it.
     application, spreadsheet = QApplication([]), Spreadsheet()
     QDesktopServices.setUrlHandler("file", spreadsheet, "open")
     questions = QSocketNotifier(0, QSocketNotifier.Type.Read)
