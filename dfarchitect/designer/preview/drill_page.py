@@ -25,6 +25,7 @@ class DrillPage(QWidget):
     def __init__(self, tab: "JobTab") -> None:
         super().__init__()
         driller = self._driller = tab.driller
+        self._document = tab.document
         self._expected: int | None = None
         self.back = QPushButton(theme.icon("back"), "Back")
         self.back.setToolTip("Return to where you were (Esc)")
@@ -74,6 +75,6 @@ class DrillPage(QWidget):
 
     def _on_end(self, end: Ended) -> None:
         if end.problems:
-            self.message.setText(failure("The rows could not be found:", end.problems))
+            self.message.setText(failure("The rows could not be found:", end.problems, self._document.job))
         elif end.stopped:
             self.message.setText("Stopped.")

@@ -87,5 +87,7 @@ class RelationshipsPage(QWidget):
             self._figures[request.node] = message
         elif isinstance(message, Ended):
             if request.node not in self._figures:
-                self._failures[request.node] = located(message.problems[0]) if message.problems else "Stopped."
+                self._failures[request.node] = (
+                    located(message.problems[0], request.job) if message.problems else "Stopped."
+                )
             self._carry_on()

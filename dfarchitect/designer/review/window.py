@@ -164,7 +164,7 @@ class ReviewWindow(QMainWindow):
         elif outline.off:
             self._close_page(f"This node cannot be reviewed now. {outline.off}")
         elif outline.memory is None:
-            self._close_page(failure("This node cannot be reviewed yet:", outline.problems))
+            self._close_page(failure("This node cannot be reviewed yet:", outline.problems, document.job))
         elif not self.desk or self.desk.memory != outline.memory:
             self.release()
             try:

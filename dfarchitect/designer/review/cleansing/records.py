@@ -95,5 +95,5 @@ class Records(QWidget):
             if self.grid.hasFocus():
                 self.grid.go_to(self.model.row_of(record, row))
         elif isinstance(message, Ended) and message.problems and is_current:
-            self.grid.when_empty = failure("The records cannot be read:", message.problems)
+            self.grid.when_empty = failure("The records cannot be read:", message.problems, request.job)
             self.grid.viewport().update()

@@ -105,6 +105,8 @@ class Result(QObject):
             if message.problems or (message.stopped and not self.groups):
                 self.groups = None
                 stopped = "Stopped. Rerun (F5) starts again."
-                self.message = failure("The node cannot be run:", message.problems) if message.problems else stopped
+                self.message = (
+                    failure("The node cannot be run:", message.problems, request.job) if message.problems else stopped
+                )
                 self.changed.emit()
             self.busy_changed.emit()

@@ -155,7 +155,7 @@ class MatchPage(ReviewPage):
             case Ended():
                 if message.problems:
                     self._close_review()
-                    self.message.setText(failure("Nothing to review:", message.problems))
+                    self.message.setText(failure("Nothing to review:", message.problems, request.job))
                 elif message.stopped:
                     self.message.setText("Stopped. Press F5 to try again.")
                     self.desk.said.emit("Stopped.")
