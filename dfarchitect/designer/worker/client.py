@@ -63,11 +63,13 @@ class Worker(QObject):
         self._process.finished.connect(self._on_exit)
         self._process.errorOccurred.connect(self._on_error)
         self.living.add(self)
-        self._start()
+        # Not at once, when it would take a core from the window that is still being built.
+        self._starting = pause_before(self._start, self)
+        self._starting.start(0)
 
     @property
     def idle(self) -> bool:
-        return self._current is None and not self._waiting
+        return self._current is None and not self._waiting and not self._starting.isActive()
 
     @property
     def tickets(self) -> list[Ticket]:
@@ -95,6 +97,7 @@ class Worker(QObject):
     def close(self) -> None:
         """End the process and delete its files. No more messages are delivered."""
         self._closed = True
+        self._starting.stop()
         self.living.discard(self)
         self._process.kill()
         self._process.waitForFinished()
@@ -115,7 +118,7 @@ class Worker(QObject):
         self._send_next()
 
     def _send_next(self) -> None:
-        if self._current or not self._waiting or self._closed or self._killed:
+        if self._current or not self._waiting or self._closed or self._killed or self._starting.isActive():
             return
         if self._process.state() == QProcess.ProcessState.NotRunning:
             self._start()
