@@ -94,15 +94,12 @@ def examples(arguments: Namespace) -> None:
 
 
 def cache(arguments: Namespace) -> None:
+    from dfarchitect.clearing import clear_caches
     from dfarchitect.engine.cache import Cache
-    from dfarchitect.formats.databases.remembered import forget_all
-    from dfarchitect.postal.directory.opening import forget_indexes
 
-    store = Cache()
     if arguments.clear:
-        store.clear()
-        forget_all()
-        forget_indexes()
+        clear_caches()
+    store = Cache()
     print(f"{store.folder}: {store.size() / 1e6:.1f} MB of at most {store.max_bytes / 1e6:.0f} MB")
 
 

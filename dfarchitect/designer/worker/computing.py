@@ -184,15 +184,9 @@ class ClearCache(Request):
     """Tells the number of bytes freed."""
 
     def perform(self, task: Task) -> None:
-        from dfarchitect.engine.cache import Cache
-        from dfarchitect.formats.databases.remembered import forget_all
-        from dfarchitect.postal.directory.opening import forget_indexes
+        from dfarchitect.clearing import clear_caches
 
-        cache = Cache()
-        size = cache.size()
-        cache.clear()
-        forget_all()
-        task.tell(size + forget_indexes())
+        task.tell(clear_caches())
 
 
 @dataclass(frozen=True)
