@@ -1,3 +1,4 @@
+import psutil
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
@@ -73,6 +74,21 @@ def test_any_two_records_are_explained_and_merged_without_what_was_split_off(rev
     reviewer.settle()
     reviewer.rerun()
     assert reviewer.clusters() == [["1", "2", "8"], ["4", "5"], ["6", "7"]]
+
+
+def test_a_review_s_files_stay_until_its_last_pair_is_explained(reviewer):
+    worker, folder = reviewer.studio.tab.engine_worker, reviewer.page.sitting.review.files.folder
+    process = psutil.Process(worker.pid)
+    process.suspend()
+    try:
+        reviewer.press("Down")
+        wait_until(lambda: worker.tickets)
+        reviewer.screen.close()
+        assert (folder / "why.sql").exists()
+    finally:
+        process.resume()
+    wait_until(lambda: worker.idle)
+    assert not folder.exists()
 
 
 def test_changed_records_reopen_and_faulty_keys_are_told(reviewer):

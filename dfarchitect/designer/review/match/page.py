@@ -17,7 +17,7 @@ from dfarchitect.designer.review.match.cases import Case, title_of
 from dfarchitect.designer.review.match.key_button import KeyButton
 from dfarchitect.designer.review.match.lists import Lists
 from dfarchitect.designer.review.match.overview import Overview
-from dfarchitect.designer.review.match.requests import ComputeReview, Explain
+from dfarchitect.designer.review.match.requests import ComputeReview, DiscardReview, Explain
 from dfarchitect.designer.review.match.sitting import Ruling, Sitting, identities
 from dfarchitect.designer.review.match.why_panel import WhyPanel
 from dfarchitect.designer.review.page import RecordName, ReviewPage
@@ -88,16 +88,15 @@ class MatchPage(ReviewPage):
         return {name: f"{name_of(one, review)}: {title_of(one, review.summary)}" for name, one in records.items()}
 
     def show_files(self, files: ReviewFiles) -> None:
-        earlier, self.sitting = self.sitting, Sitting(MatchReview(files), self.desk.in_force)
+        review = MatchReview(files)
+        self._replace_sitting(Sitting(review, self.desk.in_force))
         self._pages.setCurrentIndex(1)
-        self.lists.show_review(self.sitting.review)
+        self.lists.show_review(review)
         self.overview.show_summary(files.summary)
         notes = files.summary.notes
         self.notes.setText("\n".join(notes[:MOST_PROBLEMS]))
         self.notes.setVisible(bool(notes))
         self._open_case()
-        if earlier:
-            earlier.review.files.discard()
         if self.isVisible():
             self.lists.view.setFocus()
 
@@ -162,13 +161,16 @@ class MatchPage(ReviewPage):
                 self.busy_changed.emit()
 
     def _close_review(self) -> None:
-        earlier, self.sitting = self.sitting, None
+        self._replace_sitting(None)
         self.lists.show_review(None)
-        self.why.explain(None)
         self.notes.hide()
         self._pages.setCurrentWidget(self.message)
+
+    def _replace_sitting(self, sitting: Sitting | None) -> None:
+        earlier, self.sitting = self.sitting, sitting
+        self.why.explain(None)
         if earlier:
-            earlier.review.files.discard()
+            self.desk.tab.engine_worker.submit(DiscardReview(earlier.review.files), lambda _: None)
 
     def _describe(self, case: Case) -> Entry:
         assert self.sitting is not None

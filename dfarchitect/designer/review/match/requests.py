@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dfarchitect.designer.worker.computing import AboutNode, options_for, told_plan
 from dfarchitect.designer.worker.protocol import Request, Task
+from dfarchitect.review.match_review import ReviewFiles
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,14 @@ class Explain(Request):
     def perform(self, task: Task) -> None:
         from dfarchitect.review.explaining import why
 
-        try:
-            task.tell(why(self.folder, self.one, self.other))
-        except Exception:
-            if self.folder.exists():  # Otherwise a rerun has replaced the review, and nobody is waiting.
-                raise
+        task.tell(why(self.folder, self.one, self.other))
+
+
+@dataclass(frozen=True)
+class DiscardReview(Request):
+    """The worker deletes the files in its turn, since an `Explain` ahead of this may still be reading them."""
+
+    files: ReviewFiles
+
+    def perform(self, task: Task) -> None:
+        self.files.discard()
