@@ -1,13 +1,18 @@
 """One delimited file, or all that a pattern matches, stacked by column name."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dfarchitect.columns import Column, extended, name_key
 from dfarchitect.file_patterns import files_of, fixed_part, is_pattern
 from dfarchitect.formats.table_file import REJECT_COLUMNS, Batch, TableFile
 from dfarchitect.formats.text_layout import Layout
 from dfarchitect.formats.text_records import NO_SEPARATOR
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 class DelimitedFiles(TableFile):
@@ -31,7 +36,7 @@ class DelimitedFiles(TableFile):
         import pyarrow as pa
         import pyarrow.compute as pc
 
-        from dfarchitect.formats.table_ends import TableEnds
+        from dfarchitect.formats.table_ends import FOOT_ROWS, TableEnds, Totals, total_note
         from dfarchitect.formats.text_reader import TextReader
 
         lines_before = blank_rows = repeats = 0
@@ -39,8 +44,12 @@ class DelimitedFiles(TableFile):
             reader = TextReader(path, layout, pad_short_rows=self._pad_short_rows)
             positions = {name_key(name): str(position) for position, name in layout.columns.items()}
             name = self._name_of(path)
-            ends, earlier = TableEnds("Line", name if self._many else "the file"), self.warnings
-            for rows, rejects in reader.batches(wanted):
+            place, totals = name if self._many else "the file", Totals(partial(self._all_rows, path))
+            ends, earlier = TableEnds("Line", place), self.warnings
+            # Some more, since the last of them may be totals.
+            for found, rejects in reader.batches(None if wanted is None else wanted + FOOT_ROWS):
+                rows, passed_over = totals.without(found)
+                self.notes += [total_note(row, "Line", place) for row in passed_over]
                 ends.see(rows)
                 self.warnings = earlier + ends.doubts(whole=False)
                 cells = [rows[positions[k]] if k in positions else pa.nulls(len(rows), "string") for k in self._names]
@@ -59,6 +68,11 @@ class DelimitedFiles(TableFile):
         if repeats:
             self.details["repeated_headers"] = repeats
             self.notes.append(f"Repeats of the header were passed over: {repeats}.")
+
+    def _all_rows(self, path: Path) -> Iterator["pa.Table"]:
+        from dfarchitect.formats.text_reader import TextReader
+
+        return (rows for rows, _ in TextReader(path, self.layouts[path], pad_short_rows=self._pad_short_rows).batches())
 
     def _name_of(self, path: Path) -> str:
         return path.relative_to(self._folder).as_posix().encode(errors="replace").decode()

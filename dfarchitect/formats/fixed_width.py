@@ -1,6 +1,7 @@
 """Reads and writes text whose fields are at fixed positions, counted in characters."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -15,7 +16,7 @@ from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError, UserError
 from dfarchitect.formats.compression import share_read
 from dfarchitect.formats.fixed_layout import Span, find_fixed_layout
-from dfarchitect.formats.table_ends import TableEnds
+from dfarchitect.formats.table_ends import TableEnds, Totals, total_note
 from dfarchitect.formats.table_file import BATCH_CELLS, Batch, Reject, TableFile, batch_of, next_lines
 from dfarchitect.formats.text_layout import first_lines
 from dfarchitect.formats.text_records import UNDECODED, lines_of, open_text
@@ -38,8 +39,19 @@ class FixedWidthFile(TableFile):
             self.notes.append(f"Lines of text above the table were passed over: {layout.titles}.")
 
     def batches(self, wanted: int | None = None) -> Iterator[Batch]:
-        spans, passed_over = self.layout.spans, {"blank_rows": 0, "repeated_headers": 0}
         ends = TableEnds("Line", "the file")
+        # A copy reads ahead, which leaves the progress and the counts of this one alone.
+        totals = Totals(lambda: (batch.rows for batch in deepcopy(self)._read(None)))
+        for found, rejects in self._read(wanted):
+            rows, passed_over = totals.without(found)
+            self.notes += [total_note(row, "Line", "the file") for row in passed_over]
+            ends.see(rows)
+            self.warnings = ends.doubts(whole=False)
+            yield Batch(rows, rejects)
+        self.warnings = ends.doubts(whole=True)
+
+    def _read(self, wanted: int | None) -> Iterator[Batch]:
+        spans, passed_over = self.layout.spans, {"blank_rows": 0, "repeated_headers": 0}
         try:
             with open_text(self._path, self._encoding) as file:
                 lines = islice(enumerate(lines_of(file), 1), self.layout.first_data_line - 1, None)
@@ -55,11 +67,7 @@ class FixedWidthFile(TableFile):
                     self.share_read = share_read(file)
                     self.details |= passed_over
                     cells = [pa.array([span.cut(line) or None for line in good.values()], "string") for span in spans]
-                    batch = batch_of(list(good), cells, rejects)
-                    ends.see(batch.rows)
-                    self.warnings = ends.doubts(whole=False)
-                    yield batch
-            self.warnings = ends.doubts(whole=True)
+                    yield batch_of(list(good), cells, rejects)
         except UnicodeError as error:
             raise SettingError(("encoding",), f"{self._path.name} is not {self._encoding} text.") from error
 

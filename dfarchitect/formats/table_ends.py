@@ -1,17 +1,23 @@
-"""Points out units or an underline below the header and a total at the foot.
+"""Finds the rows at a table's ends that are no records: units or an underline below the header, a total at the foot.
 
-They stay in the table: a firm may be called Total, and only the user can tell.
+A total that its figures prove is passed over. The others are only pointed out, since a firm may be called Total.
 """
 
 import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from dfarchitect.formats.cells import cell_text
 from dfarchitect.formats.header import Row
 from dfarchitect.phrases import excerpt
 
-_FIRST_ROWS, _LAST_ROWS = 20, 3
+AllRows = Callable[[], Iterable[pa.Table]]
+"""Reads a table from its start, in batches: the rows' numbers, and then the columns."""
+
+_FIRST_ROWS, FOOT_ROWS = 20, 3
 _AMOUNT = re.compile(r"[-+(]?(?:[$€£¥]|[A-Z]{3})? ?[-+]?\d[\d\s.,':]*(?:[$€£¥%]|[A-Za-z]{1,3})?\)?|-")
 _TOTAL = re.compile(
     r"(?:(?:grand|sub|overall|report)[ -]?)?"
@@ -38,19 +44,60 @@ class TableEnds:
     def see(self, rows: pa.Table) -> None:
         """Takes each batch in turn: the rows' numbers, and then the columns."""
         self._first = self._first or _as_rows(rows.slice(0, _FIRST_ROWS))
-        self._last = [*self._last, *_as_rows(rows.slice(max(0, len(rows) - _LAST_ROWS)))][-_LAST_ROWS:]
+        self._last = [*self._last, *_as_rows(_foot(rows))][-FOOT_ROWS:]
 
     def doubts(self, *, whole: bool) -> list[str]:
         """`whole` says that the table's last rows have been seen."""
         found = [(row, "units") for row in self._first[:1] if _holds_units(row, self._first[1:])]
         found += [(row, "an underline") for row in self._first[:1] if re.fullmatch("[-=_ ]+", "".join(row.filled))]
-        found += [(row, "a total") for row in self._last if whole and _is_total(row, self._first)]
+        found += [(row, "a total") for row in self._last if whole and row != self._first[0] and _looks_like_total(row)]
         return [
             f"{self._unit} {row.line} of {self._place} looks like {what}, not a record: "
             f"'{excerpt(', '.join(row.filled))}'. "
             "It is read as data. To leave it out, delete it or add a Filter."
             for row, what in found
         ]
+
+
+class Totals:
+    """Takes the proven totals out of a table as it is read. Only a suspect makes it read the table again."""
+
+    def __init__(self, all_rows: AllRows) -> None:
+        self._all_rows = all_rows
+
+    def without(self, rows: pa.Table) -> tuple[pa.Table, list[Row]]:
+        """A batch's other rows, and its totals. A row of the table's foot is also in the foot of its batch."""
+        totals = [row for row in _as_rows(_foot(rows)) if _looks_like_total(row) and row in self._proven]
+        if totals:
+            rows = rows.filter(pc.invert(pc.is_in(rows[0], pa.array([row.line for row in totals]))))
+        return rows, totals
+
+    @cached_property
+    def _proven(self) -> list[Row]:
+        return find_totals(self._all_rows)
+
+
+def find_totals(all_rows: AllRows) -> list[Row]:
+    """The rows at the foot whose figures prove them to be totals."""
+    foot = None
+    for rows in all_rows():
+        foot = _foot(rows if foot is None else pa.concat_tables([foot, rows]))
+    if not foot or not (found := list(filter(_looks_like_total, _as_rows(foot)))):
+        return []
+    from dfarchitect.formats.totals import Suspect, proven_totals
+
+    suspects = [Suspect(row.line, _labels(row), _figures(row)) for row in found]
+    proven = proven_totals(suspects, all_rows(), foot)
+    return [row for row in found if row.line in proven]
+
+
+def total_note(row: Row, unit: str, place: str) -> str:
+    quoted = excerpt(", ".join(row.filled), 200)
+    return f"{unit} {row.line} of {place} is a total of the rows above it, and was passed over: '{quoted}'."
+
+
+def _foot(rows: pa.Table) -> pa.Table:
+    return rows.slice(max(0, len(rows) - FOOT_ROWS))
 
 
 def _as_rows(rows: pa.Table) -> list[Row]:
@@ -69,7 +116,15 @@ def _holds_units(row: Row, below: list[Row]) -> bool:
     return False
 
 
-def _is_total(row: Row, first: list[Row]) -> bool:
+def _looks_like_total(row: Row) -> bool:
     """Whether it has a label such as `Total`, and otherwise only amounts."""
-    words = [cell for cell in row.filled if not _AMOUNT.fullmatch(cell)]
-    return row.line != first[0].line and bool(words) and all(map(_TOTAL.fullmatch, words))
+    return bool(labels := _labels(row)) and all(map(_TOTAL.fullmatch, labels))
+
+
+def _labels(row: Row) -> list[str]:
+    return [cell for cell in row.filled if not _AMOUNT.fullmatch(cell)]
+
+
+def _figures(row: Row) -> dict[int, str]:
+    cells = enumerate(map(str.strip, row.cells))
+    return {position: cell for position, cell in cells if cell != "-" and _AMOUNT.fullmatch(cell)}

@@ -4,7 +4,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from dfarchitect.formats.cells import cell_text, column_of, common_type, types_o
 from dfarchitect.formats.compression import require_small_archive
 from dfarchitect.formats.header import Header, Row, can_repeat, column_names, find_header, is_usual_name
 from dfarchitect.formats.number_formats import Corrections
-from dfarchitect.formats.table_ends import TableEnds
+from dfarchitect.formats.table_ends import TableEnds, find_totals, total_note
 from dfarchitect.formats.table_file import (
     BATCH_CELLS,
     Batch,
@@ -206,7 +206,23 @@ def _header(rows: Iterator[_NumberedRow], header_row: int | None, sheet: str) ->
 def _contents(
     path: Path, _version: object, name: str | None, header_row: int | None, wanted: frozenset[str]
 ) -> _Contents:
-    sheet, corrections, others = _chosen(path, name)
+    table = partial(_table, path, name, _chosen(path, name), header_row, wanted)
+    found = table(totals=[])
+    # The table is made again without its totals, since their labels and figures must not decide a column's type.
+    totals = find_totals(lambda: (batch.rows for batch in found.batches))
+    return table(totals=totals) if totals else found
+
+
+def _table(
+    path: Path,
+    name: str | None,
+    chosen: tuple[calamine.CalamineSheet, Corrections, list[str]],
+    header_row: int | None,
+    wanted: frozenset[str],
+    totals: list[Row],
+) -> _Contents:
+    sheet, corrections, others = chosen
+    total_lines = {row.line for row in totals}
     header, top = _header(_rows(sheet, corrections, header_row or 1), header_row, sheet.name)
     require_few_columns(len(top.filled), path.name)
     titles = list(top.cells) if header.present else [""] * len(top.cells)
@@ -217,7 +233,7 @@ def _contents(
         rows = _rows(sheet, corrections, top.line + header.present)
         while chunk := list(islice(rows, BATCH_CELLS // len(titles))):
             repeats.update(number for number, cells in chunk if cells == repeated)
-            if kept := [row for row in chunk if row[0] not in repeats]:
+            if kept := [row for row in chunk if row[0] not in repeats and row[0] not in total_lines]:
                 yield [number for number, _ in kept], list(zip(*(cells for _, cells in kept), strict=True))
 
     types: list[set[str]] = [set() for _ in titles]
@@ -245,12 +261,13 @@ def _contents(
     details: dict[str, int | str] = {
         "sheet": sheet.name,
         "header_row": top.line if header.present else 0,
-        "blank_rows": below - len(repeats) - sum(len(batch.rows) for batch in batches),
+        "blank_rows": below - len(repeats) - len(totals) - sum(len(batch.rows) for batch in batches),
     }
     notes = {
         f"The sheet '{sheet.name}' was read. The others are {', '.join(map(repr, others))}.": others and not name,
         f"Rows of text above the table were passed over: {header.start}.": header.start,
         f"Repeats of the header were passed over: {len(repeats)}.": repeats,
         "The first row looks like data, so the columns are numbered.": not header.present and header_row is None,
+        **{total_note(row, "Row", "the sheet"): True for row in totals},
     }
     return _Contents(tuple(columns.values()), batches, details, [note for note, applies in notes.items() if applies])

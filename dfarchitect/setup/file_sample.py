@@ -15,6 +15,7 @@ from dfarchitect.file_patterns import files_of, is_pattern
 from dfarchitect.formats.compression import is_gzip
 from dfarchitect.formats.encoding import detect_encoding
 from dfarchitect.formats.kinds import DELIMITED, kind_of, reader_for
+from dfarchitect.formats.table_ends import FOOT_ROWS, Totals
 from dfarchitect.formats.text_layout import Layout, find_layout
 from dfarchitect.formats.text_reader import TextReader
 from dfarchitect.node.file_input import FileInput
@@ -60,7 +61,8 @@ def sample_of_file(path: Path, reading: Reading) -> Sample:
             parts = folder / "parts.txt"
             parts.write_text(_parts(path, encoding, size), encoding="utf-8", newline="")
             rows = _read(parts, replace(layout, encoding="utf-8"))
-        return Sample(path.name, rows, _PARTS * _PART_BYTES / size)
+        # The last rows may be totals, which these parts cannot prove.
+        return Sample(path.name, rows.slice(0, max(1, len(rows) - FOOT_ROWS)), _PARTS * _PART_BYTES / size)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
 
@@ -97,5 +99,7 @@ def _parts(path: Path, encoding: str, size: int) -> str:
 
 def _read(path: Path, layout: Layout) -> pa.Table:
     names = list(layout.columns.values())
-    batches = [rows.drop_columns("line").rename_columns(names) for rows, _ in TextReader(path, layout).batches()]
-    return pa.concat_tables(batches) if batches else pa.schema(dict.fromkeys(names, pa.string())).empty_table()
+    if not (batches := [rows for rows, _ in TextReader(path, layout).batches()]):
+        return pa.schema(dict.fromkeys(names, pa.string())).empty_table()
+    rows, _ = Totals(lambda: batches).without(pa.concat_tables(batches))
+    return rows.drop_columns("line").rename_columns(names)

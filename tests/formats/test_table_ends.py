@@ -1,6 +1,9 @@
 import pytest
 
+from dfarchitect.formats import text_reader
+from dfarchitect.setup.file_sample import Reading, sample_of_file
 from tests.formats.files import reader, xlsx
+from tests.workbench import node
 
 HEADER = ["name", "town", "weight", "paid"]
 ROWS = [["Ada Vask", "Fernby", 61, 12.5], ["Oren Quillon", "Boise", 80, 7]]
@@ -61,3 +64,70 @@ def test_each_of_many_files_is_named(bench):
         csv(bench, [HEADER, *ROWS, ["Total", None, 141, 19.5]], name)
     notes = bench.run(reader("*th.csv")).node("read").notes
     assert [note.partition(" looks")[0] for note in notes] == ["Line 4 of north.csv", "Line 4 of south.csv"]
+
+
+CUSTOMERS = [
+    ["id", "name", "town", "visits", "paid"],
+    [1, "Ada Vask", "Fernby", 3, 12.5],
+    [2, "Oren Quillon", "Boise", 1, 7],
+    [3, "Tova Machado", "Fernby", 4, 1200.25],
+    [4, "Ian Marsh", "Leeds", 2, None],
+    [5, "Orla Bishop", "Boise", 5, 80],
+    [6, "Ana Kiln", "Leeds", 3, 0.25],
+]
+TOTAL = ["Total", None, None, 18, 1300]
+
+
+@every_kind
+@pytest.mark.parametrize(
+    "foot",
+    [
+        [TOTAL],
+        [[None, "GRAND TOTAL:", 6, "-", "$1300.00"]],
+        [[None, "Summe", None, None, "1300 EUR"], [None, "Average", None, 3, 260]],
+        [["6 records", None, None, None, None]],
+    ],
+)
+def test_a_proven_total_is_passed_over_and_quoted(bench, save, foot):
+    clean = bench.preview(reader(save(bench, CUSTOMERS))).rows
+    read = reader(save(bench, [*CUSTOMERS, *foot]))
+    report, preview = bench.run(read).node("read"), bench.preview(read)
+    assert preview.rows == clean and not preview.warnings
+    assert (report.rows_in, report.rows_out, report.details["blank_rows"]) == (6, 6, 0)
+    quotes = [note.partition("was passed over: ")[2] for note in report.notes]
+    assert quotes == [f"'{', '.join(str(cell) for cell in row if cell)}'." for row in foot]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        ["Total", None, None, 18, 1301],
+        [7, "Total", None, 18, None],
+        [6, "Total", None, None, None],
+        [None, "Total", None, 3, None],
+        [None, "Total", None, None, None],
+    ],
+)
+def test_a_row_whose_figures_prove_nothing_stays(bench, row):
+    report = bench.run(reader(csv(bench, [*CUSTOMERS, row]))).node("read")
+    assert report.rows_out == 7 and ["looks like a total" in note for note in report.notes] == [True]
+
+
+def test_a_total_with_decimal_commas_is_proven_across_blocks_and_above_other_text(bench, monkeypatch):
+    monkeypatch.setattr(text_reader, "BLOCK_CHARACTERS", 1)
+    bench.file("in.csv", "name;paid\nAda;1.200,50\nOren;(0,25)\nTova;7\nGesamt;1.207,25\nPrinted;\n")
+    bench.run(reader("in.csv"), node("write", "text_output", "read", path="out.csv"))
+    assert (bench.folder / "out.csv").read_text() == 'name,paid\nAda,"1.200,50"\nOren,"(0,25)"\nTova,7\nPrinted,\n'
+
+
+@pytest.mark.parametrize("count", [999, 1000, 1001])
+def test_a_preview_that_ends_near_the_total_agrees_with_the_run(bench, count):
+    rows = [["name", "paid"], *[["Ada", 2]] * count, ["Total", 2 * count], ["Printed", None], ["by Oren", None]]
+    preview = bench.preview(reader(csv(bench, rows)), whole=False)
+    assert preview.rows["name"].to_pylist() == [*["Ada"] * count, "Printed"][:1000]
+    assert preview.extent == "head"
+
+
+def test_set_up_does_not_see_the_total(bench):
+    sample = sample_of_file(bench.folder / csv(bench, [*CUSTOMERS, TOTAL]), Reading())
+    assert sample.rows["id"].to_pylist() == list("123456")
