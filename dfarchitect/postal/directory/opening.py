@@ -67,10 +67,13 @@ def cache_folder() -> Path:
 
 def forget_indexes() -> int:
     """Deletes the indexes of source files, and gives the bytes freed. Locks stay, as others may hold them."""
+    from filelock import FileLock
+
     _open.clear()
     freed = 0
     for index in cache_folder().glob(f"*{SUFFIX}"):
-        with suppress(OSError):
+        # One that another process is making or opening stays: a lock that is held gives a TimeoutError.
+        with suppress(OSError), FileLock(index.with_name(f"{index.name.lstrip('.').partition('-')[0]}.lock"), 0):
             size = index.stat().st_size
             index.unlink()
             freed += size

@@ -6,6 +6,7 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 
 from dfarchitect.checksums import checksum
 from dfarchitect.errors import UserError
@@ -103,6 +104,8 @@ def test_a_source_file_is_indexed_once_per_version_in_the_private_cache(tmp_path
     assert names(second := open_directory(source)) == ["Forge Rd"]
     assert list(cache_folder().glob("*.dfdir")) == [second.path] and list(tmp_path.iterdir()) == [source]
     assert sys.platform == "win32" or cache_folder().stat().st_mode & 0o077 == 0
+    with FileLock(next(cache_folder().glob("*.lock"))):  # As while another process opens it.
+        assert forget_indexes() == 0 and second.path.exists()
     assert forget_indexes() > 0 and not second.path.exists() and names(open_directory(source)) == ["Forge Rd"]
 
 
