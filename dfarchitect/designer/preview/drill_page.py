@@ -60,6 +60,7 @@ class DrillPage(QWidget):
 
     def clear(self) -> None:
         self._driller.abandon()
+        self.table.commands.forget_export()  # Or the next drill's rows would be written in place of these.
         self.table.browser.start_over()
         self.warning.hide()
         self._pages.setCurrentWidget(self.message)

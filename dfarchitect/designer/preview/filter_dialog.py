@@ -107,8 +107,9 @@ class FilterDialog(QDialog):
                 self.high.setText(wanted.high or "")
 
     def _on_browser(self) -> None:
-        if self._browser.has_all_rows and self._browser.rows is not self._listed_for:
+        if self._browser.rows is not self._listed_for:
             self._listed_for = self._browser.rows
+            self._listing.drop()  # A request still unsent would follow the preview that deletes the old rows.
             self._list(0)
 
     def _list(self, pause_ms: int) -> None:
