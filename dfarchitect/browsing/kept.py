@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dfarchitect.columns import HIDDEN_PREFIX
 
 TWIN = f"{HIDDEN_PREFIX}twin"
-"""The hidden column with a row's position in the table that is shown beside its own."""
+"""The hidden column with a row's position in the table that is shown beside its own; the first, of several."""
 DROPPED = f"{HIDDEN_PREFIX}dropped"
 """The hidden column that tells whether a row of an input did not come out."""
 
@@ -16,6 +16,12 @@ class KeptInput(NamedTuple):
     label: str
     linked: bool
     """Whether its rows come out with the ids that they have here."""
+    traced: bool = False
+    """Whether they get other ids, and the file of origins tells which."""
+
+    @property
+    def has_twins(self) -> bool:
+        return self.linked or self.traced
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,10 @@ class Kept:
     @property
     def file(self) -> Path:
         return self.folder / "rows.parquet"
+
+    @property
+    def origins_file(self) -> Path:
+        return self.folder / "origins.parquet"
 
     def input_file(self, number: int) -> Path:
         return self.folder / f"input-{number}.parquet"

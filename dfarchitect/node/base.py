@@ -112,6 +112,13 @@ class Node(ABC, Generic[S]):
         """Whether each row that comes out has the id that it came in with."""
         return self.row_local
 
+    def trace(self, context: Context, port: str, given: Table) -> Table | None:
+        """Where the rows `given` on a port come from, if they have new ids. Only a preview beside its input asks.
+
+        By row id, a column `relational.tracing.origin(n)` for each wire of which a row has one row at most.
+        """
+        return None
+
     def rewritten_columns(self, existing: Columns) -> Mapping[str, str]:
         """For each added column that is a new form of an input column, that one's name. The preview compares them."""
         return {}

@@ -17,7 +17,7 @@ from dfarchitect.matching.blocking import MOST_PASSES, Limits, Pass
 from dfarchitect.matching.comparison import Key
 from dfarchitect.matching.record_names import RecordNames
 from dfarchitect.matching.records import Comparisons
-from dfarchitect.matching.sources import Source, stacked_columns
+from dfarchitect.matching.sources import Source, stack, stacked_columns
 from dfarchitect.node.base import Category, InputSchemas
 from dfarchitect.node.first_choices import FollowsColumn
 from dfarchitect.node.knowledge_node import KnowledgeNode
@@ -25,9 +25,11 @@ from dfarchitect.node.knowledge_settings import KnowledgeSettings
 from dfarchitect.node.ports import InputPort
 from dfarchitect.node.reviewed_node import ReviewedNode, ReviewedSettings
 from dfarchitect.node.settings import ANY_INPUT, AnyInputColumn, Choices, Feeder, Labels, MayNameColumn, Settings, Text
+from dfarchitect.relational.tracing import each_tagged
 
 if TYPE_CHECKING:
     from dfarchitect.engine.context import Context
+    from dfarchitect.engine.table import Table
 
 MOST_SOURCES = 100
 _WITHIN = {
@@ -128,6 +130,10 @@ class MatchNode(ReviewedNode[M], KnowledgeNode[M]):
 
     def input_columns(self, inputs: InputSchemas) -> Columns:
         return stacked_columns([wire for port in self.inputs for wire in inputs.get(port.name, ())])
+
+    def trace(self, context: Context, port: str, given: Table) -> Table | None:
+        wires = (table for one in self.inputs for table in context.inputs.get(one.name, ()))
+        return stack(context.steps, each_tagged(context.steps, wires)) if port in ("out", "unmatched") else None
 
     def sources(self, context: Context | None = None) -> list[Source]:
         """In the order of stacking. Without a context, their rows are not counted."""

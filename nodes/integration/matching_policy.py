@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING
 
 from dfarchitect.columns import Column, Columns, find, name_key, names
 from dfarchitect.engine.context import Context
+from dfarchitect.engine.steps import ByKey
+from dfarchitect.engine.table import ROW, Table
 from dfarchitect.errors import SettingError, suggest
+from dfarchitect.matching.cluster_columns import RECORD_ID
 from dfarchitect.matching.policy.criteria import Policy
 from dfarchitect.matching.sources import stack
 from dfarchitect.node.base import InputSchemas, OutputSchemas, Tables
@@ -110,6 +113,16 @@ class MatchingPolicy(MatchNode[MatchingPolicySettings]):
         from dfarchitect.memory.ids.sighting import by_fields
 
         return self.with_kept_ids(context, tables, by_fields(steps, rows, naming, policy), overlap=self._overlap)
+
+    def trace(self, context: Context, port: str, given: Table) -> Table | None:
+        stacked = super().trace(context, port, given)
+        if not (stacked and self._overlap):
+            return stacked
+        # A record in several clusters comes out several times, each with its number among the stacked rows.
+        query = f"SELECT t.{ROW}, s.* EXCLUDE ({ROW}) FROM t JOIN s ON s.{ROW} = t.{RECORD_ID}"
+        return context.steps.step(
+            query, t=ByKey(given, [RECORD_ID]), s=ByKey(context.steps.number(stacked, ROW), [ROW])
+        )
 
     def _notes(self, rule: str, covered: "Coverage") -> list[str]:
         passes = self.settings.passes

@@ -174,6 +174,9 @@ class SurvivingRecord(KnowledgeNode[SurvivingRecordSettings]):
         columns = output_columns(inputs["in"][0], self._rules())
         return {"out": tuple(column for column in columns if column != CHOSEN_SURVIVOR)}
 
+    def keeps_row_ids(self) -> bool:
+        return True  # A best record has its winner's.
+
     def run(self, context: Context) -> Tables:
         table, rules = context.input(), self._rules()
         context.note_renames(table.columns, added_columns(table.columns, rules))

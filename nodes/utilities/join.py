@@ -4,6 +4,7 @@ from pydantic import Field
 
 from dfarchitect.columns import displaced
 from dfarchitect.engine.context import Context
+from dfarchitect.engine.table import Table
 from dfarchitect.errors import SettingError
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.join_settings import JoinKeys
@@ -11,6 +12,7 @@ from dfarchitect.node.ports import InputPort
 from dfarchitect.node.settings import Choices, Rare, Settings
 from dfarchitect.relational.join import Census, Kind, join, joined_columns, take_census, usual_row_limit
 from dfarchitect.relational.keys import keyed
+from dfarchitect.relational.tracing import tagged
 
 _KINDS = {
     "inner": "Inner: only rows that have a partner",
@@ -72,6 +74,13 @@ class Join(Node[JoinSettings]):
             for old, new in displaced(right.columns, left.columns).items():
                 report.notes.append(f"The right table's column '{old}' was renamed '{new}'.")
         return {"out": join(context.steps, left.columns, right.columns, keys, s.kind)}
+
+    def trace(self, context: Context, port: str, given: Table) -> Table:
+        s, steps = self.settings, context.steps
+        left = tagged(steps, context.input("left"), 0, {key.left for key in s.keys})
+        right = tagged(steps, context.input("right"), 1, {key.right for key in s.keys})
+        keys = keyed(steps, left, right, [(key.left, key.right) for key in s.keys], loose=s.ignore_case_and_spacing)
+        return join(steps, left.columns[-1:], right.columns[-1:], keys, s.kind)
 
     def _refuse_runaway(self, census: Census, single_rows: int, rows_in: int) -> None:
         limit = self.settings.row_limit or usual_row_limit(rows_in)

@@ -2,12 +2,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from dfarchitect.columns import names
 from dfarchitect.engine.context import Context
+from dfarchitect.engine.table import Table
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.reading_settings import ReadingSettings
 from dfarchitect.node.settings import InputColumn, Labels, Settings
 from dfarchitect.relational.readings import ReadAs, Reader
 from dfarchitect.relational.sorting import SortBy, sort
+from dfarchitect.relational.tracing import tagged
 
 
 class SortKey(Settings):
@@ -41,10 +44,16 @@ class Sort(Node[SortSettings]):
         return {"out": inputs["in"][0]}
 
     def run(self, context: Context) -> Tables:
-        s, table = self.settings, context.input()
+        return {"out": self._sorted(context, context.input())}
+
+    def trace(self, context: Context, port: str, given: Table) -> Table:
+        return self._sorted(context, tagged(context.steps, context.input(), 0, names(given.columns)))
+
+    def _sorted(self, context: Context, table: Table) -> Table:
+        s = self.settings
         reader = Reader(context.steps, table, s.decimal_mark, s.date_order)
         keys = [SortBy(table.pick([key.column])[0], key.read_as, key.order == "descending") for key in s.keys]
         ordered, notes = sort(reader, keys)
         context.report.details |= reader.findings
         context.report.notes += notes
-        return {"out": ordered}
+        return ordered

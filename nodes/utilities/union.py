@@ -12,6 +12,7 @@ from dfarchitect.matching.sources import Source, source_name, stack, stacked_col
 from dfarchitect.node.base import Category, InputSchemas, Node, OutputSchemas, Tables
 from dfarchitect.node.ports import InputPort
 from dfarchitect.node.settings import NewName, Settings, Text
+from dfarchitect.relational.tracing import each_tagged
 from dfarchitect.relational.types import common_type
 
 
@@ -57,6 +58,9 @@ class Union(Node[UnionSettings]):
             select = select_extended("t", columns, {added[0]: origin})
             stacked = steps.step(f"SELECT {select} FROM t", t=Anyhow(stacked))
         return {"out": steps.number(stacked, ROW)}
+
+    def trace(self, context: Context, port: str, given: Table) -> Table:
+        return context.steps.number(stack(context.steps, each_tagged(context.steps, context.inputs["in"])), ROW)
 
     def _added(self) -> Columns:
         return (Column(self.settings.source_column),) if self.settings.source_column else ()

@@ -165,7 +165,7 @@ def test_rows_that_did_not_come_out(bench):
     rows = bench.keep(("distinct", {"columns": ["Spent"], "keep": "first"}))
     found = input_rows(rows, 0, 100, None, only_dropped=True)
     assert (found.rows["t"].to_pylist(), found.dropped) == (["f"], 1)
-    rows = bench.keep(("sort", {"keys": [{"column": "Spent"}]}))
+    rows = bench.keep(("aggregate", {"group_by": ["Spent"]}))
     assert input_rows(rows, 0, 100, None, only_dropped=False).dropped is None
 
 

@@ -148,7 +148,10 @@ def test_changes_and_the_input_beside_the_output(studio):
     read = node("read", "text_input", path="people.csv")
     tidy = node("tidy", "standardize", "read", fields=[{"column": "Name", "definition": "name"}])
     both = node("both", "union", ["tidy", "even"])
-    studio.open([read, tidy, node("even", "filter", "read", condition="[Number] % 2 = 0"), both])
+    pairs = node("pairs", "join", keys=[{"left": "Number", "right": "Number"}])
+    pairs["inputs"] = {"left": "both", "right": "read"}
+    even = node("even", "filter", "read", condition="[Number] % 2 = 0")
+    studio.open([read, tidy, even, both, pairs, node("names", "aggregate", "read", group_by=["Name"])])
     table, view = studio.panel.table, studio.panel.view
     rows = studio.preview("tidy")
     assert (rows.is_changed(0, 2), rows.before(0, 2), rows.is_changed(1, 2)) == (True, "ADA VASK", False)
@@ -172,13 +175,34 @@ def test_changes_and_the_input_beside_the_output(studio):
     assert cells(pane.view, "Number")[:2] == ["1", "3"] and pane.only_dropped.text() == "Did not come out (100)"
 
     table.with_input.click()
-    studio.preview("both")
+    studio.preview("pairs")
     table.with_input.click()
     studio.settle()
     QTest.keyClick(pane.choice, Key.Key_Down)
     studio.settle()
-    assert (pane.choice.currentText(), pane.extent.text()) == ("even", "100 rows  ·  not linked")
-    assert not pane.only_dropped.isVisible()
+    assert (pane.choice.currentText(), pane.extent.text()) == ("right: read", "200 rows")
+    pane.view.setCurrentIndex(pane.view.rows.index(4, 0))
+    assert sorted(index.row() for index in view.selectionModel().selectedRows()) == [4, 202]
+    view.setCurrentIndex(view.rows.index(203, 0))
+    assert [index.row() for index in pane.view.selectionModel().selectedRows()] == [6]
+    view.verticalScrollBar().setValue(0)
+    pane.view.verticalScrollBar().setValue(50)
+    assert view.verticalScrollBar().value() == 0  # They are in different orders.
+
+    studio.preview("names")
+    assert pane.extent.text() == "200 rows  ·  not linked" and not pane.only_dropped.isVisible()
+
+
+def test_a_filter_asks_nothing_of_rows_that_a_new_preview_deletes(studio):
+    studio.open(matching_job()[:1])
+    studio.preview("read")
+    dialog, worker = studio.panel.table.choose_filters("City"), studio.tab.engine_worker
+    old, sent = studio.panel.shown, []
+    worker.wrap = lambda request: sent.append(request) or request
+    studio.panel.preview("read")
+    wait_until(dialog.values.topLevelItemCount)
+    assert not old.kept.folder.exists() and all(getattr(request, "rows", None) is not old for request in sent)
+    dialog.reject()
 
 
 def test_empty_results_vanished_columns_and_disabled_nodes(studio):

@@ -81,7 +81,7 @@ class Browser(QObject):
         if self.beside and rows.kept:
             inputs = rows.kept.inputs
             number = self.beside.number if self.beside.number < len(inputs) else 0
-            self.beside = Beside(number, bool(inputs) and inputs[number].linked and self.beside.only_dropped)
+            self.beside = Beside(number, bool(inputs) and inputs[number].has_twins and self.beside.only_dropped)
         self._browse()
 
     def release(self) -> None:

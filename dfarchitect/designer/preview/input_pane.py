@@ -1,4 +1,4 @@
-"""A node's input beside its output, with the selection and the scrolling linked where the node keeps its rows."""
+"""A node's input beside its output, with the selection and the scrolling linked where rows can be traced."""
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -65,8 +65,9 @@ class InputPane(QWidget):
         self._browser.show_input(Beside(self.choice.currentIndex(), self.only_dropped.isChecked()))
 
     def _scroll(self, leader: RowsView, follower: RowsView) -> None:
-        """The first row in sight that has a twin gets it beside itself."""
-        if self._is_following or not (leader.rows and follower.rows):
+        """The first row in sight that has a twin gets it beside itself. In another order, that would jump about."""
+        browsed = self._browser.browsed
+        if self._is_following or not (leader.rows and follower.rows and browsed and browsed.in_step):
             return
         top = leader.verticalScrollBar().value()
         for row in range(top, min(top + leader.verticalScrollBar().pageStep() + 1, leader.rows.rowCount())):
@@ -81,10 +82,12 @@ class InputPane(QWidget):
         if self._is_following or not (rows and others and rows.is_linked and others.is_linked):
             return
         twins, selection = QItemSelection(), leader.selectionModel().selection()
-        for part in map(selection.at, range(selection.count())):
-            for row in range(part.top(), min(part.bottom() + 1, part.top() + _MOST_MIRRORED)):
-                if (twin := rows.twin(row)) is not None:
-                    twins.select(others.index(twin, 0), others.index(twin, others.columnCount() - 1))
+        parts = map(selection.at, range(selection.count()))
+        chosen = [row for part in parts for row in range(part.top(), part.bottom() + 1)[:_MOST_MIRRORED]]
+        # A row of the input may have come out several times.
+        for twin in others.twins_of(chosen, _MOST_MIRRORED) if leader is self.view else set(map(rows.twin, chosen)):
+            if twin is not None:
+                twins.select(others.index(twin, 0), others.index(twin, others.columnCount() - 1))
         self._is_following = True
         follower.selectionModel().select(twins, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         current = leader.currentIndex()

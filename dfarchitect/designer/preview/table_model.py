@@ -106,6 +106,15 @@ class RowsModel(QAbstractTableModel):
         """Where the same row is in the table that is shown beside this one."""
         return self._hidden[TWIN][row].as_py() if self.is_linked else None
 
+    def twins_of(self, others: Sequence[int], most: int) -> list[int]:
+        """The rows whose twins are these rows of the table beside this one."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        inside = pc.is_in(self._hidden[TWIN].combine_chunks(), pa.array(others, pa.int32()))
+        rows: list[int] = pc.indices_nonzero(inside).slice(0, most).to_pylist()
+        return rows
+
     def is_dropped(self, row: int) -> bool:
         return DROPPED in self._hidden and self._hidden[DROPPED][row].as_py()
 

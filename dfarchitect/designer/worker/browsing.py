@@ -44,6 +44,8 @@ class Browsed:
     input: Rows | None = None
     dropped: int | None = None
     """How many rows of that input did not come out, if its rows are linked."""
+    in_step: bool = False
+    """Whether the rows and their twins in that input stand in the same order."""
 
     def discard(self) -> None:
         for rows in filter(None, (self.rows, self.input)):
@@ -120,16 +122,18 @@ class Browse(OnKeptRows):
     ) -> tuple["pa.Table", Browsed]:
         import pyarrow.compute as pc
 
-        from dfarchitect.browsing.inputs import input_rows
+        from dfarchitect.browsing.inputs import are_in_step, input_rows, origins_of
         from dfarchitect.engine.preview import MAX_ROWS
 
         follows = selection.grouped or not self.view.is_plain
-        ids = output[ROW] if follows else None
+        origins = origins_of(selection.rows, beside.number, output[ROW])
+        ids = origins if follows else None
         shown = input_rows(selection.rows, beside.number, MAX_ROWS, ids, only_dropped=beside.only_dropped)
         table = shown.rows
-        if shown.dropped is not None:
-            table = table.append_column(TWIN, pc.index_in(table[ROW], output[ROW]))
-            output = output.append_column(TWIN, pc.index_in(output[ROW], table[ROW]))
+        if origins is not None:
+            table = table.append_column(TWIN, pc.index_in(table[ROW], origins))
+            output = output.append_column(TWIN, pc.index_in(origins, table[ROW]))
+            found = replace(found, in_step=are_in_step(output[TWIN]))
         file = arrow_file(table, task)
         rows = Rows(file, shown.total, self.rows.extent, OutputPort(), shown.types, (), (), self.rows.report)
         return output, replace(found, input=rows, dropped=shown.dropped)
