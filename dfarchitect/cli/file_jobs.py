@@ -14,6 +14,7 @@ from dfarchitect.cli.commands import run_and_report
 from dfarchitect.cli.terminal import say
 from dfarchitect.errors import JobError, RunError, SettingError, UserError
 from dfarchitect.formats.encoding import checked_encoding
+from dfarchitect.formats.kinds import WORKBOOK, kind_of
 from dfarchitect.job.file import save
 from dfarchitect.job.model import Job
 from dfarchitect.job.plan import make_plan
@@ -45,13 +46,33 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--separator", type=_checked_by(checked_separator), help="such as ; or tab; unless set, it is found")
     add("--encoding", type=_checked_by(checked_encoding), help="such as cp1252; unless set, it is found")
     add("--header-row", type=_line_number, metavar="LINE", help="0 for none; unless set, it is found")
-    add("--sheet", type=_sheet, help="of a workbook; unless set, the first with a table")
+    add("--sheet", type=_sheet, help="of a workbook; unless set, it is found")
 
 
 def reading(arguments: argparse.Namespace) -> Reading:
     from dfarchitect.setup.file_sample import Reading
 
     return Reading(*(getattr(arguments, name) for name in _READING_OPTIONS))
+
+
+def customer_sheet(path: Path, arguments: argparse.Namespace) -> str | None:
+    """None where there is no choice, so that a saved job also reads a later export whose sheet has another name."""
+    named: str | None = arguments.sheet
+    if named or kind_of(path) is not WORKBOOK or not path.is_file():
+        return named
+    from dfarchitect.formats.workbook_reader import sheet_names, visible_sheet_names
+    from dfarchitect.setup.sheet_choice import likeliest_sheet
+
+    try:
+        if len(visible_sheet_names(path)) < 2:
+            return None
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    chosen = likeliest_sheet(path, arguments.header_row)
+    if not arguments.quiet:
+        others = ", ".join(repr(name) for name in sheet_names(path) if name != chosen)
+        say(f"Reading the sheet '{chosen}' of {path.name}. The others are {others}; --sheet chooses one.")
+    return chosen
 
 
 def job_folder(arguments: argparse.Namespace) -> Path:

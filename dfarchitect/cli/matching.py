@@ -53,7 +53,8 @@ def match(arguments: argparse.Namespace) -> None:
     )
     wish = replace(wish, memory=arguments.memory, key=arguments.key, batches=_batches(arguments))
     with file_jobs.naming_options():
-        job, proposal = set_up(wish, file_jobs.job_folder(arguments))
+        sheets = tuple(file_jobs.customer_sheet(path, arguments) for path in wish.files)
+        job, proposal = set_up(replace(wish, sheets=sheets), file_jobs.job_folder(arguments))
     plan = file_jobs.planned(job, arguments)
     _require_key(plan)
     if not arguments.quiet:

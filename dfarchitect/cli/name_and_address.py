@@ -20,9 +20,9 @@ def add_commands(parsers: "argparse._SubParsersAction[argparse.ArgumentParser]")
 def clean(arguments: argparse.Namespace) -> None:
     from dfarchitect.setup.name_and_address import Wish, set_up
 
-    reading = file_jobs.reading(arguments)
-    wish = Wish(arguments.file, arguments.output, arguments.directory, arguments.rejects, arguments.locale, reading)
     with file_jobs.naming_options():
+        reading = file_jobs.reading(arguments)._replace(sheet=file_jobs.customer_sheet(arguments.file, arguments))
+        wish = Wish(arguments.file, arguments.output, arguments.directory, arguments.rejects, arguments.locale, reading)
         template = set_up(wish, file_jobs.job_folder(arguments))
     plan = file_jobs.planned(template.job, arguments)
     if not arguments.quiet:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from dfarchitect.job.file import load
+from tests.formats.files import xlsx
 
 PEOPLE = """id,name,street,phone
 1,Oren Vask,12 Elm Street,302-555-0142
@@ -118,3 +119,14 @@ def test_the_output_of_one_run_is_no_evidence_for_the_next(command):
     _, _, err = command("dedupe once.csv -o twice.csv")
     assert "cluster" not in err.splitlines()[0]
     assert clusters("twice.csv") == clusters("once.csv")
+
+
+@pytest.mark.parametrize("verb", ["dedupe", "name-and-address"])
+def test_the_sheet_with_the_customers_is_read_and_named(command, bench, verb):
+    people = [line.split(",") for line in PEOPLE.replace('"VASK, OREN"', "Oren Vask").splitlines()]
+    xlsx(bench, [["month", "sales"], ["May", 3], ["June", 4]], Customers=people)
+    status, _, said = command(f"{verb} in.xlsx -o out.csv --save-job job.dfjob")
+    assert status == 0 and "Reading the sheet 'Customers' of in.xlsx. The others are 'Sheet'" in said
+    assert {row["name"] for row in read("out.csv")} == {"Oren Vask", "Ada Quillon", "Ilse Brandt"}
+    assert load(Path("job.dfjob")).node("in").settings["sheet"] == "Customers"
+    assert "Reading the sheet" not in command(f"{verb} in.xlsx -o out.csv --sheet Customers")[2]
