@@ -10,7 +10,7 @@ from dfarchitect.job.model import Job
 from dfarchitect.memory.file import Memory
 from dfarchitect.memory.ids.store import state_of
 from dfarchitect.node.batch_node import ADD
-from dfarchitect.setup.consent import consent_rules
+from dfarchitect.setup.field_rules import field_rules
 from dfarchitect.setup.file_sample import Reading, sample_of_file
 from dfarchitect.setup.job_builder import JobBuilder, companion
 from dfarchitect.setup.proposal import Proposal, ProposedField, propose
@@ -81,7 +81,7 @@ def set_up(wish: Wish, folder: Path) -> tuple[Job, Proposal]:
             name_key(new := renames.get(old, old)): new for one, renames in named for old in one.rows.column_names
         }
         key = proposal.key if len(inputs) == 1 else None
-        rules = {"key_column": key, "field_rules": consent_rules(columns.values()), "locale": proposal.locale}
+        rules = {"key_column": key, "field_rules": field_rules(columns.values(), proposal), "locale": proposal.locale}
         best = builder.add("best record", "surviving_record", [match], (2, middle - 0.5), **rules)
         builder.write("write best", best, wish.best, (3, middle - 0.5))
         builder.write("write all rows", match, wish.output, (2, middle + 0.5))

@@ -11,8 +11,8 @@ from dfarchitect.formats.kinds import writer_for
 from dfarchitect.job.model import Job
 from dfarchitect.node.base import ColumnAdder
 from dfarchitect.node.registry import NodeTypesOnDemand
-from dfarchitect.setup.consent import consent_rules
 from dfarchitect.setup.contact_columns import ContactColumns, contact_columns, verifiable
+from dfarchitect.setup.field_rules import field_rules
 from dfarchitect.setup.file_sample import Reading, sample_of_file
 from dfarchitect.setup.job_builder import NO_VALUE, JobBuilder, companion
 from dfarchitect.setup.proposal import Proposal, ProposedField, propose
@@ -222,7 +222,7 @@ class _Draft:
             key_column=_ROW_NUMBER,
             columns=list(own),
             groups=[{"columns": group} for group in groups],
-            field_rules=consent_rules(name for name in own if name not in grouped),
+            field_rules=field_rules((name for name in own if name not in grouped), self._proposal),
             locale=self._proposal.locale,
         )
 

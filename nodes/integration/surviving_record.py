@@ -64,6 +64,7 @@ class FieldRule(Settings):
         Labels(
             first_present="The first that is filled",
             most_frequent="The most frequent",
+            likeliest_spelling="The name's likeliest spelling",
             longest="The longest",
             newest="The newest",
             min="The lowest",

@@ -3,6 +3,7 @@
 import pytest
 
 from dfarchitect.errors import RunError
+from tests.formats.files import parquet, reader
 from tests.workbench import READ, node
 
 
@@ -28,6 +29,13 @@ def choose(bench):
         ("first_present", ["n/a", " ", "Ada"], "Ada"),
         ("most_frequent", ["Ida", "Ida", "ADA", "Ada", "Ada ", "Ada", "", "", "", "", ""], "Ada"),
         ("most_frequent", ["Ida", "Ada"], "Ida"),
+        ("likeliest_spelling", ["Whitfeild", "Whitfield"], "Whitfield"),
+        ("likeliest_spelling", ["", "Oren Machadox", "Oren Machado"], "Oren Machado"),
+        ("likeliest_spelling", ["Smith", "Smyth", "SMYTH"], "Smyth"),
+        ("likeliest_spelling", ["Vask", "Smith", "Smith"], "Vask"),
+        ("likeliest_spelling", ["Clarke", "Clark"], "Clarke"),
+        ("likeliest_spelling", ["Núñez", "Nunez", "NUNEZ"], "Núñez"),
+        ("likeliest_spelling", ["Oren Vask", "OrenVask"], "Oren Vask"),
         ("longest", ["Ada      ", "not available", "Adaline"], "Adaline"),
         ("max", ["9", "$1,200.50", "80"], "$1,200.50"),
         ("min", ["9", "(3.00)", "-2", ""], "(3.00)"),
@@ -161,3 +169,11 @@ def test_a_placeholder_of_the_users_own_is_a_gap(bench, choose):
     (bench.folder / "knowledge" / "placeholders.csv").write_text("text\nask Oren\n", encoding="utf-8")
     assert choose("first_present", ["ask Oren", "Fernby"])["v"] == "ask Oren"
     assert choose("first_present", ["ask Oren", "Fernby"], knowledge="knowledge")["v"] == "Fernby"
+
+
+@pytest.mark.parametrize(("is_chosen", "expected"), [(True, "Smtih"), (False, "Smith")])
+def test_a_survivor_chosen_in_review_keeps_its_spelling(bench, is_chosen, expected):
+    columns = {"v": ["Smtih", "Smith"], "pivot": [True, False], "chosen_survivor": [is_chosen, False]}
+    read = reader(parquet(bench, columns | {"cluster_id": [1, 1]}))
+    best = node("best", "surviving_record", "read", field_rules=[{"column": "v", "rule": "likeliest_spelling"}])
+    assert bench.preview(read, best).rows["v"].to_pylist() == [expected]

@@ -11,6 +11,7 @@ from dfarchitect.matching.survivorship.flags import precedence
 from dfarchitect.matching.survivorship.members import Cells
 from dfarchitect.matching.survivorship.readings import Reading
 from dfarchitect.matching.survivorship.rules import Unit
+from dfarchitect.matching.survivorship.spellings import spelling_keys
 
 LIST_SEPARATOR = "; "
 _PAST_ANY_RANK = 1 << 40
@@ -100,6 +101,9 @@ def _donor(query: _Query, cells: Cells, unit: Unit, n: int) -> str:
             query.over_team.append(f"count(*) OVER (PARTITION BY team, {alike}) AS alike_{n}")
             query.over_team.append(f"count(*) OVER (PARTITION BY team, {spelt}) AS spelt_{n}")
             keys = [f"alike_{n}", f"spelt_{n}"]
+        case "likeliest_spelling":
+            over_team, keys = spelling_keys(cells, lead)
+            query.over_team += over_team
         case "most_complete":
             keys = [cells.filled(unit.columns)]
         case "longest":

@@ -12,6 +12,7 @@ RecordRuleName = Literal[
 FieldRuleName = Literal[
     "first_present",
     "most_frequent",
+    "likeliest_spelling",
     "longest",
     "newest",
     "min",

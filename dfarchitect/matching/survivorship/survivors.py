@@ -12,6 +12,7 @@ from dfarchitect.matching.survivorship.fields import amendments
 from dfarchitect.matching.survivorship.members import Cells, comes_from, find_members, ranked
 from dfarchitect.matching.survivorship.readings import Reading, find_reading, with_reading
 from dfarchitect.matching.survivorship.rules import Rules, Unit
+from dfarchitect.matching.survivorship.spellings import with_spellings
 from dfarchitect.matching.survivorship.units import all_units, data_columns
 
 _SURVIVOR = Column("survivor", BOOLEAN)
@@ -49,6 +50,7 @@ def survive(steps: Steps, table: Table, rules: Rules, report: NodeReport) -> Tab
     units = all_units(steps, table, rules) if members.rows else []
     if groups := [", ".join(unit.columns) for unit in units if len(unit.columns) > 1]:
         report.details["groups"] = "; ".join(groups)
+    members = with_spellings(steps, members, cells, units, rules.knowledge)
     winners = amendments(steps, ranked(steps, members, rules, cells, overlapping), cells, units, readings)
     report.details["clusters_merged"] = winners.rows
     stands = f"(w.{ROW} NOT NULL OR m.{ROW} IS NULL)"
