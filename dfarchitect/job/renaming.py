@@ -5,32 +5,30 @@ order, so comparing its output before and after finds derived names, and stops w
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import NamedTuple
 
 from dfarchitect.columns import Columns, name_key, names, numbered
+from dfarchitect.errors import UserError
 from dfarchitect.job import edits
 from dfarchitect.job.model import Job, JobNode, Source
 from dfarchitect.job.plan import make_plan, with_likely_columns
-from dfarchitect.job.planned import Plan
+from dfarchitect.job.planned import Plan, PlannedNode
+from dfarchitect.job.relocation import path_from
+from dfarchitect.job.rewriting import Change, Left, Rewriting, spec_of, with_setting
+from dfarchitect.job.variables import literal_throughout, with_built_ins
+from dfarchitect.node.base import OutputSchemas
+from dfarchitect.node.embedding import TRIAL, Embedding
 from dfarchitect.node.new_names import NewNames
-from dfarchitect.node.registry import node_types
-from dfarchitect.node.renaming import Renames, rewritten
+from dfarchitect.node.renaming import Renames, new_name, rewritten
 from dfarchitect.node.settings import ANY_INPUT, OWN_OUTPUT
-from dfarchitect.node.spec import SettingSpec, describe, labelled_place
+from dfarchitect.node.spec import leaves
+from qkb import KnowledgeError
 
 Names = Mapping[Source, Sequence[str]]
 """The columns at each output port, where they are known."""
-
-
-class Change(NamedTuple):
-    node: str
-    setting: str
-    """In the words of the form."""
-    before: str
-    after: str
 
 
 @dataclass(frozen=True)
@@ -39,30 +37,32 @@ class Carried:
     renames: Renames
     """Those that it started with."""
     changes: tuple[Change, ...]
+    left: tuple[Left, ...]
 
 
 def may_rename(before: JobNode, after: JobNode) -> bool:
     """Whether an edit touches a name. It reads no file."""
-    found = NewNames(_spec(before), before.settings, after.settings)
+    found = NewNames(spec_of(before), before.settings, after.settings)
     return bool(found.of_rows) or found.settings != before.settings
 
 
 def after_edit(before: Job, after: Job, node_id: str, path: Path | None) -> Carried:
     """For two jobs that differ in the settings of one node."""
     node, old = before.node(node_id), names_in(before, path)
-    spec = _spec(node)
+    spec = spec_of(node)
     found = NewNames(spec, node.settings, after.node(node_id).settings)
     arriving = {name_key(name) for wire in node.wires() for name in old.get(wire.source, ())}
     own = {name: new for name, new in found.given.items() if name_key(name) not in arriving}
     only_renamed = names_in(edits.set_settings(before, node_id, rewritten(spec, found.settings, {}, own)[0]), path)
-    after, changes = _rewrite(after, node_id, {}, own)
-    new, started = names_in(after, path), {}
+    carrier = _Carrier(Rewriting(after, with_built_ins(after.variables)), (path,))
+    carrier.edit.rewrite(node_id, {}, own)
+    new, started = _names(carrier.plan()), {}
     for port in (port for port in old if port.node == node_id and port in new):
         moved = by_position(old[port], only_renamed.get(port, ())) or {}
         renames = _plainly_renamed(found.of_rows, old[port], new[port]) | moved
         started[port] = {name: to for name, to in renames.items() if to in new[port]}
-    carried = carry(after, path, started)
-    return Carried(carried.job, carried.renames or own, (*changes, *carried.changes))
+    carrier.spread(started)
+    return carrier.result(_together(started) or own)
 
 
 def changed_headers(before: Sequence[str], after: Sequence[str]) -> dict[str, str]:
@@ -74,41 +74,124 @@ def changed_headers(before: Sequence[str], after: Sequence[str]) -> dict[str, st
 
 def carry(job: Job, path: Path | None, started: Mapping[Source, Renames]) -> Carried:
     """For a job in which some ports already give the new names."""
-    renames, changes = dict(started), []
-    origins = {port.node for port in started}
-    plan = with_likely_columns(make_plan(job, path))
-    old, new = _names_before(job, plan, started), _names(plan)
-    for node in _in_order(job, job.downstream(origins) - origins):
-        by_port, agreed = _arriving(node, renames, old)
-        if not by_port:
-            continue
-        job, made = _rewrite(job, node.id, by_port)
-        changes += made
-        if made:
-            new = names_in(job, path)
-        for port in (port for port in old if port.node == node.id and port in new):
-            moved = by_position(old[port], new[port]) if agreed else None
-            renames[port] = _plainly_renamed(by_port[ANY_INPUT], old[port], new[port]) if moved is None else moved
-    return Carried(job, {name: to for found in started.values() for name, to in found.items()}, tuple(changes))
+    carrier = _Carrier(Rewriting(job, with_built_ins(job.variables)), (path,))
+    carrier.spread(started)
+    return carrier.result(_together(started))
 
 
 def names_in(job: Job, path: Path | None) -> dict[Source, list[str]]:
     return _names(with_likely_columns(make_plan(job, path)))
 
 
-def _names_before(job: Job, plan: Plan, started: Mapping[Source, Renames]) -> Names:
-    """As if those ports still gave the old names. The job before the edit will not do: it may differ in more."""
-    origins = {port.node for port in started} & plan.nodes.keys()
-    for name in origins:  # Settings that cannot be valid leave the columns of the nodes after it to be worked out.
-        job = edits.set_settings(job, name, {"": None})
-    before = make_plan(job, plan.path)
-    for name in origins:
-        given = plan.nodes[name].output_columns.items()
-        before.nodes[name].output_columns = {
-            port: found and _under_old_names(found, started.get(Source(name, port), {})) for port, found in given
+class _Carrier:
+    """Where a name cannot be changed, it goes on as if it had been: the nodes after it are then right once it is."""
+
+    def __init__(self, edit: Rewriting, files: tuple[Path | None, ...]) -> None:
+        """`files` lead from the outermost job to this one."""
+        self.edit, self._files = edit, files
+        self.given: dict[str, OutputSchemas] = {}
+        """The nodes whose columns are not to be worked out from their settings."""
+        self.left: list[Left] = []
+
+    def plan(self, given: Mapping[str, OutputSchemas] | None = None) -> Plan:
+        job, given = self.edit.spelt, {**self.given, **(given or {})}
+        for name in given:  # Settings that cannot be valid leave the columns of the nodes after it to be worked out.
+            job = edits.set_settings(job, name, {"": None})
+        plan = make_plan(job, self._files[-1])
+        for name in given.keys() & plan.nodes.keys():
+            plan.nodes[name].output_columns = dict(given[name])
+        plan.work_out_columns()
+        return with_likely_columns(plan)
+
+    def spread(self, started: Mapping[Source, Renames]) -> None:
+        job, plan, renames = self.edit.job, self.plan(), dict(started)
+        origins = {port.node for port in started}
+        # As if those ports still gave the old names. The job before the edit will not do: it may differ in more.
+        as_before = {
+            name: {
+                port: found and _under_old_names(found, started.get(Source(name, port), {}))
+                for port, found in plan.nodes[name].output_columns.items()
+            }
+            for name in origins & plan.nodes.keys()
         }
-    before.work_out_columns()
-    return _names(with_likely_columns(before))
+        old, new = _names(self.plan(as_before)), _names(plan)
+        for node in _in_order(job, job.downstream(origins) - origins):
+            by_port, agreed = _arriving(node, renames, old)
+            if not by_port:
+                continue
+            before, off = self.edit.spelt, plan.nodes.off.get(node.id)
+            planned = off.node if off else plan.nodes[node.id]
+            self.edit.rewrite(node.id, by_port)
+            self._map_names_in_files(planned, by_port[ANY_INPUT])
+            if planned.inner:
+                self._enter(planned, by_port, runs=not off)
+            if self.edit.spelt is not before or node.id in self.given:
+                new = _names(plan := self.plan())
+            for port in (port for port in old if port.node == node.id and port in new):
+                moved = by_position(old[port], new[port]) if agreed else None
+                renames[port] = _plainly_renamed(by_port[ANY_INPUT], old[port], new[port]) if moved is None else moved
+
+    def result(self, renames: Renames) -> Carried:
+        job, settled = self.edit.job, self.edit.settle_variables()
+        job = edits.set_variables(job, job.variables | settled.values) if settled.values else job
+        return Carried(job, renames, (*self.edit.changes, *settled.changes), (*settled.left, *self.left))
+
+    def _map_names_in_files(self, planned: PlannedNode, renames: Renames) -> None:
+        with suppress(UserError, KnowledgeError):  # The node shows that its file cannot be read.
+            for named in planned.node.named_in_files() if planned.node else ():
+                if new := new_name(renames, named.column):
+                    self.edit.add(planned.id, named.setting, {**named.entry, "column": new}, named.column, new)
+                    why = f"It is in {self._shown(named.file)}, and works once it is mapped to ‘{new}’."
+                    self.left.append(Left(planned.id, "Shared file", named.column, why))
+
+    def _enter(self, planned: PlannedNode, by_port: Mapping[str, Renames], *, runs: bool) -> None:
+        """Follows the names through an embedded job, and keeps only what that asks of its variables."""
+        assert planned.inner is not None
+        assert isinstance(planned.node, Embedding)
+        file = planned.node.job_file.resolve()
+        if any(outer and outer.resolve() == file for outer in self._files):
+            return
+        inner, started = _Carrier(_on_its_own(planned.inner.plan), (*self._files, planned.node.job_file)), {}
+        for port, entry in planned.inner.entries.items():
+            if columns := next(iter(planned.input_columns.get(port, ())), None):
+                inner.given[entry.id], started[Source(entry.id)] = {"out": columns}, by_port.get(port, {})
+                inner.edit.rewrite(entry.id, {TRIAL: by_port.get(port, {})})
+        inner.spread(started)
+        settled, passed = inner.edit.settle_variables(), list(planned.node.variables)
+        self.edit.note_renames(*inner.edit.renames)
+        for name, value in settled.values.items():
+            old = inner.edit.values[name]
+            if name in passed:
+                texts = (str(literal_throughout(old)), str(literal_throughout(value)))
+                self.edit.put(planned.id, ("variables", passed.index(name), "value"), *texts)
+            else:
+                self.edit.add(
+                    planned.id, "variables", {"name": name, "value": value}, f"{name}: {old}", f"{name}: {value}"
+                )
+        why = f"It is in {self._shown(planned.node.job_file)}. Change it there."
+        left = [Left(node, setting, text, why) for node, setting, text, _ in (*inner.edit.changes, *settled.left)]
+        self.left += [one._replace(node=f"{planned.id}/{one.node}") for one in (*left, *inner.left)]
+        if runs and (left or inner.left):
+            nodes, exits = inner.plan().nodes, planned.inner.exits.items()
+            self.given[planned.id] = {port: nodes[node.id].output_columns.get(TRIAL) for port, node in exits}
+
+    def _shown(self, file: Path) -> str:
+        return path_from(self._files[0].absolute().parent if self._files[0] else Path.cwd(), file)
+
+
+def _on_its_own(inner: Plan) -> Rewriting:
+    """An embedded job, to be planned without the outer one, from whose folder some of its paths may start."""
+    edit = Rewriting(inner.drawn or inner.job, inner.variables)
+    for planned in inner.nodes.values():
+        settings = planned.node.settings if planned.node and planned.id not in inner.nodes.off else None
+        for place, leaf, value in leaves(spec_of(edit.job.node(planned.id)), settings):
+            if leaf.kind == "path":
+                edit.spelt = with_setting(edit.spelt, planned.id, place, literal_throughout(str(value)))
+    return edit
+
+
+def _together(started: Mapping[Source, Renames]) -> dict[str, str]:
+    return {name: to for found in started.values() for name, to in found.items()}
 
 
 def _under_old_names(columns: Columns, renames: Renames) -> Columns:
@@ -168,18 +251,3 @@ def _arriving(node: JobNode, renames: Mapping[Source, Renames], old: Names) -> t
     # An input column that merely starts like a renamed one is not derived from it.
     by_port[OWN_OUTPUT] = {name: name for source in wires[ANY_INPUT] for name in old.get(source, ())}
     return by_port, agreed
-
-
-def _rewrite(
-    job: Job, node_id: str, by_port: Mapping[str, Renames], own: Renames | None = None
-) -> tuple[Job, list[Change]]:
-    node = job.node(node_id)
-    spec = _spec(node)
-    settings, made = rewritten(spec, node.settings, by_port, own) if by_port or own else ({}, [])
-    changes = [Change(node_id, labelled_place(spec, one.place), one.before, one.after) for one in made]
-    return edits.set_settings(job, node_id, settings) if made else job, changes
-
-
-def _spec(node: JobNode) -> SettingSpec:
-    node_class = node_types().get(node.type)
-    return describe(node_class.settings_model) if node_class else SettingSpec("group")

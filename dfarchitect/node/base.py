@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar, get_args
 
 from pydantic import JsonValue
 
@@ -39,6 +39,16 @@ class Category(StrEnum):
     INTEGRATION = "Integration"
     ENRICHMENT = "Enrichment"
     MONITORING = "Monitoring"
+
+
+class NamedInFile(NamedTuple):
+    """A column that a node finds by a name in a file, which other jobs may share."""
+
+    column: str
+    file: Path
+    setting: str
+    entry: Mapping[str, str]
+    """Added to the list `setting` with a `column`, it makes the node use that column in its place."""
 
 
 class Node(ABC, Generic[S]):
@@ -122,6 +132,10 @@ class Node(ABC, Generic[S]):
     def rewritten_columns(self, existing: Columns) -> Mapping[str, str]:
         """For each added column that is a new form of an input column, that one's name. The preview compares them."""
         return {}
+
+    def named_in_files(self) -> Sequence[NamedInFile]:
+        """For renaming a column, which never changes another file."""
+        return ()
 
     def judges_rows_alone(self) -> bool:
         """Whether each row's result depends only on that row and on whole references, so requests may share a pass."""

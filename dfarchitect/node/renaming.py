@@ -19,6 +19,10 @@ class Rewritten(NamedTuple):
     after: str
 
 
+def new_name(renames: Renames, name: str) -> str | None:
+    return next((new for old, new in renames.items() if name_key(old) == name_key(name)), None)
+
+
 def rewritten(
     spec: SettingSpec, settings: Mapping[str, Any], by_port: Mapping[str, Renames], own: Renames | None = None
 ) -> tuple[dict[str, Any], list[Rewritten]]:

@@ -12,7 +12,7 @@ from dfarchitect.errors import SettingError, suggest
 from dfarchitect.matching.cluster_columns import RECORD_ID
 from dfarchitect.matching.policy.criteria import Policy
 from dfarchitect.matching.sources import stack
-from dfarchitect.node.base import InputSchemas, OutputSchemas, Tables
+from dfarchitect.node.base import InputSchemas, NamedInFile, OutputSchemas, Tables
 from dfarchitect.node.match_node import MatchNode
 from dfarchitect.node.policy_settings import BY_DATE, MatchingPolicySettings, policies_of
 from dfarchitect.node.ports import OutputPort
@@ -67,6 +67,16 @@ class MatchingPolicy(MatchNode[MatchingPolicySettings]):
             return super().versions()
         digest = hashlib.sha256(repr(self._rules()).encode()).hexdigest()[:12]
         return {**super().versions(), "policy_version": f"{self.settings.policy} {digest}"}
+
+    def named_in_files(self) -> Sequence[NamedInFile]:
+        if not (self.settings.policy and self.knowledge.folder):
+            return ()
+        fields = {name_key(f.field): f.field for rule in self._rules() for f in rule.fields}
+        mapped = {name_key(entry.field) for entry in self.settings.mapping}
+        file = self.knowledge.folder / self._document().file
+        return [
+            NamedInFile(name, file, "mapping", {"field": name}) for key, name in fields.items() if key not in mapped
+        ]
 
     def columns(self, inputs: InputSchemas) -> OutputSchemas:
         from dfarchitect.matching.policy.tables import port_columns

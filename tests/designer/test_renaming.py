@@ -1,5 +1,6 @@
-from tests.designer.studio import PEOPLE, matching_job, wait_until
+from tests.designer.studio import PEOPLE, matching_job, node, wait_until
 from tests.designer.test_forms import enter
+from tests.workbench import Workbench
 
 
 def offer(studio):
@@ -55,3 +56,26 @@ def test_a_rename_is_offered_downstream_and_undone_as_one_step(studio):
     assert dialog.heading.text() == "The source's header has changed: ‘Name’ is now ‘Customer’."
     dialog.accept()
     assert studio.job.node("groups").settings == {"conditions": [["Customer_code"]]}
+
+
+def test_a_variable_follows_and_an_embedded_job_is_only_named(studio):
+    inner = Workbench(studio.folder).job(node("enter", "job_input", columns=["Name"]), name="inner.dfjob")
+    read, saved = matching_job()[0], inner.read_bytes()
+    embed, order = node("sub", "embedded_job", "read", path=inner.name), [{"column": "${key}"}]
+    studio.open([read, embed, node("sort", "sort", "read", keys=order)], variables={"key": "Name"})
+    original = studio.job
+    rename_at_the_source(studio)
+    dialog, rows = offer(studio)
+    assert rows == [["sort", "Sort columns 1, Column, through ${key}", "Name", "Who"]]
+    left = [dialog.left.topLevelItem(0).text(column) for column in range(4)]
+    assert left == ["sub/enter", "Needed columns 1", "Name", "It is in inner.dfjob. Change it there."]
+    dialog.accept()
+    assert studio.job.variables == {"key": "Who"} and inner.read_bytes() == saved
+    studio.document.undo_stack.undo()
+    assert studio.job == original
+
+    studio.open([read, embed])
+    rename_at_the_source(studio)
+    dialog, _ = offer(studio)
+    assert dialog.left.isVisible() and not dialog.changes.isVisible()
+    dialog.reject()

@@ -55,7 +55,9 @@ class Renaming(QObject):
             self._carrying.submit(CarryHeaders(job, self._document.path, started))
 
     def _receive(self, request: CarryEdit | CarryHeaders, message: object) -> None:
-        if isinstance(message, Carried) and message.changes and _work_alike(request.job, self._document.job):
+        if not (isinstance(message, Carried) and (message.changes or message.left)):
+            return
+        if _work_alike(request.job, self._document.job):
             from dfarchitect.designer.forms.rename_dialog import RenameDialog
 
             if self.dialog:
@@ -71,7 +73,8 @@ class Renaming(QObject):
     def _apply(self, asked: Job, carried: Carried, step: object) -> None:
         job = self._document.job
         if _work_alike(asked, job):
-            self._document.edit("Rename Column", job.model_copy(update={"nodes": carried.job.nodes}), step)
+            parts = {"nodes": carried.job.nodes, "variables": carried.job.variables}
+            self._document.edit("Rename Column", job.model_copy(update=parts), step)
         else:
             self._tab.say("The job has changed meanwhile, so the new name was not carried on.")
 
