@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -24,38 +24,55 @@ _DIMENSION = re.compile(rb'dimension ref="(?:[A-Z]+\d+:)?([A-Z]+\d+)"')
 _NUMBER = rb"\d+(?:\.\d*)?(?:[eE][-+]?\d+)?"
 
 
+class Survey:
+    """Takes a sheet's XML in chunks of whole rows. Raises SettingError if it cannot be read truly, or is too vast."""
+
+    def __init__(self, archive: ZipFile, sheet: str) -> None:
+        formats, workbook = _number_formats(archive), ElementTree.fromstring(archive.read("xl/workbook.xml"))
+        self.part = _part_of(archive, workbook, sheet)
+        self.from_1904 = any(found.get("date1904") in ("1", "true") for found in workbook.iterfind("{*}workbookPr"))
+        self._sheet, self._formats = sheet, formats
+        self._codes = _numbers_styled([style for style, found in formats.items() if found.is_code], _NUMBER)
+        self._dates = _numbers_styled([style for style, found in formats.items() if found.is_moment], b"0|-" + _NUMBER)
+
+    def checked(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        """Passes on all of the sheet's chunks."""
+        last_row = last_column = 0
+        may_be_vast = None
+        for chunk in chunks:
+            if may_be_vast is None:
+                declared = _DIMENSION.search(chunk)
+                may_be_vast = not declared or _area(*xl_cell_to_rowcol(declared[1].decode())) > MAX_CELLS
+            if b"<f" in chunk and (found := _NO_RESULT.search(chunk)):
+                message = f"The formula in {found[1].decode()} of the sheet '{self._sheet}' has never been calculated."
+                raise SettingError(("path",), f"{message} Open the workbook in a spreadsheet and save it.")
+            for place in _FILLED.findall(chunk) if may_be_vast else ():
+                row, column = xl_cell_to_rowcol(place.decode())
+                last_row, last_column = max(last_row, row), max(last_column, column)
+            yield chunk
+        if _area(last_row, last_column) > MAX_CELLS:
+            corner = xl_rowcol_to_cell(last_row, last_column)
+            message = f"The sheet '{self._sheet}' reaches {corner}, which makes more than {MAX_CELLS:,} cells."
+            raise SettingError(("path",), f"{message} Delete any stray cells far from the table, or save it as CSV.")
+
+    def corrections(self, chunks: Iterable[bytes]) -> Corrections:
+        corrections: Corrections = {}
+        for chunk in chunks:
+            for pattern in filter(None, (self._codes, self._dates if b"v>-" in chunk or b"v>0<" in chunk else None)):
+                for style, letters, digits, number in pattern.findall(chunk):
+                    if (value := self._formats[style].corrected(float(number), from_1904=self.from_1904)) is None:
+                        continue
+                    if not letters:
+                        message = f"The sheet '{self._sheet}' does not say where its codes or early dates are."
+                        raise SettingError(("path",), f"{message} Open the workbook in a spreadsheet and save it.")
+                    corrections.setdefault(int(digits) - 1, {})[_column(letters)] = value
+        return corrections
+
+
 def survey(archive: ZipFile, sheet: str) -> Corrections:
-    """Raises SettingError if the sheet cannot be read truly, or would not fit in memory."""
-    formats, workbook = _number_formats(archive), ElementTree.fromstring(archive.read("xl/workbook.xml"))
-    from_1904 = any(found.get("date1904") in ("1", "true") for found in workbook.iterfind("{*}workbookPr"))
-    codes = _numbers_styled([style for style, found in formats.items() if found.is_code], _NUMBER)
-    dates = _numbers_styled([style for style, found in formats.items() if found.is_moment], b"0|-" + _NUMBER)
-    corrections: Corrections = {}
-    last_row = last_column = 0
-    may_be_vast = None
-    for chunk in _chunks(archive, _part_of(archive, workbook, sheet)):
-        if may_be_vast is None:
-            declared = _DIMENSION.search(chunk)
-            may_be_vast = not declared or _area(*xl_cell_to_rowcol(declared[1].decode())) > MAX_CELLS
-        if b"<f" in chunk and (found := _NO_RESULT.search(chunk)):
-            message = f"The formula in {found[1].decode()} of the sheet '{sheet}' has never been calculated."
-            raise SettingError(("path",), f"{message} Open the workbook in a spreadsheet and save it.")
-        for pattern in filter(None, (codes, dates if b"v>-" in chunk or b"v>0<" in chunk else None)):
-            for style, letters, digits, number in pattern.findall(chunk):
-                if (value := formats[style].corrected(float(number), from_1904=from_1904)) is None:
-                    continue
-                if not letters:
-                    message = f"The sheet '{sheet}' does not say where its codes or early dates are."
-                    raise SettingError(("path",), f"{message} Open the workbook in a spreadsheet and save it.")
-                corrections.setdefault(int(digits) - 1, {})[_column(letters)] = value
-        for place in _FILLED.findall(chunk) if may_be_vast else ():
-            row, column = xl_cell_to_rowcol(place.decode())
-            last_row, last_column = max(last_row, row), max(last_column, column)
-    if _area(last_row, last_column) > MAX_CELLS:
-        corner = xl_rowcol_to_cell(last_row, last_column)
-        message = f"The sheet '{sheet}' reaches {corner}, which makes more than {MAX_CELLS:,} cells."
-        raise SettingError(("path",), f"{message} Delete any stray cells far from the table, or save it as CSV.")
-    return corrections
+    """Those of the whole sheet."""
+    whole = Survey(archive, sheet)
+    return whole.corrections(whole.checked(_chunks(archive, whole.part)))
 
 
 def _numbers_styled(styles: Collection[bytes], number: bytes) -> re.Pattern[bytes] | None:

@@ -13,7 +13,7 @@ from odf.table import Table, TableCell, TableColumn, TableRow
 from odf.text import P
 
 import dfarchitect
-from dfarchitect.formats import compression, workbook_reader, workbook_writer
+from dfarchitect.formats import compression, sheet_rows, workbook_writer
 from tests.formats.files import parquet, reader, shown, writer, xlsx
 from tests.workbench import READ, node
 
@@ -218,7 +218,7 @@ def test_an_xls_that_holds_a_zip_archive_is_still_an_xls(bench):
 
 
 def test_a_type_that_changes_between_batches_holds_for_all_the_rows(bench, monkeypatch):
-    monkeypatch.setattr(workbook_reader, "BATCH_CELLS", 3)
+    monkeypatch.setattr(sheet_rows, "BATCH_CELLS", 3)
     name = xlsx(bench, [["id", "late", "mixed"], [1, None, None], [2, 1, 1], [3, 2.5, "n/a"], [4, 3, 2]])
     assert bench.preview(reader(name)).types == ("BIGINT", "DOUBLE", "VARCHAR")
     assert list(shown(bench, name).values())[1:] == [[None, "1", "2.5", "3"], [None, "1", "n/a", "2"]]
