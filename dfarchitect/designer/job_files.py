@@ -98,6 +98,10 @@ class JobFiles(QObject):
         if self.is_open(path) and not self._document.is_at(path):
             ask(self._window, f"{path.name} is open in another tab. Close it there first, or choose another name.")
             return False
+        if path.suffix.lower() != file.SUFFIX and path.exists() and not self._document.is_at(path):
+            text = f"{path.name} is not a job file, and may hold data, so it is not replaced. Choose another name."
+            ask(self._window, text)
+            return False
         try:
             moves = ([], []) if old and kept_files.are_shared(old, path) else self._choose_kept_files(old, path)
             if moves is None:

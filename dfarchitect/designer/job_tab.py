@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from dfarchitect.designer.directories.dialog import DirectoryDialog
     from dfarchitect.designer.forms.node_dialog import NodeDialog
     from dfarchitect.designer.forms.variables_dialog import VariablesDialog
+    from dfarchitect.designer.next_step import NextStep
 
 
 class JobTab(QWidget):
@@ -66,11 +67,12 @@ class JobTab(QWidget):
         self.renaming = Renaming(self)
         self.canvas = Canvas(self.document, self.checker, self.statuses)
         self.preview_panel = PreviewPanel(self)
-        self.run_log = RunLog(self.runner, self.document)
+        self.run_log = RunLog(self)
         self.problems = ProblemsPage(self)
         self.statistics = StatisticsPage(self)
         self.relationships = RelationshipsPage(self)
         self.panels = Panels(self.canvas.viewer)
+        self.guide: NextStep | None = None
         self._lay_out()
         self.previews = PreviewLink(self)
         self._connect()
@@ -176,9 +178,10 @@ class JobTab(QWidget):
         self.panels.addTab(self.statistics, "Statistics")
         self.panels.addTab(self.relationships, "Relationships")
         self.work_area = split(Qt.Orientation.Vertical, {self.canvas.viewer: 370, self.panels: 290})
-        layout = QVBoxLayout(self)
+        layout = self._column = QVBoxLayout(self)
+        layout.setSpacing(0)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.work_area)
+        layout.addWidget(self.work_area, 1)
         self.setFocusProxy(self.canvas.viewer)
 
     def _connect(self) -> None:
@@ -187,6 +190,7 @@ class JobTab(QWidget):
         self.canvas.refused.connect(self._refuse)
         self.run_log.node_chosen.connect(self.go_to_node)
         self.document.replaced.connect(self.panels.shrink)
+        self.document.replaced.connect(self._offer_guide)
         self.relationships.diagram.opened.connect(self._open_analysis)
         self.preview_panel.state_changed.connect(self.state_changed)
         deaths = (self.engine_worker.died, self.planning_worker.died)
@@ -199,6 +203,18 @@ class JobTab(QWidget):
         changes = (self.document.changed, self.document.undo_stack.cleanChanged, self.panels.enlarge.toggled)
         for change in (*changes, self.canvas.selection_changed, self.previewer.outdated):
             change.connect(self.state_changed)
+
+    def _offer_guide(self) -> None:
+        """Only as a job opens: a bar that came with an edit would move the canvas under the pointer."""
+        if self.guide is None and any(node.type == "probabilistic_match" for node in self.document.job.nodes):
+            from dfarchitect.designer.next_step import NextStep
+
+            self.guide = NextStep(self)
+            self._column.insertWidget(0, self.guide)
+        if self.guide:
+            self.guide.begin()
+            self._column.activate()
+            self.canvas.fit()
 
     def _on_start(self) -> None:
         self.progress = 0.0

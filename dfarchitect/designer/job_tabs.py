@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QIcon, QMouseEvent, QUndoGroup
-from PySide6.QtWidgets import QFileDialog, QTabBar, QTabWidget, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QFileDialog, QTabBar, QTabWidget, QToolButton
 
 from dfarchitect.checksums import stamp_of
 from dfarchitect.designer import theme
@@ -148,6 +148,7 @@ class JobTabs(QTabWidget):
         tab.files.autosave.discard()
         tab.blockSignals(True)
         tab.shut_down()
+        tab.files.autosave.shut_down()
         self.histories.removeStack(tab.document.undo_stack)
         self.removeTab(self.indexOf(tab))
         tab.deleteLater()
@@ -220,16 +221,11 @@ class JobTabs(QTabWidget):
         return tab.may_close()
 
     def _start_from(self, new: "NewJob") -> None:
-        from dfarchitect.designer.next_step import NextStep
-
         tab = self.show_job(new.job, None)
         # The name was free when the dialog proposed it.
         tab.files.save_as() if new.path.exists() else tab.files.save_to(new.path)
         if new.earlier:
             tab.files.take_decisions_of(new.earlier.path)
-        if isinstance(layout := tab.layout(), QVBoxLayout):
-            layout.setSpacing(0)
-            layout.insertWidget(0, NextStep(tab, new))
         tab.canvas.select([new.match])
         tab.previews.show()
 

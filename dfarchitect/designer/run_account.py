@@ -15,7 +15,7 @@ from dfarchitect.phrases import counted
 from dfarchitect.staging import PARTLY_COMMITTED
 
 # A job from someone else can write a script, and a click must not start that.
-_DOCUMENTS = frozenset((".csv", ".tsv", ".txt", ".xlsx", ".ods", ".html", ".htm", ".pdf", ".json", ".jsonl"))
+DOCUMENTS = frozenset((".csv", ".tsv", ".txt", ".xlsx", ".ods", ".html", ".htm", ".pdf", ".json", ".jsonl"))
 
 
 class Link(NamedTuple):
@@ -105,7 +105,7 @@ def _about(node: str | None, said: object, colour: theme.Colour = theme.INK) -> 
 def _results(report: RunReport) -> Iterator[Line]:
     for output in report.outputs:
         path, rows = Path(output.path), counted(report.node(output.node or "").rows_out, "row")
-        file = Link(output.path, path) if path.suffix.lower() in _DOCUMENTS else output.path
+        file = Link(output.path, path) if path.suffix.lower() in DOCUMENTS else output.path
         yield Line([f"Wrote {rows} to ", file, "   ", Link(_FOLDER.lstrip(), path.parent)])
     tables = [node for node in report.nodes if "inserted" in node.details and "connection" in node.details]
     for node in tables:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QFont, QGuiApplication, QTextCharFormat, QTextCursor
@@ -9,14 +10,14 @@ from PySide6.QtWidgets import QHBoxLayout, QTextBrowser, QTreeWidget, QTreeWidge
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.controls import button
-from dfarchitect.designer.document import Document
 from dfarchitect.designer.page_parts import Bar, stack_up
 from dfarchitect.designer.plain_text import ElidedLabel
 from dfarchitect.designer.run_account import Line, Link, RunAccount, node_line
-from dfarchitect.designer.runner import Runner
-from dfarchitect.designer.text_export import save_text
 from dfarchitect.designer.worker.protocol import Ended
 from dfarchitect.engine.control import Progress
+
+if TYPE_CHECKING:
+    from dfarchitect.designer.job_tab import JobTab
 
 MOST_RUNS = 100
 
@@ -25,9 +26,10 @@ class RunLog(QWidget):
     node_chosen = Signal(str)
     said = Signal(str)
 
-    def __init__(self, runner: Runner, document: Document) -> None:
+    def __init__(self, tab: "JobTab") -> None:
         super().__init__()
-        self._runner, self._document = runner, document
+        runner, document = tab.runner, tab.document
+        self._tab, self._runner, self._document = tab, runner, document
         self.accounts: list[RunAccount] = []
         """The latest first."""
         self._targets: list[str | Path] = []
@@ -154,6 +156,7 @@ class RunLog(QWidget):
             self.said.emit(f"Copied the log of run {account.number}.")
 
     def _save(self) -> None:
+        from dfarchitect.designer.side_files import save_text
+
         text = "\n".join(account.text() for account in reversed(self.accounts))
-        if path := save_text(self, text, self._document.folder / f"{Path(self._document.name).stem} runs.txt"):
-            self.said.emit(f"Saved the log as {path}.")
+        save_text(self._tab, "the log", text, self._document.folder / f"{Path(self._document.name).stem} runs.txt")

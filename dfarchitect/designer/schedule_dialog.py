@@ -19,15 +19,13 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
     QTimeEdit,
     QVBoxLayout,
-    QWidget,
 )
 
 from dfarchitect.designer.controls import button, choice_box, in_line, line_edit
-from dfarchitect.designer.document import Document
+from dfarchitect.designer.job_tab import JobTab
 from dfarchitect.designer.plain_text import label
-from dfarchitect.designer.text_export import save_text
+from dfarchitect.designer.side_files import save_text
 from dfarchitect.designer.wording import located
-from dfarchitect.designer.worker.client import Worker
 from dfarchitect.designer.worker.debounced import Debounced
 from dfarchitect.designer.worker.scheduling import CheckSchedule
 from dfarchitect.errors import Problem, UserError
@@ -45,12 +43,13 @@ _SYSTEMS = {"cron": "cron (Linux, macOS)", "windows": "Task Scheduler (Windows)"
 
 
 class ScheduleDialog(QDialog):
-    def __init__(self, parent: QWidget, document: Document, worker: Worker, scheduler: str | None) -> None:
-        super().__init__(parent)
+    def __init__(self, tab: JobTab) -> None:
+        super().__init__(tab)
+        self._tab, document = tab, tab.document
         assert document.path is not None
-        self._document, self._path, self._scheduler = document, document.path, scheduler
+        self._document, self._path, self._scheduler = document, document.path, tab.preferences.scheduler()
         job, self._text = document.job, ""
-        self.checking = Debounced(self, worker, self._warn, self._refuse)
+        self.checking = Debounced(self, tab.planning_worker, self._warn, self._refuse)
         self._saved = dict.fromkeys((name for name in uses_in(job) if name != RUN_DATE), "") | job.variables
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Schedule")
@@ -192,7 +191,7 @@ class ScheduleDialog(QDialog):
 
     def _save(self) -> None:
         if self._is_cron:
-            save_text(self, self._text, self._path.with_suffix(".cron"))
+            save_text(self._tab, "the entry", self._text, self._path.with_suffix(".cron"))
         else:
             proposed = self._path.with_name(f"{task_scheduler.task_name(self.entry())}.xml")
-            save_text(self, self._text, proposed, task_scheduler.ENCODING)
+            save_text(self._tab, "the entry", self._text, proposed, task_scheduler.ENCODING)

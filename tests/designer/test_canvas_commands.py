@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from dfarchitect.designer.canvas.connect_dialog import ConnectDialog
-from dfarchitect.designer.canvas.picture import export
+from dfarchitect.designer.canvas.picture import exporting
 from dfarchitect.designer.canvas.wires import short_count
 from dfarchitect.errors import UserError
 from dfarchitect.job import file
@@ -189,6 +189,10 @@ def test_the_keyboard_alone(studio):
     assert not (studio.viewer.hasFocus() or QApplication.activePopupWidget() or canvas.selection())
 
 
+def export(canvas, path):
+    list(exporting(canvas, path))
+
+
 def test_row_counts_zooming_and_pictures(studio):
     studio.open(matching_job(), notes=[{"x": 0, "y": 100, "text": "<i>a</i> & b"}])
     canvas, folder = studio.canvas, studio.folder
@@ -208,6 +212,7 @@ def test_row_counts_zooming_and_pictures(studio):
     dialog = studio.window.menus.view.export_picture()
     dialog.fileSelected.emit(str(folder / "job.png"))
     dialog.reject()
+    wait_until((folder / "job.png").exists)
     assert (folder / "job.png").read_bytes() == (folder / "plain.png").read_bytes()
     assert QImage(str(folder / "job.png")).size().toTuple() == (2 * (764 + 48), 2 * (180 + 48))
     assert canvas.selected_nodes() == ["write"]

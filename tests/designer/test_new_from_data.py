@@ -32,6 +32,12 @@ def test_a_file_becomes_a_saved_job_that_leads_to_its_result_and_overwrites_noth
     assert guide.advice.text().startswith("Done. people_deduplicated_2.csv holds") and guide.open_result.isEnabled()
     assert (studio.folder / "people_deduplicated_2_all_rows.csv").read_text().startswith("Name,City,cluster_id")
     assert [path.read_text() for path in precious] == ["precious"] * 2
+    studio.window.tabs.close_job(studio.tab)
+    studio.window.tabs.reopen()
+    studio.settle()
+    guide = studio.tab.guide
+    assert guide.advice.text().startswith("people_deduplicated_2.csv was written on")
+    assert guide.isVisible() and guide.open_result.isEnabled()
     studio.change("best record", fill_gaps=False)
     assert not guide.open_result.isEnabled()
     (studio.folder / "people.csv").unlink()
@@ -40,6 +46,8 @@ def test_a_file_becomes_a_saved_job_that_leads_to_its_result_and_overwrites_noth
     assert guide.advice.text().startswith("The run failed")
     studio.document.edit("Delete", edits.remove_nodes(studio.job, ["match"]))
     assert guide.isHidden()
+    studio.document.undo_stack.undo()
+    assert guide.isVisible()
 
 
 def test_a_workbook_offers_its_sheets_and_the_survivor_keeps_a_refusal(studio):

@@ -125,6 +125,7 @@ def test_the_log_keeps_each_run_and_leads_to_nodes_and_files(studio, monkeypatch
     assert "The run up to read" in QGuiApplication.clipboard().text()
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(studio.folder / "runs.txt"), ""))
     log.save.click()
+    wait_until((studio.folder / "runs.txt").exists)
     saved = (studio.folder / "runs.txt").read_text(encoding="utf-8")
     assert saved.index("Run 1, started") < saved.index("Run 2, started") and "Show folder" not in saved
 
@@ -199,6 +200,7 @@ def test_schedule_gives_the_entry_of_the_saved_job(studio, monkeypatch):
     dialog.system.setCurrentIndex(1)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda _, __, proposed, ___: (proposed, ""))
     dialog.save.click()
+    wait_until((studio.folder / "DF Architect job.xml").exists)
     assert "<Friday />" in (studio.folder / "DF Architect job.xml").read_text(encoding="utf-16")
     assert '/XML "DF Architect job.xml"' in dialog.command.text()
     dialog.log.setText("people.csv")

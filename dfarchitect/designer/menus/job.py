@@ -63,7 +63,7 @@ class JobMenu(Menu):
             question = "A scheduled run uses the job's file. Save the job now?"
             if ask(tab, question, Button.Save | Button.Cancel) != Button.Save or not tab.files.save():
                 return None
-        dialog = ScheduleDialog(tab, tab.document, tab.planning_worker, tab.preferences.scheduler())
+        dialog = ScheduleDialog(tab)
         dialog.open()
         return dialog
 

@@ -42,7 +42,7 @@ class ViewMenu(Menu):
     def export_picture(self) -> "QFileDialog":
         from dfarchitect.designer.canvas.picture import choose_and_export
 
-        return choose_and_export(self.tab.canvas)
+        return choose_and_export(self.tab)
 
     def _zoom_to_actual_size(self) -> None:
         viewer = self.tab.canvas.viewer

@@ -50,12 +50,6 @@ class NewJob:
     def match(self) -> str:
         return next(node.id for node in self.job.nodes if node.type == "probabilistic_match")
 
-    @property
-    def writer(self) -> str:
-        """The node that writes the best records."""
-        survive = next(node.id for node in self.job.nodes if node.type == "surviving_record")
-        return next(wire.node for wire in self.job.wires() if wire.source.node == survive)
-
 
 @dataclass(frozen=True)
 class SetUp(Request):
