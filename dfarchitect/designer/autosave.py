@@ -1,6 +1,7 @@
 """Keeps a private copy of each job with unsaved changes, and finds the copies that an ended designer left.
 
 A copy has a lock file beside it. The system frees the lock when the designer ends, however it ends.
+A copy is written at once, which is enough for a crash. Its twin follows in the background, for a power cut.
 """
 
 import json
@@ -23,8 +24,11 @@ from dfarchitect.job.model import Job
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+    from dfarchitect.designer.power_cut_copy import PowerCutCopy
+
 FORMAT = 1
 _SUFFIX = ".autosave"
+_DAMAGE = (ValueError, LookupError, TypeError, RecursionError, JobError)
 
 
 def autosave_folder() -> Path:
@@ -47,6 +51,8 @@ class Copy:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._draft = path.with_suffix(".new")
+        self._twin_path = path.with_suffix(".synced")
+        self._twin: PowerCutCopy | None = None
 
     @cached_property
     def _lock(self) -> "BaseFileLock":
@@ -61,10 +67,12 @@ class Copy:
             self._lock.acquire()
 
     def release(self) -> None:
+        if self._twin:
+            self._twin.close()
+            self._twin = None
         self._lock.release()
 
     def write(self, document: Document) -> None:
-        """It is not synced to the disk: that can take longer than the window may wait, and a kill does not need it."""
         self.hold()
         content = {
             "format": FORMAT,
@@ -74,26 +82,24 @@ class Copy:
             # Not indented as in the job's file, which takes several times as long.
             "job": {"format": document.job.format} | document.job.model_dump(mode="json", exclude_defaults=True),
         }
+        written = json.dumps(content)
         try:
             self._draft.touch(0o600)
-            self._draft.write_text(json.dumps(content), encoding="ascii")
+            self._draft.write_text(written, encoding="ascii")
             self._draft.replace(self.path)
         finally:
             self._draft.unlink(missing_ok=True)
+        self._open_twin().write(written.encode("ascii"))
 
     def read(self) -> Unsaved:
         """Raises UserError if it cannot be used. A damaged one is renamed, so that the user is told once."""
         try:
-            content = json.loads(self.path.read_bytes())
-            if content["format"] > FORMAT:
-                raise UserError(f"A newer DF Architect left unsaved changes in {self.path}. Start it to recover them.")
-            path = None if content["path"] is None else Path(content["path"])
-            edited = datetime.fromtimestamp(self.path.stat().st_mtime).astimezone()
-            job = file.loads(json.dumps(content["job"]))
-            return Unsaved(job, path, Path(content["folder"]), content["file_checksum"], edited)
+            return _read(self.path)
         except OSError as error:
             raise UserError(f"Cannot read the unsaved changes in {self.path}: {error.strerror}.") from error
-        except (ValueError, LookupError, TypeError, RecursionError, JobError) as error:
+        except _DAMAGE as error:
+            with suppress(OSError, *_DAMAGE):
+                return _read(self._twin_path)
             kept = self.path
             with suppress(OSError):
                 kept = self.path.replace(self.path.with_suffix(".damaged"))
@@ -105,12 +111,29 @@ class Copy:
 
     def discard(self) -> None:
         if self._lock.is_locked:
+            self._open_twin().discard()
             with suppress(OSError):
                 self.path.unlink(missing_ok=True)
                 self._draft.unlink(missing_ok=True)
-            self.release()
+            self._lock.release()
             with suppress(OSError):
                 Path(self._lock.lock_file).unlink()
+
+    def _open_twin(self) -> "PowerCutCopy":
+        from dfarchitect.designer.power_cut_copy import PowerCutCopy
+
+        self._twin = self._twin or PowerCutCopy(self._twin_path)
+        return self._twin
+
+
+def _read(copy: Path) -> Unsaved:
+    content = json.loads(copy.read_bytes())
+    if content["format"] > FORMAT:
+        raise UserError(f"A newer DF Architect left unsaved changes in {copy}. Start it to recover them.")
+    path = None if content["path"] is None else Path(content["path"])
+    edited = datetime.fromtimestamp(copy.stat().st_mtime).astimezone()
+    job = file.loads(json.dumps(content["job"]))
+    return Unsaved(job, path, Path(content["folder"]), content["file_checksum"], edited)
 
 
 def abandoned_copies() -> Iterator[Copy]:

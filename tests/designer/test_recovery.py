@@ -1,8 +1,10 @@
 import errno
 import json
+import os
 import signal
 import stat
 import sys
+import threading
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
@@ -153,6 +155,25 @@ def test_a_damaged_or_newer_autosave_is_explained_and_kept(studio):
     told = answer_next_box(Button.Ok)
     offer_recovery(studio.window.tabs)
     assert "newer DF Architect" in told[0] and autosaves() == [copy]
+
+
+def test_a_copy_that_a_power_cut_emptied_is_recovered_from_its_synced_twin(studio, monkeypatch):
+    studio.open(matching_job())
+    syncing, sync = set(), os.fsync
+    monkeypatch.setattr(os, "fsync", lambda file: (syncing.add(threading.current_thread()), sync(file)))
+    studio.change("write", path="kept.csv")
+    ours, [copy] = studio.job, autosaves()
+    twin = copy.with_suffix(".synced")
+    wait_until(twin.exists)
+    assert syncing and threading.main_thread() not in syncing
+    synced = twin.read_bytes()
+    crash(studio)
+    assert not twin.exists()
+    twin.write_bytes(synced)
+    copy.write_bytes(b"")
+    answer_next_box("Recover")
+    offer_recovery(studio.window.tabs)
+    assert studio.job == ours and not twin.exists()
 
 
 def test_a_full_disk_is_told_once_and_spoils_no_earlier_copy(studio, monkeypatch):
