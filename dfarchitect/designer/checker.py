@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,8 +10,10 @@ from dfarchitect.designer.document import Document
 from dfarchitect.designer.topics import remembers
 from dfarchitect.designer.worker.client import Ticket, Worker
 from dfarchitect.designer.worker.planning import Check, NodeOutline, Outline
-from dfarchitect.job.model import Job
+from dfarchitect.job.model import Job, JobNode
+from dfarchitect.job.relocation import references_beside_paths, relocate
 from dfarchitect.job.variables import references
+from dfarchitect.memory.file import beside
 from dfarchitect.node.ports import InputPort, OutputPort
 from dfarchitect.node.registry import node_types
 
@@ -79,16 +82,24 @@ class Checker(QObject):
         self.outdated.emit(self._job.downstream([node_id]))
 
     def _on_change(self) -> None:
-        before, job = self._job, self._document.job
-        moved, self._job, self._path = self._path != self._document.path, job, self._document.path
+        before, job, old_path, path = self._job, self._document.job, self._path, self._document.path
+        moved, self._job, self._path = old_path != path, job, path
+        as_written = before.variables
+        if moved:  # Saving in another folder respells paths, which still lead to the same files.
+            before = relocate(before, old_path.parent if old_path else Path.cwd(), self._document.folder)
+        # Decisions are beside the job. One that was never saved has none, and may find none under its first name.
+        has_other_memory = moved and (old_path is not None or path is None or beside(path).exists())
         old = {node.id: node for node in before.nodes}
-        edited = {
-            node.id
-            for node in job.nodes
-            if old.get(node.id) != node
-            or (moved and remembers(node))  # Its decisions are beside the job.
-            or any(before.variables.get(v) != job.variables.get(v) for v in references(node.settings))
-        }
+
+        def is_edited(node: JobNode) -> bool:
+            return (
+                old.get(node.id) != node
+                or (has_other_memory and remembers(node))
+                or any(before.variables.get(v) != job.variables.get(v) for v in references(node.settings))
+                or (moved and any(as_written.get(v) != job.variables.get(v) for v in references_beside_paths(node)))
+            )
+
+        edited = {node.id for node in job.nodes if is_edited(node)}
         removed = old.keys() - set(job.ids)
         self.outlines = {name: kept for name, kept in self.outlines.items() if name not in removed}
         outdated = job.downstream(edited | removed)

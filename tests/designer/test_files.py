@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QFileDialog
 from dfarchitect.designer.plain_text import Button
 from dfarchitect.job import file
 from dfarchitect.job.model import Job
-from tests.designer.studio import answer_next_box, matching_job
+from tests.designer.studio import answer_next_box, matching_job, node
 
 
 def test_save_as_keeps_paths_pointing_at_the_same_files_through_undo(studio, monkeypatch):
@@ -53,3 +53,21 @@ def test_every_example_opens_without_a_problem(studio):
         studio.settle()
         assert {studio.status(name).state for name in studio.job.ids} - {"off"} == {"ready"}
         studio.document.replace(Job(), None)
+
+
+def test_the_first_save_outdates_only_what_it_changes(studio):
+    labels = {"fields": [{"column": "Name", "name": "${input}"}]}
+    nodes = [
+        node("read", "text_input", path="${input}"),
+        node("cleared", "select", "read"),
+        node("write", "text_output", "cleared", path=str(studio.folder / "jobs" / "out.csv")),
+        node("labelled", "select", "read", **labels),
+    ]
+    studio.document.replace(Job.model_validate({"nodes": nodes, "variables": {"input": "people.csv"}}), None)
+    (studio.folder / "jobs").mkdir()
+    studio.tab.run()
+    studio.settle()
+    assert studio.tab.files.save_to(studio.folder / "jobs" / "first.dfjob")
+    studio.settle()
+    assert studio.job.node("write").settings["path"] == "out.csv"
+    assert [studio.status(name).state for name in studio.job.ids] == ["done", "done", "done", "ready"]
