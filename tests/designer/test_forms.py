@@ -172,3 +172,33 @@ def test_a_filters_card_counts_the_rows_that_it_kept(studio):
     studio.open([matching_job()[0], node("dover", "filter", "read", condition="City == 'Dover'")])
     studio.preview("dover")
     assert studio.status("dover").text == "2 of 5 rows"
+
+
+def test_a_long_list_builds_only_the_rows_that_are_reached_and_loses_none(studio):
+    names = [f"c{number}" for number in range(120)]
+    (studio.folder / "wide.csv").write_text(f"{','.join(names)}\n{','.join('1' * 120)}\n")
+    fields = [{"column": name} for name in names]
+    fields[80] = {"column": "gone"}
+    studio.open([node("read", "text_input", path="wide.csv"), node("pick", "select", "read", fields=fields)])
+    dialog = studio.configure("pick")
+    form = dialog.form
+    assert ("fields", 80, "column") not in form.editors and "no column 'gone'" in form.errors["fields",].text()
+
+    form.focus_on(("fields", 80))
+    assert "no column 'gone'" in form.errors["fields", 80].text() and not form.errors["fields",].text()
+    for start, step, key in ((80, 1, Qt.Key.Key_Tab), (60, -1, Qt.Key.Key_Backtab)):
+        form.focus_on(("fields", start))
+        for row in range(start + step, start + 5 * step, step):
+            for _ in range(5):  # Two fields and three buttons.
+                QTest.keyClick(dialog.focusWidget(), key)
+            assert dialog.focusWidget() is form.editors["fields", row, "column"]
+            assert dialog.focusWidget().count() == len(names)
+
+    form.remove_buttons["fields", 80].click()
+    assert dialog.focusWidget().currentText() == "c81"
+    enter(form.editors["fields", 80, "name"], "renamed")
+    wait_until(lambda: dialog.settled)
+    form.verticalScrollBar().setValue(form.verticalScrollBar().maximum())
+    wait_until(lambda: ("fields", 115, "column") in form.editors)
+    dialog.accept()
+    assert studio.job.node("pick").settings["fields"] == [*fields[:80], fields[81] | {"name": "renamed"}, *fields[82:]]

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QScrollArea, QVBoxLayout, QWidget
 
 from dfarchitect.designer import theme
 from dfarchitect.designer.forms.draft import Draft
 from dfarchitect.designer.forms.editors import ChoiceEditor, PathEditor, as_text, literal
 from dfarchitect.designer.forms.expression_editor import ExpressionEditor
 from dfarchitect.designer.forms.page import Page
+from dfarchitect.designer.pauses import pause_before
 from dfarchitect.errors import Problem, SettingPath
 from dfarchitect.node.settings import FEEDERS, OWN_OUTPUT
 from dfarchitect.node.spec import labelled_place, spec_at
@@ -33,6 +34,14 @@ class Form(QScrollArea):
         """By port."""
         self._options: Mapping[str, Sequence[tuple[Any, str]]] = {}
         self._faulty: set[SettingPath] = set()
+        self._problems: list[Problem] | None = None
+        """Those last shown on this page."""
+        self._exposure = pause_before(self._build_in_view, self)
+        # Pages come and go in a holder: Qt would style every widget anew of one that it takes out of the area.
+        self._holder = QWidget(self.viewport())
+        self._pages = QVBoxLayout(self._holder)
+        self._pages.setContentsMargins(0, 0, 0, 0)
+        self.setWidget(self._holder)
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._show_page(any(member.rare and member.name in draft.values for member in draft.spec.members))
@@ -45,9 +54,13 @@ class Form(QScrollArea):
         # The rest of a completed name is selected, and must still give way to the next letter.
         selection = (old.selectionStart(), old.selectionLength()) if old and old.hasSelectedText() else None
         selection = selection or (old.cursorPosition() if old else 0, 0)
-        self.takeWidget().deleteLater()  # One of its buttons may be what called us.
+        self.page.long_lists.clear()  # It shows an older draft, so it must build no more.
+        self.page.hide()
+        self.page.deleteLater()  # One of its buttons may be what called us.
         self._show_page(self.page.unfolded)
         self.verticalScrollBar().setValue(scrolled)
+        if at and focus is None:
+            self._build_at(at)
         if focus is not None:
             self.focus_on(focus)
         elif at in self.editors:
@@ -60,9 +73,15 @@ class Form(QScrollArea):
         """Put the cursor in the first editor at or under a place."""
         if place and spec_at(self._draft.spec, place[:1]).rare:
             self.page.unfold(True)
+        self._build_at(place)
         if editor := next((e for at, e in self.editors.items() if at[: len(place)] == place), None):
             editor.setFocus()
             QTimer.singleShot(0, editor, lambda: self.ensureWidgetVisible(editor))
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        if focused := self.focusWidget():
+            self._build_behind(focused)
+        return super().focusNextPrevChild(forwards)
 
     def offer(self, columns: Mapping[str, Sequence[str]], options: Mapping[str, Sequence[tuple[Any, str]]]) -> None:
         """Columns by port, and other choices by the name of their setting."""
@@ -84,7 +103,8 @@ class Form(QScrollArea):
     def show_problems(self, problems: Iterable[Problem]) -> list[Problem]:
         """Write each beside its field, and return those that belong to none."""
         lines: dict[SettingPath, list[str]] = {}
-        homeless, problems = [], list(problems)
+        self._problems = list(problems)
+        homeless, problems = [], list(self._problems)
         self._faulty = {problem.setting for problem in problems}
         problems += [problem for problem in self._lost_columns() if problem.setting not in self._faulty]
         self._faulty = {problem.setting for problem in problems}
@@ -118,19 +138,41 @@ class Form(QScrollArea):
                     theme.set_role(part, role)
 
     def _show_page(self, unfolded: bool) -> None:
-        page = self.page = Page(self.viewport(), self._draft, self._folder, self._set, self._restructure, unfolded)
+        page = self.page = Page(self._holder, self._draft, self._folder, self._set, self._restructure, unfolded)
         self.editors, self.errors, self.more = page.editors, page.errors, page.more
         self.add_buttons, self.remove_buttons, self.move_buttons = (
             page.add_buttons,
             page.remove_buttons,
             page.move_buttons,
         )
-        self._faulty = set()
-        self.setWidget(page)
+        self._faulty, self._problems = set(), None
+        page.exposed.connect(self._exposure.start)
+        self._pages.addWidget(page)
+        page.show()
+        QApplication.sendEvent(self, QEvent(QEvent.Type.LayoutRequest))  # So that the scroll bar fits it at once.
         self.offer(self.columns, self._options)
         self.tint()
         if page.more:
             page.more.clicked.connect(self.laid_out)
+        self.laid_out.emit()
+
+    def _build_in_view(self) -> None:
+        self._build_behind(self.viewport())
+
+    def _build_behind(self, part: QWidget) -> None:
+        corner, shown = part.mapToGlobal(QPoint()), [rows for rows in self.page.long_lists if rows.isVisible()]
+        if [rows for rows in shown if rows.build_within(QRect(rows.mapFromGlobal(corner), part.size()))]:
+            self._fit_out_new_entries()
+
+    def _build_at(self, place: SettingPath) -> None:
+        if [rows for rows in self.page.long_lists if rows.build_at(place)]:
+            self._fit_out_new_entries()
+
+    def _fit_out_new_entries(self) -> None:
+        self.offer(self.columns, self._options)
+        if self._problems is not None:
+            self.show_problems(self._problems)  # Until now, theirs were written under the list.
+        self.tint()
         self.laid_out.emit()
 
     def _lost_columns(self) -> list[Problem]:

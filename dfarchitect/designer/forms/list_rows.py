@@ -2,11 +2,12 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from dfarchitect.designer import theme
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 _COLUMNS_BESIDE_A_LABEL = 4
 _ARROW_WIDTH = 18
 _WIDEST_CHOICE = 26
+_MOST_BUILT_AT_ONCE = 12
+_MOST_BUILT_IN_A_TURN = 6
+_SPACING = 4
 
 
 def is_wide(spec: SettingSpec) -> bool:
@@ -31,6 +35,8 @@ def is_wide(spec: SettingSpec) -> bool:
 
 
 class ListRows(QWidget):
+    """A long list only keeps room for most entries, and builds each when it comes into view or gets the cursor."""
+
     def __init__(
         self, parent: QWidget, page: "Page", spec: SettingSpec, place: SettingPath, entries: Sequence[Any]
     ) -> None:
@@ -38,18 +44,30 @@ class ListRows(QWidget):
         item = spec.item
         assert item is not None
         self._page, self._item, self._noun = page, item, _noun(spec)
+        self._place, self._count = place, len(entries)
+        self._unbuilt = set(range(len(entries)))
+        self._built: dict[int, list[QWidget]] = {}
+        """By entry, its first widget and its error."""
+        self._room = 0
+        """The height that is kept for an entry."""
         self._width = len(item.members) if _is_flat(item) else 1
         grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(4)
+        grid.setSpacing(_SPACING)
         grid.setColumnStretch(0, 1)
         has_columns = bool(_is_flat(item) and entries)
         for column, member in enumerate(item.members if has_columns else ()):
             heading = label("" if member.kind == "flag" else member.label)
             grid.addWidget(heading, 0, column)
             grid.setColumnStretch(column, _share_of_width(member, item))
-        for index, entry in enumerate(entries):
-            self._add_entry((*place, index), entry, len(entries))
+        # Tab comes into a list at either end.
+        self._build(range(self._count) if self._count <= _MOST_BUILT_AT_ONCE else (0, 1, self._count - 1))
+        if self._unbuilt:
+            page.long_lists.append(self)
+            cells = filter(None, (grid.itemAtPosition(_row_of(1), column) for column in range(self._width + 1)))
+            self._room = max(cell.sizeHint().height() for cell in cells) + _SPACING
+            for index in self._unbuilt:
+                grid.setRowMinimumHeight(_row_of(index), self._room)
         add = page.add_buttons[place] = QPushButton(theme.icon("add"), f"Add {self._noun}")
         add.setAutoDefault(False)
         add.clicked.connect(lambda: page.restructure(place, partial(page.draft.append, place)))
@@ -57,25 +75,71 @@ class ListRows(QWidget):
         if has_columns and not any(isinstance(part, int) and part for part in place):
             grid.addWidget(_legend(item), grid.rowCount(), 0, 1, self._width + 1)
 
-    def _add_entry(self, at: SettingPath, entry: Any, count: int) -> None:
-        page, grid, item, row = self._page, self._grid, self._item, self._grid.rowCount()
+    def build_within(self, area: QRect) -> bool:
+        """Some of the entries in an area of this widget: painting asks for the rest. False if all were there."""
+        # The grid's `cellRect` is wrong once a label in it wraps, so the room is added up from the entries above.
+        seen, bottom = [], 0
+        for index in range(self._count):
+            parts = [part.geometry() for part in self._built.get(index, ()) if part.isVisible()]
+            top = bottom
+            bottom = max(part.bottom() for part in parts) + 1 + _SPACING if parts else top + self._room
+            if bottom >= area.top() and top <= area.bottom():
+                seen.append(index)
+        wanted = range(seen[0] - 1, seen[-1] + 2) if seen else ()  # With the next ones, for Tab to go to.
+        return self._build([index for index in wanted if index in self._unbuilt][:_MOST_BUILT_IN_A_TURN])
+
+    def build_at(self, place: SettingPath) -> bool:
+        """The entry that holds a place, if one does, and those beside it. False if they were there."""
+        depth = len(self._place)
+        index = place[depth] if place[:depth] == self._place and len(place) > depth else None
+        return isinstance(index, int) and self._build(range(index - 1, index + 2))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._unbuilt:
+            self._page.exposed.emit()
+
+    def _build(self, indexes: Iterable[int]) -> bool:
+        wanted = sorted(self._unbuilt.intersection(indexes))
+        if not wanted:
+            return False
+        known = len(self.children())
+        self._grid.setEnabled(False)  # Or showing each widget would lay out the whole list.
+        for index in wanted:
+            self._unbuilt.remove(index)
+            self._grid.setRowMinimumHeight(_row_of(index), 0)
+            self._add_entry(at := (*self._place, index), _row_of(index))
+            first = self._grid.itemAtPosition(_row_of(index), 0)
+            self._built[index] = [part for part in (first and first.widget(), self._page.errors[at]) if part]
+        if self.isVisible():  # Qt would show them later, and until then Tab would pass them by.
+            for part in self.children()[known:]:
+                if isinstance(part, QWidget) and part.property("role") != "error":
+                    part.show()
+        self._grid.setEnabled(True)
+        self._grid.activate()
+        self.update()
+        return True
+
+    def _add_entry(self, at: SettingPath, row: int) -> None:
+        page, grid, item = self._page, self._grid, self._item
+        entry, under = page.draft.shown(at), QVBoxLayout()
+        grid.addLayout(under, row + 1, 0, 1, self._width)
         if _is_flat(item) and can_show(item, entry):
             may_be_tall = any(member.formula or member.many_lines for member in item.members)
             align = Qt.AlignmentFlag.AlignTop if may_be_tall else Qt.AlignmentFlag.AlignVCenter
             for column, member in enumerate(item.members):
                 grid.addWidget(page.editor(self, member, (*at, member.name)), row, column, align)
             for name in page.unknown(item, at):
-                grid.addWidget(page.kept((*at, name), f"{name}: "), grid.rowCount(), 0, 1, self._width)
+                under.addWidget(page.kept((*at, name), f"{name}: "))
         elif item.item or item.members:
             title = f"{self._noun.capitalize()} {int(at[-1]) + 1}"
             grid.addWidget(_card(title, page.editor(self, item, at)), row, 0, 1, self._width)
         else:
             grid.addWidget(page.editor(self, item, at), row, 0)
-        grid.addLayout(self._buttons(at, count), row, self._width, Qt.AlignmentFlag.AlignTop)
-        grid.addWidget(page.error(at), grid.rowCount(), 0, 1, self._width)
+        grid.addLayout(self._buttons(at), row, self._width, Qt.AlignmentFlag.AlignTop)
+        under.addWidget(page.error(at))
 
-    def _buttons(self, place: SettingPath, count: int) -> QHBoxLayout:
-        page, buttons = self._page, QHBoxLayout()
+    def _buttons(self, place: SettingPath) -> QHBoxLayout:
+        page, count, buttons = self._page, self._count, QHBoxLayout()
         buttons.setSpacing(0)
         for way, step in (("up", -1), ("down", 1)) if count > 1 else ():
             button = page.button(way, f"Move this {self._noun} {way}", place, partial(page.draft.move, place, step))
@@ -85,6 +149,11 @@ class ListRows(QWidget):
             buttons.addWidget(button)
         buttons.addWidget(page.remove_button(place, f"Remove this {self._noun}"))
         return buttons
+
+
+def _row_of(index: int) -> int:
+    """Under the headings, each entry has a row of the grid, and one more for its error and its unknown values."""
+    return 1 + 2 * index
 
 
 def _is_flat(row: SettingSpec) -> bool:

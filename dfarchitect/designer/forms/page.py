@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QAbstractButton,
     QGridLayout,
@@ -52,6 +52,9 @@ def caption(text: str, width: int = LABEL_WIDTH) -> QLabel:
 
 
 class Page(QWidget):
+    exposed = Signal()
+    """A list is being painted that has not built all its entries."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -70,6 +73,7 @@ class Page(QWidget):
         self.add_buttons: dict[SettingPath, QAbstractButton] = {}
         self.remove_buttons: dict[SettingPath, QAbstractButton] = {}
         self.move_buttons: dict[tuple[SettingPath, int], QAbstractButton] = {}
+        self.long_lists: list[ListRows] = []
         self.more: QToolButton | None = None
         members = draft.spec.members
         layout = QVBoxLayout(self)
@@ -150,7 +154,13 @@ class Page(QWidget):
         return [name for name in written if name not in known] if isinstance(written, dict) else []
 
     def remove_button(self, place: SettingPath, hint: str) -> QToolButton:
-        button = self.remove_buttons[place] = self.button("remove", hint, place, partial(self.draft.remove, place))
+        def remove() -> SettingPath | None:
+            """The cursor stays in that part of the list, which may be far from its top."""
+            self.draft.remove(place)
+            left, index = self.draft.get(place[:-1]), place[-1]
+            return (*place[:-1], min(index, len(left) - 1)) if isinstance(index, int) and left else None
+
+        button = self.remove_buttons[place] = self.button("remove", hint, place, remove)
         return button
 
     def button(self, icon: str, hint: str, place: SettingPath, change: Change) -> QToolButton:
@@ -201,7 +211,12 @@ class Page(QWidget):
 
 
 def _stops_in(layout: QLayout | None) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count())) if layout else ()):
+    if layout is None:
+        return
+    order = list(range(layout.count()))
+    if isinstance(layout, QGridLayout):  # A long list's entries are added in the order in which they were seen.
+        order.sort(key=lambda index: layout.getItemPosition(index)[0])  # type: ignore[index]
+    for item in filter(None, map(layout.itemAt, order)):
         widget = item.widget()
         if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
             yield widget

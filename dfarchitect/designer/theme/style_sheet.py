@@ -129,7 +129,7 @@ def palette() -> QPalette:
 
 def set_role(widget: QWidget, role: str) -> None:
     """For a widget that may be on show already: Qt does not notice that a property has changed."""
-    if widget.property("role") != role:
+    if (widget.property("role") or "") != role:
         widget.setProperty("role", role)
         # Any sheet makes Qt match the rules again. Polishing through `widget.style()` leads to a crash in PySide 6.8.
         widget.setStyleSheet("/**/")
