@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
+from NodeGraphQt.constants import Z_VAL_PORT
 from NodeGraphQt.qgraphics.node_abstract import AbstractNodeItem
 from NodeGraphQt.qgraphics.port import PortItem
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
@@ -29,7 +30,6 @@ _OFF_OPACITY = 0.45
 _NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 NO_CACHE = QGraphicsItem.CacheMode.NoCache
 SELECTABLE = QGraphicsItem.GraphicsItemFlag.ItemIsSelectable
-_NO_FLAGS = QGraphicsItem.GraphicsItemFlag(0)
 _STATE_COLOURS: dict[State, theme.Colour] = {
     "invalid": theme.WARNING,
     "running": theme.ACCENT,
@@ -68,11 +68,14 @@ class Port(PortItem):  # type: ignore[misc]
     itemChange = QGraphicsItem.itemChange  # noqa: N815
 
     def __init__(self, card: "Card", name: str, row: int, *, is_output: bool, many: bool) -> None:
-        super().__init__(card)
+        # Past the base class, whose look we would only undo: that was a fifth of the time that a paste takes.
+        QGraphicsItem.__init__(self, card)
         self.card, self.is_output = card, is_output
+        self._pipes: list[WireItem] = []
+        self._hovered = self._locked = False
         self._name, self._multi_connection, self._port_type = name, many, "out" if is_output else "in"
-        self.setFlags(_NO_FLAGS)
-        self.setCacheMode(NO_CACHE)
+        self.setAcceptHoverEvents(True)
+        self.setZValue(Z_VAL_PORT)
         self.setPos(CARD_WIDTH if is_output else 0, _port_y(row))
 
     @property

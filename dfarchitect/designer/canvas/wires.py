@@ -1,12 +1,13 @@
 """How wires look, with the number of rows that went along them."""
 
+from NodeGraphQt.constants import Z_VAL_PIPE
 from NodeGraphQt.qgraphics.pipe import PipeItem
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker, QPen
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsSceneHoverEvent
 
 from dfarchitect.designer import theme
-from dfarchitect.designer.canvas.items import NO_CACHE, Port
+from dfarchitect.designer.canvas.items import SELECTABLE, Port
 from dfarchitect.designer.canvas.lettering import fitted, font, is_legible
 from dfarchitect.designer.layout import CARD_WIDTH
 from dfarchitect.designer.plain_text import tooltip
@@ -26,12 +27,15 @@ class WireItem(PipeItem):  # type: ignore[misc]
     def __init__(self, start: Port, end: Port) -> None:
         self._area = QRectF()
         self._outline: QPainterPath | None = None
-        super().__init__()
+        QGraphicsPathItem.__init__(self)  # Past the base class, which would give every wire an arrow that we hide.
+        self._active = False
         self.wire = wire_between(start, end)
         self.count: RowCount | None = None
         self.is_lit = False
         """A node would go into it if it were dropped now."""
-        self.setCacheMode(NO_CACHE)
+        self.setZValue(Z_VAL_PIPE)
+        self.setAcceptHoverEvents(True)
+        self.setFlags(SELECTABLE)
         self.set_connections(start, end)
         self.follow()
 
@@ -78,9 +82,6 @@ class WireItem(PipeItem):  # type: ignore[misc]
     def hoverLeaveEvent(self, event: QGraphicsSceneHoverEvent) -> None:
         self._active = False
         self.update()
-
-    def reset(self) -> None:
-        self._dir_pointer.hide()
 
     def shape(self) -> QPainterPath:
         if self._outline is None:
