@@ -79,6 +79,7 @@ def test_the_help_menu_has_the_manual_the_shortcuts_and_about(studio, monkeypatc
 
     window.search.setText("Surviving")
     QTest.keyClick(window.search, Qt.Key.Key_Return)
+    wait_until(lambda: not window.searching.busy)
     assert window.topic.page == "surviving_record"
 
     opened = []

@@ -2,23 +2,49 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, QUrl
-from PySide6.QtGui import QImage, QResizeEvent, QTextBlock, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
+from PySide6.QtGui import (
+    QImage,
+    QImageReader,
+    QResizeEvent,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextFrameFormat,
+    QTextTable,
+)
 from PySide6.QtWidgets import QTextBrowser
 
 from dfarchitect.designer import theme
 
 _MARGIN = 16
 _RESIZE_PAUSE_MS = 100
+_PICTURES_KEPT = 8
+
+
+class _Page(QTextDocument):
+    """It reads a picture only when that is painted, and then at the width at which it is shown."""
+
+    def __init__(self, parent: QTextBrowser) -> None:
+        super().__init__(parent)
+        self.pictures: dict[QUrl, tuple[Path, int]] = {}
+        """By address, the file and its width in pixels."""
+        self._scaled = lru_cache(_PICTURES_KEPT)(_scaled)
+
+    def loadResource(self, kind: int, address: QUrl | str) -> QImage | None:
+        known = self.pictures.get(QUrl(address))
+        return self._scaled(*known) if known else None
 
 
 class Browser(QTextBrowser):
     def __init__(self) -> None:
         super().__init__()
-        self._folder = Path()
+        self._folder, self._page = Path(), _Page(self)
+        self.setDocument(self._page)
         self.setAccessibleName("Help page")
         self._resized = QTimer(self)
         self._resized.setSingleShot(True)
@@ -31,6 +57,7 @@ class Browser(QTextBrowser):
         """Its pictures' paths start at `folder`."""
         self._folder, document = folder, self.document()
         document.setBaseUrl(QUrl.fromLocalFile(f"{folder}/"))
+        document.setLayoutEnabled(False)  # Or Qt would read every picture for its size.
         self.setMarkdown(text)
         document.setDocumentMargin(_MARGIN)
         editing = QTextCursor(document)
@@ -39,6 +66,7 @@ class Browser(QTextBrowser):
         self._dress()
         self._fit_pictures()
         editing.endEditBlock()
+        document.setLayoutEnabled(True)
         headings = (block for block in self._blocks() if block.blockFormat().headingLevel())
         heading = next((block for block in headings if _slug(block.text()) == anchor), None)
         document.size()  # Finishes the layout, which Qt would put off.
@@ -98,15 +126,19 @@ class Browser(QTextBrowser):
                 cursor.setPosition(block.position() + found.start())
                 cursor.setPosition(block.position() + found.end(), QTextCursor.MoveMode.KeepAnchor)
                 picture = cursor.charFormat().toImageFormat()
-                if picture.isValid() and not (image := QImage(str(self._folder / picture.name()))).isNull():
-                    width = max(1, min(image.width(), room))
-                    # Left to itself, Qt would drop rows of pixels, and text in a screenshot could not be read.
-                    pixels = round(width * self.devicePixelRatioF())
-                    image = image.scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)
-                    address = self.document().baseUrl().resolved(QUrl(picture.name()))
-                    self.document().addResource(QTextDocument.ResourceType.ImageResource, address, image)
+                file = self._folder / picture.name()
+                if picture.isValid() and not (size := QImageReader(str(file)).size()).isEmpty():
+                    width = max(1, min(size.width(), room))
+                    address = self._page.baseUrl().resolved(QUrl(picture.name()))
+                    self._page.pictures[address] = (file, round(width * self.devicePixelRatioF()))
                     picture.setWidth(width)
+                    picture.setHeight(round(size.height() * width / size.width()))
                     cursor.setCharFormat(picture)
+
+
+def _scaled(file: Path, pixels: int) -> QImage:
+    """Left to itself, Qt would drop rows of pixels, and text in a screenshot could not be read."""
+    return QImage(str(file)).scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)
 
 
 def _slug(heading: str) -> str:

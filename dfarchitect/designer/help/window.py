@@ -1,5 +1,6 @@
 """The help window: the manual, a page for each node, and the keyboard shortcuts. It needs no network."""
 
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from dfarchitect.designer.help.browser import Browser
 from dfarchitect.designer.help.shortcuts import shortcuts_page
 from dfarchitect.designer.page_parts import split
 from dfarchitect.designer.plain_text import label, tooltip
+from dfarchitect.designer.turns import Turns
 from dfarchitect.designer.window import MainWindow
 from dfarchitect.examples import example_names, shipped_examples
 from dfarchitect.job.file import SUFFIX
@@ -47,6 +49,8 @@ class HelpWindow(QDialog):
         self._owner, self._examples = owner, shipped_examples()
         self._visited: list[Topic] = []
         self._entries: dict[Path | str, QTreeWidgetItem] = {}
+        self._searchable: dict[Path | str, str] = {}
+        self.searching = Turns(self)
         self.browser, self.contents = Browser(), QTreeWidget()
         self.search = line_edit("Search the help", "Search all pages")
         self.search.setClearButtonEnabled(True)
@@ -143,10 +147,14 @@ class HelpWindow(QDialog):
             self._go(Topic(page))
 
     def _search(self) -> None:
-        words = self.search.text().casefold().split()
+        self.searching.start(self._search_for(self.search.text().casefold().split()))
+
+    def _search_for(self, words: list[str]) -> Iterator[None]:
+        for page in [page for page in self._entries if words and page not in self._searchable]:
+            self._searchable[page] = self._text(page).casefold()
+            yield
         for page, entry in self._entries.items():
-            text = self._text(page).casefold() if words else ""
-            entry.setHidden(not all(word in text for word in words))
+            entry.setHidden(not all(word in self._searchable[page] for word in words))
         for heading in filter(None, map(self.contents.topLevelItem, range(1, self.contents.topLevelItemCount()))):
             heading.setHidden(all(heading.child(n).isHidden() for n in range(heading.childCount())))
             heading.setExpanded(bool(words))
