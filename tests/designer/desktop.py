@@ -41,7 +41,8 @@ class Desktop(ExitStack):
         screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp", "-noreset"]
         number = read_line(self.enter_context(running(screen, **quiet)).stdout).strip()
         self.environment = os.environ | {"DISPLAY": f":{number}", "QT_QPA_PLATFORM": "xcb"}
-        manager = running(["openbox", "--startup", "echo ready"], env=self.environment, **quiet)
+        manage = ["openbox", "--config-file", Path(__file__).with_name("openbox.xml"), "--startup", "echo ready"]
+        manager = running(manage, env=self.environment, **quiet)
         read_line(self.enter_context(manager).stdout)
 
     def launch(self, *arguments, probe="probe.py", blank_job=True):
@@ -90,12 +91,12 @@ class Desktop(ExitStack):
     def build(self, node, column, row):
         """Find a node in the palette, drag it to a cell of the canvas, wire it and fill in its form."""
         new = node["type"]
-        self.key("alt+9")  # The window manager can hold a click back until after the keys that follow it.
+        self.key("alt+9")
         self.type(new)
         seen = self.wait(lambda seen: seen["searched"] == new)
         left, top = seen["canvas"]
         self.drag(seen["palette"][new], (left + 115 + 220 * column, top + 60 + 110 * row))
-        seen = self.wait(lambda seen: new in seen["nodes"])
+        seen = self.wait(lambda seen: new in seen["nodes"] and not seen["busy"])  # Its ports are then in place.
         for port, source in node.get("inputs", {}).items():
             self.drag(seen["nodes"][source]["out"], seen["nodes"][new][port])
             self.wait(lambda seen, source=source: [source, new] in seen["wires"])
@@ -131,14 +132,16 @@ class Desktop(ExitStack):
         self.wait(lambda seen: seen["title"] == f"{name}.dfjob – DF Architect" and seen["active"] == "MainWindow")
 
     def preview(self, node_id):
-        self.click(self.look()["nodes"][node_id]["at"])
-        self.wait(lambda seen: seen["selected"] == [node_id])
+        """Waits for the rows that F5 brings. Auto-preview's may be there first, and vanish when the key arrives."""
+        self.click(self.wait(lambda seen: node_id in seen["nodes"] and not seen["busy"])["nodes"][node_id]["at"])
+        earlier = self.wait(lambda seen: seen["selected"] == [node_id] and not seen["busy"])["result"]
         self.key("F5")
-        return self.wait(lambda seen: seen["previewed"] == node_id and not seen["busy"])["rows"]
+        seen = self.wait(lambda seen: seen["previewed"] == node_id and seen["result"] != earlier and not seen["busy"])
+        return seen["rows"]
 
     def run(self):
         self.key("F9")
-        return self.wait(lambda seen: seen["log"].startswith("The run"))["log"]
+        return self.wait(lambda seen: seen["log"].startswith("The run") and not seen["busy"])["log"]
 
     def quit(self):
         self.key("ctrl+q")

@@ -115,7 +115,7 @@ def describe():
         "engine_loaded": "duckdb" in sys.modules or "dfarchitect.engine.executor" in sys.modules,
         "title": window.windowHandle().title(),
         "active": type(active).__name__,
-        "busy": window.tab.busy or not window.tab.checker.idle,
+        "busy": window.tab.busy or window.tab.previews.is_scheduled or not window.tab.checker.idle,
         "canvas": on_screen(viewer, viewer.rect().topLeft()),
         "palette": {
             name: on_screen(tree.viewport(), tree.visualItemRect(entry).center())
@@ -132,6 +132,7 @@ def describe():
         "wires": [[str(item.wire.source), item.wire.node] for item in window.tab.canvas.wire_items()],
         "form": describe_form(active) if isinstance(active, NodeDialog) else None,
         "previewed": window.tab.preview_panel.title.text() if rows else None,
+        "result": rows and window.tab.preview_panel.shown.file.name,
         "rows": rows.table.slice(0, 10).to_pylist() if rows else None,
         "log": window.tab.run_log.toPlainText(),
     }

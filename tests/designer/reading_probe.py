@@ -7,7 +7,7 @@ import sys
 
 from PySide6.QtCore import QEvent, QObject, QSocketNotifier, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from dfarchitect.cli.main import main
 from dfarchitect.designer.window import MainWindow
@@ -26,7 +26,9 @@ class Spreadsheet(QObject):
 def describe():
     window = next(widget for widget in QApplication.topLevelWidgets() if isinstance(widget, MainWindow))
     active = QApplication.activeWindow()
-    shown = [one for one in (active or window).findChildren(QObject) if one.isWidgetType() and one.isVisible()]
+    # A dialog counts as visible before it has its place on the screen, and the keys.
+    widgets = active.findChildren(QWidget) if active else []
+    shown = [one for one in widgets if one.isVisible() and one.window() is active]
     tabs = window.tabs
     return {
         "active": type(active).__name__,

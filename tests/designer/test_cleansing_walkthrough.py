@@ -18,9 +18,12 @@ class Steward:
         self.desktop, self.key, self.type = desktop, desktop.key, desktop.type
 
     def sees(self, text="", *, window=None, also=lambda seen: True):
-        return self.desktop.wait(
-            lambda seen: window in (None, seen["active"]) and not seen["busy"] and text in seen["text"] and also(seen)
-        )
+        def is_in_front(seen):
+            return seen["size"] and window in (None, seen["active"])
+
+        # A message in the status bar may be gone before the work that follows it has ended.
+        self.desktop.wait(lambda seen: is_in_front(seen) and text in seen["text"])
+        return self.desktop.wait(lambda seen: is_in_front(seen) and not seen["busy"] and also(seen))
 
     def click(self, start):
         """The field, button or tab of that name, or else the first whose name starts so."""
@@ -38,10 +41,10 @@ class Steward:
         return cells(self.sees(also=lambda seen: view in seen["rows"] and also(cells(seen))))
 
     def pick(self, view, first_cell):
-        place = [cells[0] for cells in self.rows(view, lambda rows: first_cell in [r[0] for r in rows])].index(
-            first_cell
-        )
-        self.desktop.click(self.desktop.look()["rows"][view][place]["at"])
+        def places(seen):
+            return [row["at"] for row in seen["rows"].get(view, ()) if row["cells"][0] == first_cell]
+
+        self.desktop.click(places(self.sees(also=places))[0])
 
     def answer(self, text):
         self.sees(window="Question")
@@ -112,6 +115,7 @@ def review(steward):
     steward.sees("Probably misspelt", window="ReviewWindow")
     steward.picture("07-suggested")
     steward.pick("Values", "Ostlevrane")
+    steward.sees("2 records with “Ostlevrane”")
     assert [row[:2] for row in steward.rows("Records", lambda rows: len(rows) == 2)] == [
         ["Suggested", "S06"],
         ["Suggested", "S24"],
@@ -134,11 +138,13 @@ def review(steward):
     steward.answer("Mistral Hardware")
     steward.sees("Corrected “Mistral Hardwrae”", window="ReviewWindow")
     steward.click("Corrected")
-    assert {row[0]: row[2] for row in steward.rows("Values", bool)}["Ostlevrane"] == "Ostlervane Office Supplies"
+    corrected = steward.rows("Values", lambda rows: "Ostlevrane" in [row[0] for row in rows])
+    assert {row[0]: row[2] for row in corrected}["Ostlevrane"] == "Ostlervane Office Supplies"
     steward.picture("09-corrected")
 
     steward.pick("Domains", "Town")
     steward.pick("Values", "Wetley")
+    steward.sees("2 records with “Wetley”")
     steward.rows("Records", lambda rows: len(rows) == 2)
     steward.key("Tab")
     steward.sees("1 record:")
@@ -189,4 +195,5 @@ def test_the_example_goes_from_discovery_through_publishing_and_review_to_export
         published(tmp_path / "supplier_knowledge").domain("Supplier").leader_of("Mistral Hardwrae")
         == "Mistral Hardware"
     )
-    assert (tmp_path / "stderr.txt").read_text() == ""
+    # The X server objects when a request about a window arrives after the window has closed.
+    assert [line for line in (tmp_path / "stderr.txt").read_text().splitlines() if "qt.qpa.xcb" not in line] == []

@@ -24,7 +24,7 @@ def test_the_examples_faults_open_as_rows(desktop, tmp_path):
     desktop.wait(lambda seen: seen["nodes"] and not seen["busy"])
 
     desktop.click(show(desktop, "customer_profile")["listed"]["Phone"])
-    seen = desktop.wait(lambda seen: "999.999.9999" in seen["marks"]["Patterns"])
+    seen = desktop.wait(lambda seen: "999.999.9999" in seen["marks"].get("Patterns", ()))
     heading, [row] = drill(desktop, seen["marks"]["Patterns"]["999.999.9999"])
     assert heading == "Phone: pattern 999.999.9999" and row["Phone"].count(".") == 2
 

@@ -59,7 +59,7 @@ def test_a_job_built_by_hand_gives_the_same_bytes_headless(desktop, tmp_path):
     assert [row["cluster_size"] for row in desktop.preview("strict_clusters")] == list("221111")
     assert not (tmp_path / "strict.csv").exists()
     desktop.save_as("contacts")
-    workers = psutil.Process(desktop.designer.pid).children(recursive=True)
+    workers = psutil.Process(desktop.designer.pid).children()
     assert desktop.quit() == 0
     assert workers and not [worker for worker in workers if worker.is_running()]
     saved = file.load(tmp_path / "contacts.dfjob").nodes

@@ -27,6 +27,10 @@ class PreviewLink(QObject):
         tab.previewer.outdated.connect(self.schedule)
         tab.panels.currentChanged.connect(self._on_panel)
 
+    @property
+    def is_scheduled(self) -> bool:
+        return self._pause.isActive()
+
     def show(self, *, may_ask: bool = True) -> None:
         tab = self._tab
         selected, last = tab.canvas.selected_nodes(), tab.previewer.target
