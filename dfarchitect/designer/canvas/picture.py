@@ -126,7 +126,7 @@ def _png(content: QBuffer, size: QSizeF, paint: Paint) -> Steps:
     image = QImage(int(width * scale), int(height * scale), QImage.Format.Format_RGB32)
     yield from paint(image, scale)
     with ThreadPoolExecutor(1) as thread:  # Compressing is most of the work, and cannot pause.
-        saving = thread.submit(image.save, content, "PNG")  # type: ignore[call-overload]
+        saving = thread.submit(image.save, content, "PNG")  # type: ignore[arg-type]
         while not wait([saving], _GLANCE_SECONDS).done:
             yield
     if not saving.result():

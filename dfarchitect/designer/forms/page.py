@@ -215,7 +215,7 @@ def _stops_in(layout: QLayout | None) -> Iterator[QWidget]:
         return
     order = list(range(layout.count()))
     if isinstance(layout, QGridLayout):  # A long list's entries are added in the order in which they were seen.
-        order.sort(key=lambda index: layout.getItemPosition(index)[0])  # type: ignore[index]
+        order.sort(key=lambda index: layout.getItemPosition(index)[0])
     for item in filter(None, map(layout.itemAt, order)):
         widget = item.widget()
         if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:

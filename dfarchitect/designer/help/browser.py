@@ -128,7 +128,8 @@ class Browser(QTextBrowser):
                 picture = cursor.charFormat().toImageFormat()
                 file = self._folder / picture.name()
                 if picture.isValid() and not (size := QImageReader(str(file)).size()).isEmpty():
-                    width = max(1, min(size.width(), room))
+                    depth = listed.format().indent() if (listed := block.textList()) else block.blockFormat().indent()
+                    width = max(1, min(size.width(), room - round(depth * self._page.indentWidth())))
                     address = self._page.baseUrl().resolved(QUrl(picture.name()))
                     self._page.pictures[address] = (file, round(width * self.devicePixelRatioF()))
                     picture.setWidth(width)
