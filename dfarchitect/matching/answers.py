@@ -4,20 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from dfarchitect.columns import INTEGER, Column
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
 from dfarchitect.engine.table import Table
+from dfarchitect.matching.clusters import positions_of
 from dfarchitect.matching.linking import Marks, Verdict
 from dfarchitect.matching.model import Scorer
 from dfarchitect.matching.pair_levels import Comparer
-from dfarchitect.matching.pair_tables import Rows, among, cluster_labels, pair_table, pairs_in, with_row_ids
+from dfarchitect.matching.pair_tables import Rows, cluster_labels, pair_table, pairs_in, with_row_ids
 from dfarchitect.matching.records import CONTENT
 from dfarchitect.matching.settling import regrouped, stars, touched
+from dfarchitect.matching.verdicts import FACTS, IS_COPY, IS_JOINED, STRONGEST_FIRST
 from dfarchitect.memory.decided import Decided, Pair
-
-Mask = NDArray[np.bool_]
 
 
 class Answers:
@@ -56,61 +55,71 @@ class Answers:
             more=ByKey(self._compared, ["one"]),
         )
 
-    def rejected(self, likely: pa.Table, is_copy: Mask) -> Mask:
-        """Which pairs were rejected, themselves or for copies of their records."""
-        standing = {copy: row for row, copy in pairs_in(likely.filter(is_copy))}
+    def rejected(self, likely: Table) -> pa.Table:
+        """The pairs that were rejected, with the record that stands for it in place of a copy."""
+        query = f"SELECT one, other FROM t WHERE {IS_COPY} AND other IN (SELECT unnest([one, other]) FROM different)"
+        copies = self._steps.collect(query, t=Anyhow(likely), different=Whole(pair_table(self._decided.different)))
+        standing = {copy: row for row, copy in pairs_in(copies)}
         pairs = {tuple(sorted(standing.get(row, row) for row in pair)) for pair in self._decided.different}
-        return among(likely, {(one, other) for one, other in pairs if one != other})
+        return pair_table((one, other) for one, other in pairs if one != other)
 
     def settle(
-        self, judged: pa.Table, is_copy: Mask, marks_of: Callable[[Rows], Mapping[int, Marks]]
-    ) -> tuple[pa.Table, pa.Table]:
+        self, judged: Table, links: pa.Table, marks_of: Callable[[Rows], Mapping[int, Marks]]
+    ) -> tuple[Table, pa.Table]:
         """The pairs with their final verdicts, and links that connect the clusters."""
-        decided, verdicts = self._decided, judged["verdict"].to_numpy().copy()
-        is_joined = verdicts == Verdict.JOINED
-        joined = judged.select(["one", "other"]).filter(is_joined)
-        is_touched = touched(joined, decided)
-        copies = stars(self._steps, self._rows, pairs_in(joined.filter(is_touched & is_copy[is_joined])))
+        decided, is_touched = self._decided, touched(links, self._decided)
+        rows = np.union1d(positions_of(links.filter(is_touched))[0], np.array(decided.rows(), np.int64))
+        links = pa.concat_tables(
+            [links.filter(~is_touched), regrouped(self._matches(judged, rows), decided, marks_of(rows))]
+        )
+        labels = cluster_labels(links)
+        # A question is answered once any two records of its two clusters are known to differ.
+        differing = labels(np.array(decided.different, np.int64).ravel()).reshape(-1, 2).tolist()
+        answered = pair_table({pair for a, b in differing for pair in ((a, b), (b, a))})
+        settled = self._steps.step(
+            f"""SELECT t.* REPLACE (
+                    CASE WHEN answered.one IS NOT NULL THEN {Verdict.NONE}
+                         WHEN {IS_JOINED} AND a.label <> b.label THEN {Verdict.VETO} ELSE verdict
+                    END::TINYINT AS verdict)
+                FROM t LEFT JOIN labels AS a ON a.id = t.one LEFT JOIN labels AS b ON b.id = t.other
+                LEFT JOIN answered ON answered.one = a.label AND answered.other = b.label""",
+            t=Anyhow(judged),
+            labels=Whole(pa.table({"id": rows, "label": labels(rows)})),
+            answered=Whole(answered),
+        )
+        return settled, links
+
+    def with_accepted(self, judged: Table, scorer: Scorer) -> Table:
+        """An accepted pair has matched, however little speaks for it."""
+        return self._steps.step(
+            """SELECT t.* REPLACE (coalesce(accepted.verdict, t.verdict) AS verdict)
+               FROM t LEFT JOIN accepted USING (one, other) UNION ALL (FROM accepted ANTI JOIN t USING (one, other))""",
+            t=ByKey(judged, ["one"]),
+            accepted=ByKey(self._scored(self._decided.same, Verdict.JOINED, scorer), ["one"]),
+        )
+
+    def reopened(self, scorer: Scorer) -> Table:
+        return self._scored(self._decided.reopened, Verdict.REOPENED, scorer)
+
+    def _matches(self, judged: Table, rows: Rows) -> list[list[int]]:
+        """Lists of those rows that all match each other: first the copies, and then by the strongest pair."""
+        joined = self._steps.collect(
+            f"SELECT *, {IS_COPY} AS is_copy FROM t WHERE {IS_JOINED} AND one IN (FROM wanted)",
+            t=Anyhow(judged),
+            wanted=Whole(pa.table({"id": rows})),
+        ).sort_by(STRONGEST_FIRST)
+        is_copy = joined["is_copy"].to_numpy()
+        copies = stars(self._steps, self._rows, pairs_in(joined.filter(is_copy)))
         turns = {row: turn for turn, row in enumerate(copies, 1)}
-        matches = [
+        return [
             *copies.values(),
             *(
                 [row for side in sorted(pair, key=lambda row: turns.get(row, 0)) for row in copies.get(side, [side])]
-                for pair in pairs_in(joined.filter(is_touched & ~is_copy[is_joined]))
+                for pair in pairs_in(joined.filter(~is_copy))
             ),
         ]
-        marks = marks_of(np.unique([*decided.rows(), *(row for rows in matches for row in rows)]).astype(np.int64))
-        links = pa.concat_tables([joined.filter(~is_touched), regrouped(matches, decided, marks)])
-        labels = cluster_labels(links)
 
-        def clusters_of(pairs: pa.Table) -> pa.Table:
-            ends = [labels(pairs[end].to_numpy()) for end in ("one", "other")]
-            return pa.table({"one": np.minimum(*ends), "other": np.maximum(*ends)})
-
-        clusters = clusters_of(judged)
-        verdicts[is_joined & (clusters["one"].to_numpy() != clusters["other"].to_numpy())] = Verdict.VETO
-        # A question is answered once any two records of its two clusters are known to differ.
-        verdicts[among(clusters, set(pairs_in(clusters_of(pair_table(decided.different)))))] = Verdict.NONE
-        return judged.drop_columns("verdict").append_column("verdict", pa.array(verdicts)), links
-
-    def with_accepted(self, judged: pa.Table, scorer: Scorer) -> pa.Table:
-        """An accepted pair has matched, however little speaks for it."""
-        is_accepted = among(judged, set(self._decided.same))
-        verdicts = np.where(is_accepted, Verdict.JOINED, judged["verdict"].to_numpy()).astype(np.int8)
-        others = judged.drop_columns("verdict").append_column("verdict", pa.array(verdicts))
-        unlisted = set(self._decided.same) - set(pairs_in(judged.filter(is_accepted)))
-        accepted = self._scored(list(unlisted), Verdict.JOINED, scorer).cast(judged.schema)
-        return pa.concat_tables([others, accepted]).sort_by([("weight", "descending")])
-
-    def reopened(self, scorer: Scorer) -> pa.Table:
-        return self._scored(self._decided.reopened, Verdict.REOPENED, scorer)
-
-    def _scored(self, pairs: Sequence[Pair], verdict: Verdict, scorer: Scorer) -> pa.Table:
-        found = self._steps.collect(
-            f"""SELECT one, other, passes, kept_apart, weight, probability, {verdict.value}::TINYINT AS verdict,
-                       {CONTENT}
-                FROM {scorer.scored("(FROM t SEMI JOIN listed USING (one, other))")}""",
-            t=Anyhow(self._compared),
-            listed=Whole(pair_table(pairs)),
-        )
-        return found.sort_by([(name, "ascending") for name in (CONTENT, "one", "other")]).drop_columns(CONTENT)
+    def _scored(self, pairs: Sequence[Pair], verdict: Verdict, scorer: Scorer) -> Table:
+        listed = scorer.scored("(FROM t SEMI JOIN listed USING (one, other))")
+        query = f"SELECT {FACTS}, {verdict}::TINYINT AS verdict FROM {listed}"
+        return self._steps.step(query, t=Anyhow(self._compared), listed=Whole(pair_table(pairs)))

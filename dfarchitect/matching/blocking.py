@@ -56,6 +56,22 @@ def with_keys(records: str, keys: Sequence[Key]) -> tuple[str, list[str]]:
     return f"{records} WHERE {present}", parts
 
 
+def with_admitted(steps: Steps, pairs: Table, passes: Sequence[Pass], anyway: str, would_match: str) -> Table:
+    """With `admitted`: whether some pass finds the pair, if one over unmatched records leaves out those matched before.
+
+    `anyway` and `would_match` are conditions on a pair.
+    """
+    admitted, matched = anyway, dict[str, Whole]()
+    for n, one in enumerate(passes):
+        found = f"passes & {1 << n}::UBIGINT > 0"
+        if one.only_unmatched:
+            query = f"SELECT DISTINCT unnest([one, other]) FROM t WHERE ({admitted}) AND {would_match}"
+            matched[f"matched_{n}"] = Whole(steps.collect(query, t=Anyhow(pairs), **matched))
+            found += f" AND one NOT IN (FROM matched_{n}) AND other NOT IN (FROM matched_{n})"
+        admitted += f" OR {found}"
+    return steps.step(f"SELECT *, {admitted} AS admitted FROM t", t=Anyhow(pairs), **matched)
+
+
 class Blocker:
     def __init__(
         self, steps: Steps, records: Table, sources: Sequence[Source], keys: Sequence[Key], limits: Limits

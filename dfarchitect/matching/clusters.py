@@ -74,7 +74,7 @@ def _numbered(steps: Steps, table: Table, pairs: pa.Table) -> Table:
         f"""SELECT {ROW}, coalesce(leader, {ROW}) AS leader, coalesce(size, 1) AS size
             FROM (SELECT {ROW} FROM t) LEFT JOIN members ON member = {ROW}""",
         t=Anyhow(table),
-        members=Whole(_members(pairs)),
+        members=Whole(members_of(pairs)),
     )
     leaders = steps.step(f"SELECT {ROW}, leader FROM p WHERE leader = {ROW}", p=Anyhow(placed))
     return steps.step(
@@ -84,7 +84,7 @@ def _numbered(steps: Steps, table: Table, pairs: pa.Table) -> Table:
     )
 
 
-def _members(pairs: pa.Table) -> pa.Table:
+def members_of(pairs: pa.Table) -> pa.Table:
     """For each row in a pair: its cluster's first row and the cluster's size."""
     rows, one, other = positions_of(pairs)
     labels = components(len(rows), one, other)

@@ -8,6 +8,7 @@ from dfarchitect.engine.table import Table
 from dfarchitect.matching.blocking import Pass
 from dfarchitect.matching.clusters import components
 from dfarchitect.matching.comparison import Comparison
+from dfarchitect.matching.portions import Portions
 from dfarchitect.matching.records import CONTENT, Comparisons
 
 _ONE_ADDRESS = ("same", "typing error")
@@ -19,23 +20,27 @@ def household_pass(comparisons: Comparisons) -> Pass:
     return Pass(tuple(key for key in comparisons.keys if home and key.name == home.name))
 
 
-def household_pairs(steps: Steps, comparisons: Comparisons, compared: Table, people: pa.Table) -> pa.Table:
+def household_pairs(
+    steps: Steps, comparisons: Comparisons, compared: Table, people: pa.Table, records: int
+) -> pa.Table:
     """Pairs that connect each household. A person with records at two addresses belongs to the fuller one."""
     home = comparisons.home
     assert home is not None
     bonds = [_on_levels(comparisons, c, _ONE_FAMILY[c.kind]) for c in comparisons.all if c.kind in _ONE_FAMILY]
-    together = steps.collect(
+    pairs = steps.step(
         f"""SELECT one, other, {CONTENT} FROM t
             WHERE passes > 0 AND {_on_levels(comparisons, home, _ONE_ADDRESS)} AND ({" OR ".join(bonds)})""",
         t=Anyhow(compared),
     )
+    together = Portions(steps, records).links(pairs)
+    lowest = steps.collect(f"SELECT one, min({CONTENT}) FROM t GROUP BY one", t=Anyhow(pairs))
     ends = [table[end].to_numpy() for table in (together, people) for end in ("one", "other")]
     rows, positions = np.unique(np.concatenate(ends), return_inverse=True)
     one, other, *same_person = np.split(positions, np.cumsum([len(end) for end in ends[:-1]]))
     homes, persons = components(len(rows), one, other), components(len(rows), *same_person)
     residents = np.bincount(np.unique(np.stack([homes, persons]), axis=1)[0], minlength=len(rows))
     content = np.full(len(rows), np.iinfo(np.uint64).max)
-    np.minimum.at(content, homes[one], together[CONTENT].to_numpy())
+    np.minimum.at(content, homes[np.searchsorted(rows, lowest[0].to_numpy())], lowest[1].to_numpy())
     ranked = np.lexsort((content[homes], -residents[homes], persons))
     chosen = homes[ranked[np.unique(persons[ranked], return_index=True)[1]]][persons]
     _, firsts, groups = np.unique(chosen, return_index=True, return_inverse=True)

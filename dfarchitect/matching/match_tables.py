@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
-import pyarrow as pa
 
 from dfarchitect.columns import INTEGER, NUMBER, Column, Columns, displaced
+from dfarchitect.engine.counting import count_where
 from dfarchitect.engine.sql import literal
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
 from dfarchitect.engine.table import ROW, Table
@@ -14,10 +14,12 @@ from dfarchitect.matching.cluster_columns import CLUSTER_ID, CLUSTER_SIZE
 from dfarchitect.matching.clusters import add_clusters
 from dfarchitect.matching.comparison import Factor
 from dfarchitect.matching.linking import Verdict
-from dfarchitect.matching.pair_tables import among, cluster_labels, pairs_in, with_row_ids
+from dfarchitect.matching.pair_tables import with_clusters
 from dfarchitect.matching.probabilistic import Match
 from dfarchitect.matching.record_names import RecordNames
+from dfarchitect.matching.records import CONTENT
 from dfarchitect.matching.sources import ROWS_PER_SOURCE, Source, source_name
+from dfarchitect.matching.verdicts import FACTS, IS_JOINED
 
 _HOUSEHOLD = Column("household_id", INTEGER)
 REASONS = {
@@ -67,19 +69,18 @@ def result_tables(
     clustered: Table | None = None,
 ) -> dict[str, Table]:
     """`clustered` is the rows with their clusters, where those are known already."""
-    joined, households = match.having(Verdict.JOINED), match.households is not None
-    links = joined if match.settled is None else match.settled
-    groups = {"c": links, "h": match.households} if households else {"c": links}
+    households = match.households is not None
+    groups = {"c": match.links, "h": match.households} if households else {"c": match.links}
     added = added_columns(names.sources, households)
     clustered = clustered or add_clusters(steps, rows, groups, added)
 
-    def pairs(chosen: pa.Table, *, with_reason: bool) -> Table:
+    def pairs(chosen: Table, *, with_reason: bool) -> Table:
         return names.pairs(steps, rows, _scored(steps, match, chosen), _evidence(factors, with_reason=with_reason))
 
     makers: dict[str, Callable[[], Table]] = {
         "out": lambda: clustered,
-        "matched": lambda: pairs(joined, with_reason=False),
-        "review": lambda: pairs(undecided(match), with_reason=True),
+        "matched": lambda: pairs(steps.step(f"FROM t WHERE {IS_JOINED}", t=Anyhow(match.pairs)), with_reason=False),
+        "review": lambda: pairs(undecided(steps, match), with_reason=True),
         "unmatched": lambda: _unmatched(steps, clustered, match, names.sources),
         "links": lambda: names.after(displaced(rows.columns, list(added))).links(steps, clustered, _ids(households)),
         "weights": lambda: _weights(steps, match, factors),
@@ -92,14 +93,33 @@ def _ids(households: bool) -> Columns:
     return (CLUSTER_ID, _HOUSEHOLD) if households else (CLUSTER_ID,)
 
 
-def undecided(match: Match) -> pa.Table:
+def undecided(steps: Steps, match: Match) -> Table:
     """The reopened pairs; and the doubtful ones whose records did not end up in one cluster anyway."""
-    pairs, labels = match.having(*REASONS), cluster_labels(match.links)
-    pairs = pairs.filter(labels(pairs["one"].to_numpy()) != labels(pairs["other"].to_numpy()))
+    doubtful = with_clusters(steps, steps.step(f"FROM t WHERE {_has(*REASONS)}", t=Anyhow(match.pairs)), match.links)
+    apart = f"SELECT {FACTS}, verdict FROM t WHERE one_cluster <> other_cluster"
     if match.reopened is None:
-        return pairs
-    others = pairs.filter(~among(pairs, set(pairs_in(match.reopened))))
-    return pa.concat_tables([match.reopened.cast(pairs.schema), others])
+        return steps.step(apart, t=Anyhow(doubtful))
+    return steps.step(
+        f"FROM reopened UNION ALL (FROM ({apart}) ANTI JOIN reopened USING (one, other))",
+        t=ByKey(doubtful, ["one"]),
+        reopened=ByKey(match.reopened, ["one"]),
+    )
+
+
+def in_order(steps: Steps, pairs: Table) -> Table:
+    """Judged pairs with row ids: the reopened ones first, and the strongest first."""
+    return steps.number(pairs, f"verdict <> {Verdict.REOPENED}, weight DESC, {CONTENT}, one, other")
+
+
+def matches_by_pass(steps: Steps, match: Match, *, only_new: bool = False) -> list[int]:
+    """How many matched pairs each pass found; or found before any other."""
+    bits = [1 << n for n in range(len(match.passes))]
+    found = (f"passes & {2 * bit - 1 if only_new else bit}::UBIGINT = {bit}" for bit in bits)
+    return count_where(steps, match.pairs, *(f"{IS_JOINED} AND {one}" for one in found))
+
+
+def _has(*verdicts: Verdict) -> str:
+    return f"verdict IN ({', '.join(map(str, verdicts))})"
 
 
 def _unmatched(steps: Steps, clustered: Table, match: Match, sources: Sequence[Source]) -> Table:
@@ -108,8 +128,11 @@ def _unmatched(steps: Steps, clustered: Table, match: Match, sources: Sequence[S
     if not references:
         return steps.step("FROM t WHERE cluster_size = 1", t=Anyhow(clustered))
     # A record that fits two of the reference equally well is in neither's cluster, but it did match.
-    pairs = match.having(Verdict.TIE, Verdict.VETO, Verdict.WEAK_LINK)
-    torn = pairs.filter(np.isin(pairs["other"].to_numpy() // ROWS_PER_SOURCE, references)).select(["one"])
+    torn = steps.collect(
+        f"""SELECT DISTINCT one FROM t WHERE {_has(Verdict.TIE, Verdict.VETO, Verdict.WEAK_LINK)}
+            AND other // {ROWS_PER_SOURCE} IN {references}""",
+        t=Anyhow(match.pairs),
+    )
     return steps.step(
         f"""FROM t WHERE cluster_id NOT IN (
                 SELECT cluster_id FROM t WHERE {ROW} // {ROWS_PER_SOURCE} IN {references} OR {ROW} IN (FROM torn))""",
@@ -130,14 +153,13 @@ def _evidence(factors: Sequence[Factor], *, with_reason: bool) -> dict[Column, s
     return found | {Column("shared_weight", NUMBER): "round(shared_weight, 2) + 0"}
 
 
-def _scored(steps: Steps, match: Match, pairs: pa.Table) -> Table:
+def _scored(steps: Steps, match: Match, pairs: Table) -> Table:
     """Some of the match's pairs, in their order, with each factor's level and weight."""
-    ranked = with_row_ids(pairs.select(["one", "other", "verdict"]))
-    columns = (Column("one", INTEGER), Column("other", INTEGER), Column("verdict", INTEGER))
+    chosen = f"(FROM (SELECT {ROW}, one, other, verdict FROM chosen) JOIN t USING (one, other))"
     return steps.step(
-        f"FROM {match.scorer.scored('(FROM chosen JOIN t USING (one, other))')}",
+        f"FROM {match.scorer.scored(chosen)}",
         t=ByKey(match.compared, ["one"]),
-        chosen=ByKey(steps.load(columns, [ranked]), ["one"]),
+        chosen=ByKey(in_order(steps, pairs), ["one"]),
     )
 
 
@@ -155,9 +177,6 @@ def _weights(steps: Steps, match: Match, factors: Sequence[Factor]) -> Table:
 
 
 def _passes(steps: Steps, match: Match) -> Table:
-    found_by, rows = match.having(Verdict.JOINED)["passes"].to_numpy(), []
-    for index, count in enumerate(match.passes):
-        own = found_by & np.uint64(1 << index) > 0
-        new = own & (found_by & np.uint64((1 << index) - 1) == 0)
-        rows.append((index + 1, count.label, count.pairs, count.largest, count.split, int(own.sum()), int(new.sum())))
+    each = zip(match.passes, matches_by_pass(steps, match), matches_by_pass(steps, match, only_new=True), strict=True)
+    rows = [(n, one.label, one.pairs, one.largest, one.split, *matches) for n, (one, *matches) in enumerate(each, 1)]
     return steps.table_of(PASS_COLUMNS, rows)

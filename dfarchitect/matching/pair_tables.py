@@ -1,4 +1,4 @@
-"""Pairs of row ids as Arrow tables, in the columns `one` and `other`."""
+"""Tables of pairs of row ids, in the columns `one` and `other`."""
 
 from collections.abc import Callable, Iterable
 
@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from dfarchitect.engine.table import ROW
+from dfarchitect.engine.steps import Anyhow, Steps, Whole
+from dfarchitect.engine.table import ROW, Table
 from dfarchitect.matching.clusters import components, positions_of
 from dfarchitect.memory.decided import Pair
 
@@ -35,13 +36,28 @@ def cluster_labels(links: pa.Table) -> Callable[[Rows], Rows]:
     return of
 
 
-def among(table: pa.Table, pairs: set[Pair]) -> NDArray[np.bool_]:
-    wanted = pair_table(pairs)
-    found = np.isin(table["one"].to_numpy(), wanted["one"].to_numpy())
-    found &= np.isin(table["other"].to_numpy(), wanted["other"].to_numpy())
-    found[found] = [pair in pairs for pair in pairs_in(table.filter(found))]
-    return found
+def paired_rows(steps: Steps, pairs: Table) -> Rows:
+    """The different row ids of the pairs, rising."""
+    found = steps.collect("SELECT DISTINCT unnest([one, other]) FROM t", t=Anyhow(pairs))
+    return np.unique(found[0].to_numpy())
 
 
-def with_row_ids(table: pa.Table) -> pa.Table:
-    return table.add_column(0, ROW, pa.array(np.arange(len(table))))
+def with_clusters(steps: Steps, pairs: Table, links: pa.Table) -> Table:
+    """With `one_cluster` and `other_cluster`, which are equal where the links connect the two."""
+    rows = paired_rows(steps, pairs)
+    return steps.step(
+        """SELECT t.*, a.label AS one_cluster, b.label AS other_cluster
+           FROM t JOIN labels AS a ON a.id = one JOIN labels AS b ON b.id = other""",
+        t=Anyhow(pairs),
+        labels=Whole(pa.table({"id": rows, "label": cluster_labels(links)(rows)})),
+    )
+
+
+def all_of(steps: Steps, *tables: Table) -> Table:
+    """The rows of all the tables, whose columns go by name."""
+    inputs = {f"t{n}": Anyhow(table) for n, table in enumerate(tables)}
+    return steps.step(" UNION ALL BY NAME ".join(f"FROM {name}" for name in inputs), **inputs)
+
+
+def with_row_ids(table: pa.Table, first: int = 0) -> pa.Table:
+    return table.add_column(0, ROW, pa.array(np.arange(first, first + len(table))))

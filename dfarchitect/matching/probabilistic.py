@@ -8,28 +8,30 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from dfarchitect.engine.steps import Anyhow, Steps
+from dfarchitect.engine.counting import count_where
+from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.matching.answers import Answers
-from dfarchitect.matching.blocking import IDENTICAL, Blocker, Limits, Pass, PassCount
+from dfarchitect.matching.blocking import IDENTICAL, Blocker, Limits, Pass, PassCount, with_admitted
 from dfarchitect.matching.calibration import FEWEST_ANSWERS, Lesson, Rule, learn
 from dfarchitect.matching.households import household_pairs, household_pass
-from dfarchitect.matching.linking import Edges, Marks, Verdict, link
+from dfarchitect.matching.linking import Marks
 from dfarchitect.matching.marks import marks_of
 from dfarchitect.matching.model import Model, Overrides, Scorer
 from dfarchitect.matching.pair_levels import Comparer, comparer_of, has_difference
+from dfarchitect.matching.pair_tables import pair_table
 from dfarchitect.matching.pass_planning import plan_passes
-from dfarchitect.matching.records import CONTENT, Comparisons
+from dfarchitect.matching.portions import Portions
+from dfarchitect.matching.records import Comparisons
 from dfarchitect.matching.sampling import random_pairs
 from dfarchitect.matching.sources import Source, possible_pairs
 from dfarchitect.matching.training import train
+from dfarchitect.matching.verdicts import IS_JOINED, Cutoffs, best_cutoff, by_cutoffs, likely_pairs, linked
 from dfarchitect.memory.decided import Decided
 
 LEAST_PROBABILITY = 0.01
 """Less likely pairs count as impossible, unless a cut-off is lower."""
 _REVIEW_CUTOFF = 0.2
-_WORTH_OF_RECALL = 0.5
-"""The beta of the F-measure that the automatic cut-off makes highest: a wrong merge costs more than a miss."""
 _UNRELIABLE_NAMES = 0.08
 _UNRELIABLE_DATES = 0.03
 
@@ -74,30 +76,25 @@ class Match:
     scorer: Scorer
     match_cutoff: float
     review_cutoff: float
-    pairs: pa.Table
-    """The likely ones, by falling weight: `one`, `other`, `passes`, `probability`, `kept_apart`, `verdict`."""
-    households: pa.Table | None
-    """Pairs that connect each household, if those were asked for."""
-    kept_apart: str = "kept_apart"
+    pairs: Table
+    """The likely ones, with their `FACTS` and `verdict`."""
+    links: pa.Table
+    """Pairs that connect each cluster."""
+    kept_apart: str
     """SQL for whether a rule keeps a compared pair apart."""
-    settled: pa.Table | None = None
-    """Where decisions have a say: pairs that connect each cluster."""
-    reopened: pa.Table | None = None
+    households: pa.Table | None = None
+    """Pairs that connect each household, if those were asked for."""
+    reopened: Table | None = None
     """Like `pairs`, those whose decisions no longer hold."""
     lesson: Lesson | None = None
     comparer: Comparer | None = None
     blocking: Sequence[Pass] = ()
     different: int = 0
 
-    @property
-    def links(self) -> pa.Table:
-        """Pairs that connect each cluster."""
-        return self.having(Verdict.JOINED) if self.settled is None else self.settled
-
-    def summary(self) -> dict[str, int | str]:
+    def summary(self, steps: Steps) -> dict[str, int | str]:
         return {
             "passes": "; ".join(f"{count.label}: {count.pairs:,} pairs" for count in self.passes),
-            "matched_pairs": len(self.having(Verdict.JOINED)),
+            "matched_pairs": count_where(steps, self.pairs, IS_JOINED)[0],
             "match_cutoff": f"{self.match_cutoff:g}",
             "review_cutoff": f"{self.review_cutoff:g}",
             "prior_weight": f"{self.scorer.prior_weight:.2f}",
@@ -110,9 +107,6 @@ class Match:
             for n, count in enumerate(self.passes, 1)
             if count.split
         ] + (self.lesson.notes() if self.lesson else [])
-
-    def having(self, *verdicts: Verdict) -> pa.Table:
-        return self.pairs.filter(np.isin(self.pairs["verdict"].to_numpy(), verdicts))
 
 
 def match(
@@ -149,9 +143,9 @@ def judge(
     candidates: Candidates,
     options: MatchOptions,
     marks: Callable[[NDArray[np.int64]], Mapping[int, Marks]],
-    with_earlier: Callable[[pa.Table], pa.Table] = lambda likely: likely,
+    with_earlier: Callable[[Table], Table] = lambda likely: likely,
 ) -> Match:
-    """Trains, scores and links. `with_earlier` puts before the likely pairs those that an earlier run has settled."""
+    """Trains, scores and links. `with_earlier` adds to the likely pairs those that an earlier run has settled."""
     comparer, compared, decided = candidates.comparer, candidates.compared, options.decided
     model = options.model or train(steps, compared, comparisons, candidates.different, candidates.possible)
     lesson = Lesson(model, options.lifted)
@@ -163,7 +157,7 @@ def judge(
         lesson = learn(model, before.scorer, before.match_cutoff, comparisons.factors, labelled)
         del before
     found = weigh(lesson, answers)
-    homes = household_pairs(steps, comparisons, compared, found.links) if options.households else None
+    homes = household_pairs(steps, comparisons, compared, found.links, rows.rows) if options.households else None
     found = replace(found, blocking=candidates.passes, different=candidates.different)
     return replace(found, households=homes, comparer=comparer if options.for_review else None)
 
@@ -174,7 +168,7 @@ def _weigh(
     candidates: Candidates,
     options: MatchOptions,
     marks: Callable[[NDArray[np.int64]], Mapping[int, Marks]],
-    with_earlier: Callable[[pa.Table], pa.Table],
+    with_earlier: Callable[[Table], Table],
     trained: Model,
     lesson: Lesson,
     answers: Answers | None,
@@ -185,75 +179,23 @@ def _weigh(
     kept_apart = lesson.still_apart(kept_apart, comparisons.factors)
     scorer = Scorer(lesson.model, comparisons.factors, options.overrides, candidates.different, candidates.possible)
     least = min(filter(None, [LEAST_PROBABILITY, options.match_cutoff, options.review_cutoff]))
-    likely = _likely_pairs(steps, compared, scorer, least, kept_apart, has_difference(comparisons.factors))
-    differs = likely["differs"].to_numpy()
-    likely = with_earlier(likely.drop_columns("differs"))
-    one, other, weight, probability, apart, found_by = (
-        likely[name].to_numpy() for name in ("one", "other", "weight", "probability", "kept_apart", "passes")
-    )
-    cutoff = options.match_cutoff or max(_best_cutoff(probability[~apart]), options.review_cutoff or 0)
-    admitted = _admitted(candidates.passes, found_by, one, other, (probability >= cutoff) & ~apart)
-    # Copies follow the record that stands for them.
-    is_copy = found_by == IDENTICAL
-    opposes = np.pad(differs, (len(likely) - len(differs), 0)) & _opposition_holds(comparisons, trained)
-    if answers:
-        rejected = answers.rejected(likely, is_copy)
-        admitted, opposes = admitted & ~rejected, opposes | rejected
-    is_match = (probability >= cutoff) & ~apart & admitted
-    verdicts = link(Edges(one, other, weight, probability * (admitted & ~apart), is_match & ~is_copy, opposes), marks)
-    verdicts[is_match & is_copy] = Verdict.JOINED
-    review_cutoff = options.review_cutoff or min(_REVIEW_CUTOFF, cutoff)
-    verdicts[(probability >= review_cutoff) & admitted & ~is_match] = Verdict.DOUBTFUL
-    verdicts[(probability >= cutoff) & admitted & apart] = Verdict.KEPT_APART
-    judged = likely.append_column("verdict", pa.array(verdicts))
-    found = Match(compared, candidates.counts, lesson.model, scorer, cutoff, review_cutoff, judged, None, kept_apart)
+    likely = with_earlier(likely_pairs(steps, compared, scorer, least, kept_apart, has_difference(comparisons.factors)))
+    cutoff = options.match_cutoff or max(best_cutoff(steps, likely), options.review_cutoff or 0)
+    cutoffs = Cutoffs(cutoff, options.review_cutoff or min(_REVIEW_CUTOFF, cutoff))
+    rejected = answers.rejected(likely) if answers else pair_table(())
+    is_identical, would_match = f"passes & {IDENTICAL}::UBIGINT > 0", f"probability >= {cutoff!r} AND NOT kept_apart"
+    pairs = with_admitted(steps, likely, candidates.passes, is_identical, would_match)
+    del likely
+    pairs = by_cutoffs(steps, pairs, cutoffs, rejected, opposition_holds=_opposition_holds(comparisons, trained))
+    portions = Portions(steps, candidates.comparer.records.rows)
+    pairs = linked(steps, portions, pairs, marks)
+    links = portions.links(pairs, IS_JOINED)
+    found = Match(compared, candidates.counts, lesson.model, scorer, *cutoffs, pairs, links, kept_apart)
     if not answers:
         return found
-    judged, links = answers.settle(judged, is_copy, marks)
-    found = replace(found, compared=answers.beside(compared), pairs=answers.with_accepted(judged, scorer))
-    return replace(found, settled=links, reopened=answers.reopened(scorer), lesson=lesson)
-
-
-def _likely_pairs(
-    steps: Steps, compared: Table, scorer: Scorer, least: float, kept_apart: str, differs: str
-) -> pa.Table:
-    apart = f"{kept_apart} AS kept_apart"
-    scored = scorer.scored(f"(SELECT * REPLACE ({apart}) FROM t WHERE passes > 0 AND NOT vetoed)", least)
-    # A pair with nothing in its favour is no match, however full of duplicates the file is.
-    found = steps.collect(
-        f"""SELECT one, other, passes, kept_apart, weight, probability, kept_apart AND {differs} AS differs, {CONTENT}
-            FROM {scored} WHERE (probability >= {least} OR differs) AND evidence > 0""",
-        t=Anyhow(compared),
-    ).combine_chunks()
-    order = [("weight", "descending"), *((name, "ascending") for name in (CONTENT, "one", "other"))]
-    return found.sort_by(order).drop_columns(CONTENT)
-
-
-def _best_cutoff(probabilities: NDArray[np.float64]) -> float:
-    """The probability from which, by the model's own estimate, matching a pair raises the F-measure."""
-    right, beta_squared = np.cumsum(probabilities), _WORTH_OF_RECALL**2
-    if not len(right):
-        return 0.5
-    best = ((1 + beta_squared) * right / (beta_squared * right[-1] + np.arange(1, len(right) + 1))).max()
-    return round(max(0.5, float(best) / (1 + beta_squared)), 2)
-
-
-def _admitted(
-    passes: Sequence[Pass],
-    found_by: NDArray[np.uint64],
-    one: NDArray[np.int64],
-    other: NDArray[np.int64],
-    would_match: NDArray[np.bool_],
-) -> NDArray[np.bool_]:
-    """The pairs that some pass finds, where a pass over unmatched records leaves out those matched before."""
-    admitted: NDArray[np.bool_] = found_by & np.uint64(IDENTICAL) > 0
-    for index, blocking in enumerate(passes):
-        found = found_by & np.uint64(1 << index) > 0
-        if blocking.only_unmatched:
-            matched = np.concatenate([ends[admitted & would_match] for ends in (one, other)])
-            found &= ~np.isin(one, matched) & ~np.isin(other, matched)
-        admitted |= found
-    return admitted
+    pairs, links = answers.settle(pairs, links, marks)
+    found = replace(found, compared=answers.beside(compared), pairs=answers.with_accepted(pairs, scorer), links=links)
+    return replace(found, reopened=answers.reopened(scorer), lesson=lesson)
 
 
 def _is_reliable(comparisons: Comparisons, model: Model) -> bool:

@@ -14,6 +14,7 @@ from dfarchitect.matching.blocking import Limits, Pass, with_keys
 from dfarchitect.matching.comparison import COLLEAGUES, HOUSEHOLD, Comparison, Key
 from dfarchitect.matching.comparisons.words import word_weight
 from dfarchitect.matching.model import Model, Scorer
+from dfarchitect.matching.pair_tables import all_of
 from dfarchitect.matching.probabilistic import MatchOptions, match
 from dfarchitect.matching.records import CONTENT, Comparisons
 from dfarchitect.matching.sources import Source
@@ -81,7 +82,7 @@ class Reference:
         touched = steps.step(
             f"FROM t WHERE {ROW} IN (SELECT one FROM pairs)", t=Anyhow(self._comparer.records), pairs=Whole(pairs)
         )
-        records = steps.step("FROM a UNION ALL BY NAME FROM b", a=Anyhow(touched), b=Anyhow(new))
+        records = all_of(steps, touched, new)
         compared = replace(self._comparer, records=records).compare(pairs)
         allowed = f"(SELECT * REPLACE ({self._kept_apart} AS kept_apart) FROM t WHERE NOT vetoed)"
         return steps.step(

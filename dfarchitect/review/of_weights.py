@@ -7,13 +7,14 @@ import pyarrow as pa
 
 from dfarchitect.engine.sql import literal
 from dfarchitect.engine.steps import Anyhow, Steps
-from dfarchitect.engine.table import Table
+from dfarchitect.engine.table import ROW, Table
 from dfarchitect.matching.clusters import positions_of
 from dfarchitect.matching.comparison import Factor
 from dfarchitect.matching.linking import Verdict
-from dfarchitect.matching.match_tables import REASONS, undecided
+from dfarchitect.matching.match_tables import REASONS, in_order, matches_by_pass, undecided
 from dfarchitect.matching.pair_tables import cluster_labels
 from dfarchitect.matching.probabilistic import Match
+from dfarchitect.matching.verdicts import IS_JOINED
 from dfarchitect.memory.decided import Decided
 from dfarchitect.memory.identities import Naming
 from dfarchitect.review.explaining import reason
@@ -27,15 +28,13 @@ _BITS_SHOWN = 40
 def outcome(
     steps: Steps, rows: Table, naming: Naming, decided: Decided, match: Match, factors: Sequence[Factor]
 ) -> Outcome:
-    joined = match.having(Verdict.JOINED)
-    found_by = joined["passes"].to_numpy()
-    finders = tuple(
-        Finder(count.label, count.pairs, int(np.count_nonzero(found_by & np.uint64(1 << n))))
-        for n, count in enumerate(match.passes)
-    )
+    each = zip(match.passes, matches_by_pass(steps, match), strict=True)
+    finders = tuple(Finder(count.label, count.pairs, matches) for count, matches in each)
+    query = f"SELECT one, min(weight) AS weight FROM t WHERE {IS_JOINED} GROUP BY one"
+    strengths = steps.collect(query, t=Anyhow(match.pairs))
     cutoffs = Cutoffs(match.match_cutoff, match.review_cutoff, match.scorer.prior_weight)
     charts = Charts("weight", finders, _histogram(steps, match), cutoffs)
-    return Outcome(rows, naming, decided, charts, _queue(match), _why(match, factors), joined)
+    return Outcome(rows, naming, decided, charts, _queue(steps, match), _why(match, factors), strengths)
 
 
 def _histogram(steps: Steps, match: Match) -> tuple[Bar, ...]:
@@ -51,19 +50,21 @@ def _histogram(steps: Steps, match: Match) -> tuple[Bar, ...]:
     return tuple(Bar(low, low + 1, int(count)) for low, count in enumerate(counts, first))
 
 
-def _queue(match: Match) -> pa.Table:
+def _queue(steps: Steps, match: Match) -> pa.Table:
     """Reopened pairs first, then those whose answers settle most: by the probabilities between their two clusters.
 
     One pair is enough to ask of two clusters, and the others come last. It is that of their most typical members, since
     the strongest pair between two clusters often has a record that is in the wrong one.
     """
-    pairs, cluster = undecided(match), cluster_labels(match.links)
+    pairs = steps.collect("FROM t", t=Anyhow(in_order(steps, undecided(steps, match)))).sort_by(ROW)
+    likely = steps.collect("SELECT one, other, probability FROM t", t=Anyhow(match.pairs))
+    cluster = cluster_labels(match.links)
     asked, ends = len(pairs), ["one", "other"]
-    rows, one, other = positions_of(pa.concat_tables([pairs.select(ends), match.pairs.select(ends)]))
+    rows, one, other = positions_of(pa.concat_tables([pairs.select(ends), likely.select(ends)]))
     labels = np.unique(cluster(rows), return_inverse=True)[1]
     low, high = np.sort([labels[one], labels[other]], axis=0)
     between = np.unique(low * len(rows) + high, return_inverse=True)[1]
-    probability = np.concatenate([np.zeros(asked), match.pairs["probability"].to_numpy()])
+    probability = np.concatenate([np.zeros(asked), likely["probability"].to_numpy()])
     inside = sum(np.bincount(end, probability * (low == high), len(rows)) for end in (one, other))
     typical = (1 + inside) / np.bincount(labels)[labels]
     # Rounded, as the last digits of a sum depend on the order of the rows.

@@ -135,8 +135,8 @@ class ProbabilisticMatch(BatchNode[ProbabilisticMatchSettings]):
             if self.keeps_ids:
                 setup = self.setup(context, rows, s.fields, options)
                 tables = self.with_ids_and_records_kept(context, tables, rows, setup, found)
-        context.report.details |= found.summary()
-        context.report.waiting["clerical_pairs"] = len(undecided(found))
+        context.report.details |= found.summary(context.steps)
+        context.report.waiting["clerical_pairs"] = undecided(context.steps, found).rows
         context.report.notes += found.notes()
         context.note_renames(rows.columns, self._added())
         if s.save_model:

@@ -20,7 +20,7 @@ from dfarchitect.matching.batches.kept_records import NEW, KeptRecords, Position
 from dfarchitect.matching.blocking import Blocker, Pass, PassCount
 from dfarchitect.matching.marks import marks_of
 from dfarchitect.matching.pair_levels import comparer_of
-from dfarchitect.matching.pair_tables import Rows, pair_table
+from dfarchitect.matching.pair_tables import Rows, all_of, pair_table, paired_rows
 from dfarchitect.matching.probabilistic import Candidates, Match, judge, match
 from dfarchitect.matching.sources import ROWS_PER_SOURCE, Source, possible_pairs
 from dfarchitect.memory.decided import Decided, resolve
@@ -90,7 +90,7 @@ class Batch:
 
     def rows_with(self, positions: Positions) -> Table:
         """The batch's rows and some of the kept ones."""
-        return self._stacked(self._rows, self._kept_rows(positions))
+        return all_of(self._steps, self._rows, self._kept_rows(positions))
 
     def match(self, new: Table, decisions: Sequence[Decision], progress: Callable[[float], None]) -> Matched:
         """`new` has the batch's records, each prepared alone."""
@@ -119,13 +119,18 @@ class Batch:
         touched = np.flatnonzero(is_touched & self.staying)
         progress(0.3)
         touched_rows = self._kept_rows(touched)
-        records = self._stacked(new, comparisons.prepare_each(steps, touched_rows))
+        records = all_of(steps, new, comparisons.prepare_each(steps, touched_rows))
         records = index.with_refined(steps, records, pooled) if pooled else records
         progress(0.6)
 
         def frequent(value: str) -> tuple[Table, float]:
             everyone = np.concatenate([index.values(kept.index, value)[self.staying], index.values(new_index, value)])
             return index.frequent_values(steps, records, value, everyone)
+
+        def with_earlier(likely: Table) -> Table:
+            copies = steps.collect("SELECT one, other FROM t", t=Anyhow(blocker.copies))
+            sure = earlier.sure_pairs(copies, np.concatenate([named, paired_rows(steps, likely)]))
+            return all_of(steps, likely, steps.step("FROM t", t=Whole(sure)))
 
         blocker = Blocker(steps, records, self._sources, comparisons.keys, options.limits)
         pairs, counts = self._pairs(blocker, passes, open_rows)
@@ -136,7 +141,7 @@ class Batch:
         found = judge(
             steps,
             comparisons,
-            self._stacked(self._rows, touched_rows) if decided.binds else self._rows,
+            all_of(steps, self._rows, touched_rows) if decided.binds else self._rows,
             Candidates(comparer, comparer.compare(pairs), passes, counts, *sizes),
             replace(
                 options,
@@ -146,11 +151,10 @@ class Batch:
                 decided=decided,
             ),
             partial(earlier.marks, own_marks),
-            partial(earlier.joined, steps.collect("SELECT one, other FROM t", t=Anyhow(blocker.copies)), named),
+            with_earlier,
         )
-        is_own = np.isin(found.pairs["one"].to_numpy(), open_rows) | np.isin(found.pairs["other"].to_numpy(), open_rows)
-        is_own &= np.isfinite(found.pairs["weight"].to_numpy())
-        found = replace(found, settled=found.links, pairs=found.pairs.filter(is_own))
+        own = "FROM t WHERE isfinite(weight) AND (one IN (FROM o) OR other IN (FROM o))"
+        found = replace(found, pairs=steps.step(own, t=Anyhow(found.pairs), o=Whole(pa.table({"id": open_rows}))))
         basis = self._setup.basis(learned, self._before.sources if self._before else {})
         return Matched(found, decided, basis, new_index, reopened, touched, earlier)
 
@@ -203,9 +207,6 @@ class Batch:
 
     def _kept_rows(self, positions: Positions) -> Table:
         return self._steps.step("FROM t", t=Whole(self.kept.rows(positions)))
-
-    def _stacked(self, one: Table, other: Table) -> Table:
-        return self._steps.step("FROM a UNION ALL BY NAME FROM b", a=Anyhow(one), b=Anyhow(other))
 
 
 def _contradicted(earlier: EarlierClusters, decided: Decided) -> Rows:

@@ -11,6 +11,7 @@ from dfarchitect.matching.batches.kept_records import NEW, Positions, position_o
 from dfarchitect.matching.blocking import IDENTICAL
 from dfarchitect.matching.linking import Marks
 from dfarchitect.matching.pair_tables import Rows
+from dfarchitect.matching.records import CONTENT
 from dfarchitect.matching.sources import ROWS_PER_SOURCE, Source
 
 _EARLIER = IDENTICAL | IDENTICAL << 1
@@ -28,7 +29,7 @@ class EarlierClusters:
         """For each kept record: its cluster's id, or 0 if it is matched anew; its row id; its values in the vetoes."""
         self._ids, self._row_ids, self._vetoes, self._sources = ids, row_ids, vetoes, sources
         self.members: Positions = np.zeros(0, np.int64)
-        """Of the clusters that take part, once `joined` has run."""
+        """Of the clusters that take part, once `sure_pairs` has run."""
 
     def ids_of(self, rows: Rows) -> NDArray[np.int64]:
         ids, is_kept = np.zeros(len(rows), np.int64), position_of(rows) < NEW
@@ -41,9 +42,9 @@ class EarlierClusters:
         wanted[self.ids_of(rows)], wanted[0] = True, False
         return np.flatnonzero(wanted[self._ids])
 
-    def joined(self, copies: pa.Table, decided: Rows, likely: pa.Table) -> pa.Table:
-        """The likely pairs, after pairs that are sure to connect each earlier cluster that they reach."""
-        self.members = self.mates(np.concatenate([decided, likely["one"].to_numpy(), likely["other"].to_numpy()]))
+    def sure_pairs(self, copies: pa.Table, reached: Rows) -> pa.Table:
+        """Likely pairs that are sure to connect the earlier cluster of each row that is reached."""
+        self.members = self.mates(reached)
         rows = self._row_ids[self.members]
         # Copies stay copies, or they would make a cluster look too large to join.
         standing, copy = copies["one"].to_numpy(), copies["other"].to_numpy()
@@ -59,8 +60,10 @@ class EarlierClusters:
             "kept_apart": np.zeros(count, bool),
             "weight": np.full(count, np.inf),
             "probability": np.ones(count),
+            CONTENT: np.arange(count, dtype=np.uint64),
+            "differs": np.zeros(count, bool),
         }
-        return pa.concat_tables([pa.table(sure).select(likely.column_names).cast(likely.schema), likely])
+        return pa.table(sure)
 
     def marks(self, own: Callable[[Rows], Mapping[int, Marks]], rows: Rows) -> dict[int, Marks]:
         """An earlier record has those of its whole cluster. `own` gives the other rows'."""

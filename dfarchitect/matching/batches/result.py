@@ -44,7 +44,7 @@ class BatchResult:
         groups = {CLUSTER: people}
         if found.households is not None:
             homes = np.concatenate([np.zeros(len(seen.rows), np.int64), kept.ids(HOUSEHOLD)[positions]])
-            groups[HOUSEHOLD] = cluster_labels(pa.concat_tables([found.households, _ends(found)]))(rows)
+            groups[HOUSEHOLD] = cluster_labels(pa.concat_tables([found.households, found.links]))(rows)
             own = lowest_in_group(people, homes)
             joins[HOUSEHOLD] = np.where(own > 0, own, lowest_in_group(groups[HOUSEHOLD], homes))
         moving = position_of(rows[entering & ~is_new])
@@ -123,10 +123,6 @@ class BatchResult:
     @cached_property
     def _shown(self) -> Ids:
         return np.union1d(self._matched.earlier.members, self._matched.reopened)
-
-
-def _ends(found: Match) -> pa.Table:
-    return found.links.select(["one", "other"])
 
 
 def _numbered(groups: Ids, joins: Ids) -> Ids:
