@@ -10,16 +10,19 @@ from dfarchitect.engine.table import Table
 from dfarchitect.matching.clusters import members_of
 from dfarchitect.matching.pair_tables import pair_table, with_clusters
 
-LEAST_PORTION = 250_000
+_LEAST_PAIRS = 250_000
 Order = Sequence[tuple[str, str]]
 """As Arrow's `sort_by` takes it."""
 
 
-class Portions:
-    """A portion has as many pairs as there are records, so an ordinary file's come all at once, with no extra step."""
+def portion_size(records: int) -> int:
+    """A pair for each record, so that an ordinary file's pairs come all at once, with no extra step."""
+    return max(_LEAST_PAIRS, records)
 
+
+class Portions:
     def __init__(self, steps: Steps, records: int) -> None:
-        self._steps, self._size = steps, max(LEAST_PORTION, records)
+        self._steps, self._size = steps, portion_size(records)
 
     def links(self, pairs: Table, condition: str = "true") -> pa.Table:
         """Enough pairs, in no order, to connect all that the pairs which meet the condition connect."""

@@ -12,6 +12,7 @@ from dfarchitect.engine.table import ROW, Table
 from dfarchitect.matching.linking import Verdict
 from dfarchitect.matching.match_tables import REASONS
 from dfarchitect.matching.policy.criteria import Policy
+from dfarchitect.matching.policy.grouping import BEST_FIRST
 from dfarchitect.matching.policy.matching import Found
 from dfarchitect.memory.decided import Decided
 from dfarchitect.memory.identities import Naming
@@ -21,14 +22,21 @@ from dfarchitect.review.summary import Bar, Charts, Finder
 
 
 def policy_outcome(
-    rows: Table, naming: Naming, decided: Decided, policy: Policy, found: Found, matches: Sequence[int], overlap: bool
+    steps: Steps,
+    rows: Table,
+    naming: Naming,
+    decided: Decided,
+    policy: Policy,
+    found: Found,
+    matches: Sequence[int],
+    overlap: bool,
 ) -> Outcome:
     assert found.records is not None
     finders = (Finder(r.name, c.pairs, n) for r, c, n in zip(policy.rules, found.coverage, matches, strict=True))
-    is_scored = found.pairs["score"].is_valid().to_numpy()
-    pairs = found.pairs.filter(is_scored)
+    scored = "SELECT one, other, rule, score, row_pairs FROM t WHERE score IS NOT NULL"
+    pairs = steps.collect(scored, t=Anyhow(found.pairs)).sort_by(BEST_FIRST)
     one, other, scores = (pairs[name].to_numpy() for name in ("one", "other", "score"))
-    ids, sizes = found.ranked["id"].to_numpy(), found.row_pairs()[is_scored]
+    ids, sizes = found.ranked["id"].to_numpy(), pairs["row_pairs"].to_numpy()
     least = min(99, int(min(rule.minimum for rule in policy.rules)))
     counts = np.bincount(np.clip(scores.astype(int), least, 99) - least, sizes, 100 - least)
     bars = tuple(Bar(low, low + 1, int(count)) for low, count in enumerate(counts, least))

@@ -110,7 +110,7 @@ class MatchingPolicy(MatchNode[MatchingPolicySettings]):
             from dfarchitect.review.of_rules import policy_outcome
 
             self.on_outcome(
-                policy_outcome(rows, naming, decided, policy, found, results.matches_by_rule, self._overlap)
+                policy_outcome(steps, rows, naming, decided, policy, found, results.matches_by_rule, self._overlap)
             )
         context.report.details["matched_pairs"] = sum(results.matches_by_rule)
         for rule, covered in zip(policy.rules, found.coverage, strict=True):

@@ -1,21 +1,23 @@
 """A match by policy, from rows to clusters: prepare, block, score, rank and group."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
-from dfarchitect.engine.steps import Anyhow, ByKey, Steps
+from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
 from dfarchitect.engine.table import Table
-from dfarchitect.matching.blocking import IDENTICAL, Pass
+from dfarchitect.matching.blocking import IDENTICAL, Pass, with_admitted
+from dfarchitect.matching.linking import Marks
 from dfarchitect.matching.marks import marks_of
-from dfarchitect.matching.pair_tables import Rows
+from dfarchitect.matching.pair_tables import Rows, all_of, paired_rows
 from dfarchitect.matching.policy.candidates import Blocking, Candidates, Coverage
 from dfarchitect.matching.policy.criteria import Policy
-from dfarchitect.matching.policy.decisions import by_rank, merged_as_decided, overlapping_as_decided, singled_out
-from dfarchitect.matching.policy.grouping import merged, overlapping
+from dfarchitect.matching.policy.decisions import by_rank, joined_as_decided, overlapping_as_decided, singled_out
+from dfarchitect.matching.policy.grouping import BEST_FIRST, Ranks, joined_pairs, overlapping, pivots_of
 from dfarchitect.matching.policy.scoring import matches
+from dfarchitect.matching.portions import Portions
 from dfarchitect.matching.sources import Source
 from dfarchitect.memory.decided import Decided
 
@@ -27,22 +29,16 @@ class Found:
     coverage: Sequence[Coverage]
     ranked: pa.Table
     """`id`, `rank` and `kind` of each row that matches any."""
-    pairs: pa.Table
+    pairs: Table
     """The kinds `one` and `other`, with their best `rule`, its `score` and each `field_n`. They may be one kind.
 
-    A pair that only a reviewer matched has no score, and the rule after the last.
+    `row_pairs` says how many pairs of rows that stands for. A pair that only a reviewer matched has no score, and the
+    rule after the last.
     """
     members: pa.Table
     """A `kind`, and the `pivot` of a cluster that it is in."""
     records: Table | None = None
     """The prepared ones, for a review."""
-
-    def row_pairs(self) -> Rows:
-        """How many pairs of rows each of `pairs` stands for."""
-        one, other = self.pairs["one"].to_numpy(), self.pairs["other"].to_numpy()
-        copies = np.bincount(self.ranked["kind"].to_numpy())
-        counts: Rows = np.where(one == other, copies[one] * (copies[one] - 1) // 2, copies[one] * copies[other])
-        return counts
 
 
 def match(
@@ -68,16 +64,21 @@ def match(
     for index, rule in enumerate(policy.rules):
         progress(0.2 + 0.6 * index / len(policy.rules))
         pairs, covered = candidates.of(rule)
-        pairs = steps.step("FROM a UNION ALL FROM b", a=Anyhow(pairs), b=Anyhow(selves))
+        pairs = all_of(steps, pairs, selves)
         coverage.append(covered)
         parts.append(matches(steps, policy, index, records, pairs))
     progress(0.8)
-    found = _admitted(pa.concat_tables(parts), coverage, blocking.passes)
-    one, other = found["one"].to_numpy(), found["other"].to_numpy()
-    copies = steps.collect("SELECT one, other FROM t", t=Anyhow(candidates.copies))
-    copies = copies.filter(np.isin(copies["one"].to_numpy(), one[one == other]))
+    found = _admitted(steps, all_of(steps, *parts), coverage, blocking.passes)
+    del parts
+    copies = steps.collect(
+        "SELECT one, other FROM t SEMI JOIN (SELECT one FROM found WHERE one = other) USING (one)",
+        t=ByKey(candidates.copies, ["one"]),
+        found=ByKey(found, ["one"]),
+    )
     reviewed = np.array(decided.rows(), dtype=np.int64)
-    order = preferred_first(np.unique(np.concatenate([one, other, copies["other"].to_numpy(), reviewed])))
+    order = preferred_first(
+        np.unique(np.concatenate([paired_rows(steps, found), copies["other"].to_numpy(), reviewed]))
+    )
     by_id = np.argsort(order)
 
     def rank(ids: Rows) -> Rows:
@@ -86,42 +87,64 @@ def match(
     kinds, standing, copied = (np.arange(len(order)), rank(copies["one"].to_numpy()), rank(copies["other"].to_numpy()))
     np.minimum.at(kinds, standing, copied)
     kinds[copied] = kinds[standing]
-    best = _best_rules(found, kinds[rank(one)], kinds[rank(other)])
+    best = _best_rules(steps, found, pa.table({"id": order, "kind": kinds}))
+    del found
     decided, alike = by_rank(decided, rank), kinds
     if decided.binds:
-        kinds, best = singled_out(kinds, best, decided, len(policy.rules))
+        kinds, best = singled_out(steps, kinds, best, decided, len(policy.rules))
     marked = marks_of(steps, policy, records, sources, order[np.unique(kinds)])
     marks = dict(zip(rank(np.array(list(marked), dtype=np.int64)).tolist(), marked.values(), strict=True))
-    between = best.filter(best["one"].to_numpy() != best["other"].to_numpy())
-    if decided.binds and overlap:
-        member, pivot = overlapping_as_decided(len(order), between, marks, decided)
-    elif decided.binds:
-        member, pivot = np.arange(len(order)), merged_as_decided(alike, between, marks, decided)
-    else:
-        edges = (len(order), between["one"].to_numpy(), between["other"].to_numpy(), between["score"].to_numpy(), marks)
-        member, pivot = overlapping(*edges) if overlap else (np.arange(len(order)), merged(*edges))
+    member, pivot = _members(steps, best, alike, marks, decided, overlap)
     members = pa.table({"kind": member, "pivot": pivot}).filter(kinds[member] == member)
     ranked = pa.table({"id": order, "rank": np.arange(len(order)), "kind": kinds})
-    return Found(coverage, ranked, best, members, records if for_review else None)
+    return Found(coverage, ranked, _with_row_pairs(steps, best, kinds), members, records if for_review else None)
 
 
-def _admitted(found: pa.Table, coverage: Sequence[Coverage], passes: Sequence[Pass]) -> pa.Table:
+def _admitted(steps: Steps, found: Table, coverage: Sequence[Coverage], passes: Sequence[Pass]) -> Table:
     """Without the pairs that only a pass over unmatched records found, if one of theirs was matched before it."""
     if not any(one.only_unmatched for one in passes):
         return found
-    ends = np.stack([found["one"].to_numpy(), found["other"].to_numpy()])
-    kept = np.array([covered.is_complete for covered in coverage])[found["rule"].to_numpy()]
-    for index, blocking in enumerate(passes):
-        is_free = ~np.isin(ends, ends[:, kept]).any(axis=0) if blocking.only_unmatched else True
-        kept |= (found["passes"].to_numpy() >> np.uint64(index) & np.uint64(1) > 0) & is_free
-    return found.filter(kept | (ends[0] == ends[1]))
+    marked = with_admitted(steps, found, passes, f"{[covered.is_complete for covered in coverage]}[rule + 1]", "true")
+    return steps.step("SELECT * EXCLUDE admitted FROM t WHERE admitted OR one = other", t=Anyhow(marked))
 
 
-def _best_rules(found: pa.Table, one: Rows, other: Rows) -> pa.Table:
-    """Each pair once, by its highest score and then its earliest rule; the best pairs first."""
-    pairs = found.drop_columns(["one", "other", "passes"])
-    pairs = pairs.append_column("one", pa.array(np.minimum(one, other)))
-    pairs = pairs.append_column("other", pa.array(np.maximum(one, other)))
-    pairs = pairs.sort_by([("score", "descending"), *((name, "ascending") for name in ("rule", "one", "other"))])
-    firsts = np.unique(pairs["one"].to_numpy() << 32 | pairs["other"].to_numpy(), return_index=True)[1]
-    return pairs.take(np.sort(firsts))
+def _best_rules(steps: Steps, found: Table, kinds: pa.Table) -> Table:
+    """Each pair of kinds once, by its highest score and then its earliest rule."""
+    pairs = steps.step(
+        """SELECT t.* EXCLUDE (one, other, passes), least(a.kind, b.kind) AS one, greatest(a.kind, b.kind) AS other
+           FROM t JOIN kinds AS a ON a.id = t.one JOIN kinds AS b ON b.id = t.other""",
+        t=Anyhow(found),
+        kinds=Whole(kinds),
+    )
+    best = "FROM t QUALIFY row_number() OVER (PARTITION BY one, other ORDER BY score DESC, rule) = 1"
+    return steps.step(best, t=ByKey(pairs, ["one"]))
+
+
+def _with_row_pairs(steps: Steps, pairs: Table, kinds: Ranks) -> Table:
+    return steps.step(
+        """SELECT t.*, CASE WHEN one = other THEN a.size * (a.size - 1) // 2 ELSE a.size * b.size END AS row_pairs
+           FROM t JOIN sizes AS a ON a.kind = one JOIN sizes AS b ON b.kind = other""",
+        t=Anyhow(pairs),
+        sizes=Whole(pa.table(np.unique(kinds, return_counts=True), ["kind", "size"])),
+    )
+
+
+def _members(
+    steps: Steps, pairs: Table, alike: Ranks, marks: Mapping[int, Marks], decided: Decided, overlap: bool
+) -> tuple[Ranks, Ranks]:
+    """Members and their pivots. `alike` has each record's kind, before any were singled out."""
+    size = len(alike)
+    portions = Portions(steps, size)
+    between = steps.step("SELECT one, other, rule, score FROM t WHERE one <> other", t=Anyhow(pairs))
+    groups = portions.groups(between, "true", BEST_FIRST)
+    if overlap:
+        return (
+            overlapping_as_decided(size, groups, marks, decided) if decided.binds else overlapping(size, groups, marks)
+        )
+    if decided.binds:
+        links = portions.thinned(joined_as_decided(alike, part, marks, decided) for part in groups)
+    else:
+        links = (
+            portions.thinned(joined_pairs(size, part, marks) for part in groups) if marks else portions.links(between)
+        )
+    return np.arange(size), pivots_of(size, links)

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import pyarrow as pa
-
 from dfarchitect.columns import name_key
 from dfarchitect.engine.steps import Anyhow, Paired, Steps
 from dfarchitect.engine.table import Table
@@ -16,7 +14,7 @@ def score_names(rules: Sequence[BoundRule]) -> list[str]:
     return list(names.values())
 
 
-def matches(steps: Steps, policy: Policy, index: int, records: Table, pairs: Table) -> pa.Table:
+def matches(steps: Steps, policy: Policy, index: int, records: Table, pairs: Table) -> Table:
     """Those of the pairs that match by one rule: `one`, `other`, `passes`, `rule`, `score`, and `field_n`."""
     rule = policy.rules[index]
     criteria = list(enumerate(rule.criteria))
@@ -38,7 +36,7 @@ def matches(steps: Steps, policy: Policy, index: int, records: Table, pairs: Tab
     fields = (
         f", {own.get(name_key(name), 'NULL')}::DOUBLE AS field_{n}" for n, name in enumerate(score_names(policy.rules))
     )
-    return steps.collect(
+    return steps.step(
         f"""SELECT one, other, passes, {index} AS rule,
                    round(100 - 100 * ({" + ".join(lost)})::DOUBLE / {rule.weight or 1!r}, 6) AS score {"".join(fields)}
             FROM p WHERE NOT {policy.vetoed()}""",

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
-import numpy as np
-
 from dfarchitect.columns import BOOLEAN, INTEGER, NUMBER, Column, Columns, extended
 from dfarchitect.engine.sql import literal, select_extended
 from dfarchitect.engine.steps import Anyhow, ByKey, Steps, Whole
@@ -66,8 +64,9 @@ class Results:
     @cached_property
     def matches_by_rule(self) -> list[int]:
         """How many pairs of rows match, each counted for its best rule."""
-        counts = np.bincount(self._found.pairs["rule"].to_numpy(), self._found.row_pairs(), len(self._rules))
-        return [int(n) for n in counts[: len(self._rules)]]
+        sums = ", ".join(f"sum(row_pairs) FILTER (rule = {n})::BIGINT AS n{n}" for n in range(len(self._rules)))
+        found = self._steps.collect(f"SELECT {sums} FROM t", t=Anyhow(self._found.pairs))
+        return [sum(filter(None, parts.to_pylist())) for parts in found.columns]
 
     @cached_property
     def _memberships(self) -> Table:
