@@ -107,7 +107,7 @@ def test_a_decision_that_cannot_be_kept_is_not_shown_as_made(studio):
     assert not reviewer.screen.undo.isEnabled()
 
 
-def test_decisions_are_listed_exported_withdrawn_and_imported(reviewed):
+def test_decisions_are_listed_exported_withdrawn_and_imported(reviewed, monkeypatch):
     reviewer, path = Reviewer(reviewed), reviewed.folder / "out.csv"
     reviewer.press("End", "A", "Ctrl+D")
     listing, who = reviewer.screen.decisions, reviewer.screen.desk.in_force[0].who
@@ -115,6 +115,11 @@ def test_decisions_are_listed_exported_withdrawn_and_imported(reviewed):
     assert first == ["Same", "Id 6: 300, Tova Machado", "Id 7: 300, T. Machado", who]
     choose_file(path)
     listing.export.click()
+    wait_until(path.exists)
+    refusals = []
+    monkeypatch.setattr("dfarchitect.designer.side_files.ask", lambda _, text: refusals.append(text))
+    listing.export_to(reviewed.folder / "customers.csv")
+    assert "an input is never overwritten" in wait_until(lambda: refusals)[0]
     reviewer.settle()
     listing.search.setText("brandt")
     reviewer.press("Del")

@@ -13,7 +13,7 @@ from dfarchitect.designer.grids.view import Grid
 from dfarchitect.designer.page_parts import Bar, stack_up
 from dfarchitect.designer.plain_text import ElidedLabel, one_line
 from dfarchitect.designer.review.page import RecordName, ReviewPage
-from dfarchitect.errors import UserError
+from dfarchitect.designer.side_files import write_if_harmless
 from dfarchitect.memory.decisions import Recorded
 from dfarchitect.memory.exchange import Imported, export_decisions, import_decisions
 from dfarchitect.memory.fingerprints import BY_CONTENT
@@ -97,10 +97,14 @@ class DecisionList(QWidget):
     def export_to(self, path: Path) -> None:
         assert self._page is not None
         desk = self._page.desk
-        try:
-            desk.said.emit(f"Exported {counted(export_decisions(desk.memory, path), 'decision')} to {path}.")
-        except UserError as error:
-            desk.failed.emit(str(error))
+        tab, memory = desk.tab, desk.memory
+
+        def write() -> None:
+            news = f"Exported {counted(export_decisions(memory, path), 'decision')} to {path}."
+            if self._page:
+                self._page.desk.said.emit(news)
+
+        write_if_harmless(tab, path, write)
 
     def import_from(self, path: Path) -> None:
         assert self._page is not None
