@@ -163,6 +163,8 @@ class Worker(QObject):
             self._on_exit()
 
     def _on_exit(self) -> None:
+        # Its last messages must start no new process, whose files would be taken for leftovers.
+        expected, self._killed = self._killed, True
         while self._deliver_next():
             pass
         self._grace.stop()
@@ -170,7 +172,7 @@ class Worker(QObject):
         self._remove_leftovers()
         if self._closed:
             return
-        expected, self._killed, news = self._killed, False, self._how_it_ended()
+        self._killed, news = False, self._how_it_ended()
         lost = [self._current] if self._current else []
         self._current = None
         if expected or self._has_answered:
