@@ -33,7 +33,10 @@ def choose(bench):
         ("likeliest_spelling", ["", "Oren Machadox", "Oren Machado"], "Oren Machado"),
         ("likeliest_spelling", ["Smith", "Smyth", "SMYTH"], "Smyth"),
         ("likeliest_spelling", ["Vask", "Smith", "Smith"], "Vask"),
-        ("likeliest_spelling", ["Clarke", "Clark"], "Clarke"),
+        ("likeliest_spelling", ["Smyth", "Smith"], "Smyth"),
+        ("likeliest_spelling", ["Vask", "Vsk"], "Vask"),
+        ("likeliest_spelling", ["Roberta Kowalska", "Robert Kowalska", "Roberta Kowalski"], "Roberta Kowalska"),
+        ("likeliest_spelling", ["Oren Vask III", "Oren Vask II"], "Oren Vask III"),
         ("likeliest_spelling", ["Núñez", "Nunez", "NUNEZ"], "Núñez"),
         ("likeliest_spelling", ["Oren Vask", "OrenVask"], "Oren Vask"),
         ("longest", ["Ada      ", "not available", "Adaline"], "Adaline"),
@@ -171,9 +174,9 @@ def test_a_placeholder_of_the_users_own_is_a_gap(bench, choose):
     assert choose("first_present", ["ask Oren", "Fernby"], knowledge="knowledge")["v"] == "Fernby"
 
 
-@pytest.mark.parametrize(("is_chosen", "expected"), [(True, "Smtih"), (False, "Smith")])
+@pytest.mark.parametrize(("is_chosen", "expected"), [(True, "Smiht"), (False, "Smith")])
 def test_a_survivor_chosen_in_review_keeps_its_spelling(bench, is_chosen, expected):
-    columns = {"v": ["Smtih", "Smith"], "pivot": [True, False], "chosen_survivor": [is_chosen, False]}
+    columns = {"v": ["Smiht", "Smith"], "pivot": [True, False], "chosen_survivor": [is_chosen, False]}
     read = reader(parquet(bench, columns | {"cluster_id": [1, 1]}))
     best = node("best", "surviving_record", "read", field_rules=[{"column": "v", "rule": "likeliest_spelling"}])
     assert bench.preview(read, best).rows["v"].to_pylist() == [expected]

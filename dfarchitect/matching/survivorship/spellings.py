@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from dfarchitect.cleansing.knowledge import Knowledge, Results, Values
-from dfarchitect.columns import NUMBER, Column, find
+from dfarchitect.columns import INTEGER, Column, find
 from dfarchitect.engine.steps import Steps
 from dfarchitect.engine.table import Table
 from dfarchitect.matching.cluster_columns import CHOSEN_SURVIVOR
@@ -22,17 +22,16 @@ if TYPE_CHECKING:
     from qkb.knowledge import KnowledgeBase
 
 _LONGEST_NAME = 100
-_UNLISTED = 0.1
-"""Bearers in a million of a name that no table has."""
-_CLEAR_LEAD = 10
-"""How many times as common another spelling must be. Jon is no error for Jan, nor Meier for Meyer."""
+_INITIAL_OR_GENERATION = re.compile(r".|[JS]N?R|[IVX]+")
+_LEAST_BEARERS = 2
+"""In a million. The lists of given names have typing errors too, such as Jonh."""
 
 
 def with_spellings(steps: Steps, members: Table, cells: Cells, units: Sequence[Unit], knowledge: Knowledge) -> Table:
     """Adds what `spelling_keys` needs for each unit with that rule."""
     maps = [
         replace(knowledge, locale_column=None).value_map(
-            _spellings, [cells.value(name).name], (Column(f"letters_{at}"), Column(f"bearers_{at}", NUMBER))
+            _spellings, [cells.value(name).name], (Column(f"letters_{at}"), Column(f"unlisted_{at}", INTEGER))
         )
         for name in (unit.columns[0] for unit in units if unit.rule == "likeliest_spelling")
         for at in [cells.position(name)]
@@ -43,12 +42,9 @@ def with_spellings(steps: Steps, members: Table, cells: Cells, units: Sequence[U
 def spelling_keys(cells: Cells, name: str) -> tuple[list[str], list[str]]:
     """Columns to compute over each team, and the keys on them by which its rows rank, the highest first."""
     at, present = cells.position(name), cells.present(name)
-    letters, bearers = f"letters_{at}", f"bearers_{at}"
+    letters = f"letters_{at}"
     over_team = [
-        *(
-            f"arg_min(if({present}, {one}, NULL), rank) OVER (PARTITION BY team) AS own_{one}"
-            for one in (letters, bearers)
-        ),
+        f"arg_min(if({present}, {letters}, NULL), rank) OVER (PARTITION BY team) AS own_{letters}",
         f"count(*) OVER (PARTITION BY team, {letters}) AS votes_{at}",
     ]
     # Any other name, such as a married one, is for the record rules to prefer.
@@ -58,16 +54,19 @@ def spelling_keys(cells: Cells, name: str) -> tuple[list[str], list[str]]:
     return over_team, [
         *([f"rank = 1 AND {is_yes(cells.text(reviewed.name))}"] if reviewed else []),
         f"if({is_near}, votes_{at}, 0)",
-        f"if({is_near} AND {bearers} >= {_CLEAR_LEAD} * own_{bearers}, {bearers}, 0)",
+        # How common a name is must not count: Roberta is no error for Robert, nor Smyth for Smith.
+        f"-unlisted_{at}",
     ]
 
 
 def _spellings(kb: KnowledgeBase, values: Values) -> Results:
-    """Each name without case, accents and punctuation, and the product of how common its words are."""
+    """Each name without case, accents and punctuation, and how many of its words are in no table of names."""
     names = cast("Name", kb["name"]).names
     spelt = [fold(value).split() if value and len(value) <= _LONGEST_NAME else [] for value in values]
-    bearers = {
-        word: max(names.family_frequency(word), names.given_frequency(word), _UNLISTED)
+    unlisted = {
+        word
         for word in {word for words in spelt for word in words}
+        if not (_INITIAL_OR_GENERATION.fullmatch(word) or names.is_family_name(word))
+        and names.given_frequency(word) < _LEAST_BEARERS
     }
-    return [" ".join(words) for words in spelt], [float(math.prod(map(bearers.__getitem__, words))) for words in spelt]
+    return [" ".join(words) for words in spelt], [sum(word in unlisted for word in words) for words in spelt]
