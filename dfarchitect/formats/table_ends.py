@@ -43,7 +43,7 @@ class TableEnds:
 
     def see(self, rows: pa.Table) -> None:
         """Takes each batch in turn: the rows' numbers, and then the columns."""
-        self._first = self._first or _as_rows(rows.slice(0, _FIRST_ROWS))
+        self._first += _as_rows(rows.slice(0, _FIRST_ROWS - len(self._first)))
         self._last = [*self._last, *_as_rows(_foot(rows))][-FOOT_ROWS:]
 
     def doubts(self, *, whole: bool) -> list[str]:

@@ -46,19 +46,20 @@ class _Tally:
             self.sum += total
             self.least, self.most = min(self.least, least), max(self.most, most)
 
-    def verdicts(self, digits: str, rows: int) -> Iterator[bool]:
+    def verdicts(self, digits: str, rows: int, is_average: bool) -> Iterator[bool]:
         """For each way in which the figure fits, whether a record's own value could hardly do so."""
         figure, places = float(digits), len(digits.partition(".")[2])
         step = max(10.0**-places, abs(figure) * 1e-9)
         # A spreadsheet adds up amounts before it rounds them to cents.
         if abs(figure - self.sum) <= step * (math.sqrt(self.terms) if places > 1 and self.terms else 0.5):
-            stands_out = self.terms >= _FEWEST_ROWS and not self.least <= figure <= self.most
-            yield stands_out or (self.terms >= _FEWEST_TERMS and abs(figure) >= _FEWEST_ODDS * step)
+            fewest = _FEWEST_TERMS if abs(figure) >= _FEWEST_ODDS * step else _FEWEST_ROWS
+            yield self.terms >= fewest and not self.least <= figure <= self.most
         if figure in (rows, self.filled, self.numbers):
-            # One more than the highest may be the next id.
-            yield figure >= _FEWEST_ROWS and not self.least <= figure <= self.most + 1
+            # One beyond either end may be the next id.
+            yield figure >= _FEWEST_ROWS and not self.least - 1 <= figure <= self.most + 1
         if self.numbers and abs(figure - self.sum / self.numbers) <= step * 0.501:
-            yield self.terms >= _FEWEST_ROWS and self.most - self.least >= _FEWEST_ODDS * step
+            # Many a record is near the average, and Sum is a surname too.
+            yield is_average and self.terms >= _FEWEST_ROWS and self.most - self.least >= _FEWEST_ODDS * step
 
 
 def proven_totals(suspects: Sequence[Suspect], batches: Iterable[pa.Table], foot: pa.Table) -> set[int]:
@@ -96,10 +97,11 @@ class _RowsAbove:
         """Every figure must fit, and one of them, or a count in the label, beyond accident."""
         counts = (re.sub(r"\D", "", found[0]) for found in map(_COUNT_IN_LABEL.search, suspect.labels) if found)
         is_proven = self._rows >= _FEWEST_ROWS and str(self._rows) in counts
+        rows, is_average = self._rows, "average" in " ".join(suspect.labels).lower()
         for position, figure in suspect.figures.items():
             [(_, *readings)] = self._digits(pa.chunked_array([[figure]])).fetchall()
             tallied = zip(self._tallies[position], readings, strict=True)
-            verdicts = [one for tally, digits in tallied if digits for one in tally.verdicts(digits, self._rows)]
+            verdicts = [one for tally, digits in tallied if digits for one in tally.verdicts(digits, rows, is_average)]
             if not verdicts:
                 return False
             is_proven = is_proven or any(verdicts)

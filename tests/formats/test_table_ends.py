@@ -106,11 +106,24 @@ def test_a_proven_total_is_passed_over_and_quoted(bench, save, foot):
         [6, "Total", None, None, None],
         [None, "Total", None, 3, None],
         [None, "Total", None, None, None],
+        [None, "Sum", None, None, 260],
     ],
 )
 def test_a_row_whose_figures_prove_nothing_stays(bench, row):
     report = bench.run(reader(csv(bench, [*CUSTOMERS, row]))).node("read")
     assert report.rows_out == 7 and ["looks like a total" in note for note in report.notes] == [True]
+
+
+@pytest.mark.parametrize("figures", [[12, 11, 10, 9, 8, 7, 6], [9.99, -9.99, 9.99, 9.99]])
+def test_a_firm_called_total_stays_if_its_figure_is_like_the_others(bench, figures):
+    rows = [["firm", "n"], *(["Vask Ltd", n] for n in figures[:-1]), ["Total", figures[-1]]]
+    assert bench.run(reader(csv(bench, rows))).node("read").rows_out == len(figures)
+
+
+def test_units_are_found_when_the_rows_below_come_in_later_blocks(bench, monkeypatch):
+    monkeypatch.setattr(text_reader, "BLOCK_CHARACTERS", 1)
+    [note] = bench.run(reader(csv(bench, [HEADER, [None, None, "kg", "(EUR)"], *ROWS]))).node("read").notes
+    assert note.startswith("Line 2 of the file looks like units")
 
 
 def test_a_total_with_decimal_commas_is_proven_across_blocks_and_above_other_text(bench, monkeypatch):
