@@ -57,7 +57,8 @@ def _queue(steps: Steps, match: Match) -> pa.Table:
     the strongest pair between two clusters often has a record that is in the wrong one.
     """
     pairs = steps.collect("FROM t", t=Anyhow(in_order(steps, undecided(steps, match)))).sort_by(ROW)
-    likely = steps.collect("SELECT one, other, probability FROM t", t=Anyhow(match.pairs))
+    # The engine gives the pairs in any order, on which the last digits of their sums would depend.
+    likely = steps.collect("SELECT one, other, probability FROM t", t=Anyhow(match.pairs)).sort_by("probability")
     cluster = cluster_labels(match.links)
     asked, ends = len(pairs), ["one", "other"]
     rows, one, other = positions_of(pa.concat_tables([pairs.select(ends), likely.select(ends)]))
@@ -67,7 +68,7 @@ def _queue(steps: Steps, match: Match) -> pa.Table:
     probability = np.concatenate([np.zeros(asked), likely["probability"].to_numpy()])
     inside = sum(np.bincount(end, probability * (low == high), len(rows)) for end in (one, other))
     typical = (1 + inside) / np.bincount(labels)[labels]
-    # Rounded, as the last digits of a sum depend on the order of the rows.
+    # Rounded, so that the last digits of a sum break no tie.
     both_typical = (typical[one[:asked]] * typical[other[:asked]]).round(6)
     worth = (np.bincount(between, probability)[between[:asked]] * both_typical).round(6)
     best_first = np.argsort(-both_typical, kind="stable")
