@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
@@ -47,6 +48,8 @@ def _in_pool(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     if not workers:
         yield from (_in_turn(function, item) for item in items)
         return
+    # It replaces a worker that has grown, or whose idle time ran out just as work came, and no item is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
     pool = loky.get_reusable_executor(
         workers,
         timeout=_IDLE_SECONDS,

@@ -123,9 +123,10 @@ class Schedule:
             self._running[node.id] = branch
 
     def _watch(self) -> None:
-        wait([branch.future for branch in self._running.values()], _POLL_SECONDS, FIRST_COMPLETED)
+        with uninterrupted():  # A Ctrl-C could leave a future locked, and its thread would never end.
+            done, _ = wait([branch.future for branch in self._running.values()], _POLL_SECONDS, FIRST_COMPLETED)
         for name, branch in list(self._running.items()):
-            if branch.future.done():
+            if branch.future in done:
                 del self._running[name]
                 self._settle(branch)
             elif branch.stopped:
