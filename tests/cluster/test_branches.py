@@ -1,10 +1,9 @@
-import time
-
 import pytest
 
 import dfarchitect
 from tests.cluster.workers import address, ask_workers
-from tests.engine.test_branches import PATIENCE, act, assert_nothing_is_left, endless, failing, meeting, run, write
+from tests.engine.test_branches import act, assert_nothing_is_left, endless, failing, meeting, run, write
+from tests.waiting import wait_until
 
 
 def test_branches_run_at_once_on_a_cluster(bench):
@@ -14,9 +13,14 @@ def test_branches_run_at_once_on_a_cluster(bench):
 
 
 def test_a_failure_stops_another_branchs_tasks(bench):
+    def is_busy():
+        return any(ask_workers(lambda dask_worker: dask_worker.state.executing_count))
+
+    def fail_once_busy(context):
+        wait_until(is_busy)
+        failing("No.")(context)
+
     with pytest.raises(dfarchitect.RunError, match="node 'a': No"):
-        run(bench, act("a"), act("b"), options={"scheduler": address()}, a=failing("No.", 1), b=endless)
+        run(bench, act("a"), act("b"), options={"scheduler": address()}, a=fail_once_busy, b=endless)
     assert_nothing_is_left(bench)
-    deadline = time.monotonic() + PATIENCE
-    while any(ask_workers(lambda dask_worker: dask_worker.state.executing_count)):
-        assert time.monotonic() < deadline
+    wait_until(lambda: not is_busy())

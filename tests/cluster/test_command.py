@@ -10,6 +10,7 @@ from dfarchitect.cli.main import main
 from dfarchitect.engine import back_ends
 from dfarchitect.engine.cluster import connecting
 from tests.cluster.workers import address
+from tests.waiting import has_ended, wait_until
 from tests.workbench import READ, node
 
 WRITE = node("write", "text_output", "read", path="out.csv")
@@ -49,7 +50,7 @@ def test_a_local_cluster_stays_on_loopback_and_ends_with_the_run(bench, job, kil
             run.kill()
         _, errors = run.communicate(b"\n", timeout=200)
     assert children and hosts == {"127.0.0.1"}
-    assert all(one.status() == psutil.STATUS_ZOMBIE for one in psutil.wait_procs(children, timeout=3)[1])
+    wait_until(lambda: all(map(has_ended, children)))
     assert (bench.folder / "out.csv").exists() != killed
     assert killed or errors == b""
 

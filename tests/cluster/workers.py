@@ -2,8 +2,7 @@
 
 import os
 import tempfile
-import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from dfarchitect.engine.cluster.spread import Sizes
 from dfarchitect.engine.cluster.steps import DaskSteps
 from dfarchitect.engine.steps import Steps
 from dfarchitect.postal.directory.opening import cache_folder, forget_indexes
+from tests.waiting import wait_until
 
 SPLIT = Sizes(forced=2)
 SHUFFLED = Sizes(forced=3, whole_bytes=0)
@@ -56,14 +56,10 @@ def ask_workers(function, *arguments):
 
 def kill_the_fullest_worker():
     """Gives how many partitions were lost. Its nanny starts another, which has none of its partitions and files."""
-    partitions, pid = max(ask_workers(lambda dask_worker: (len(dask_worker.data), os.getpid())))
-    process = psutil.Process(pid)
-    process.kill()
-    deadline = time.monotonic() + 60
-    with suppress(psutil.NoSuchProcess):
-        while process.status() != psutil.STATUS_ZOMBIE:  # Waiting for it would take its status from its nanny.
-            assert time.monotonic() < deadline
-            time.sleep(0.01)
+    partitions, pid, name = max(ask_workers(lambda dask_worker: (len(dask_worker.data), os.getpid(), dask_worker.id)))
+    psutil.Process(pid).kill()
+    # Until the scheduler knows, it counts the dead worker among the two, and would put the next question to it.
+    wait_until(lambda: name not in [worker.server_id for worker in list(cluster().scheduler.workers.values())])
     return partitions
 
 

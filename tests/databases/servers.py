@@ -31,7 +31,8 @@ def _folder_for(account):
         yield Path(name), {"user": user, "cwd": name, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
-def free_port():
+def _free_port():
+    """Ask just before the server starts: until then, any connection may take it for its own end."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
 
@@ -56,11 +57,12 @@ def _serving(command, options, connection):
 
 @contextmanager
 def postgresql():
-    programs, port = postgresql_programs(), free_port()
+    programs = postgresql_programs()
     with _folder_for("postgres") as (folder, options):
         (folder / "password").write_text(PASSWORD)
         create = [programs / "initdb", "data", "-U", "tester", "--pwfile=password", "-A", "scram-sha-256"]
         subprocess.run([*create, "-E", "UTF8", "--no-locale", "--no-sync"], check=True, timeout=120, **options)
+        port = _free_port()
         command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
         connection = Database(kind="postgresql", host="127.0.0.1", port=port, database="postgres", user="tester")
         with _serving([*command, "-c", "TimeZone=Asia/Tokyo", "-c", "DateStyle=German"], options, connection):
@@ -70,7 +72,6 @@ def postgresql():
 @contextmanager
 def mysql(program):
     """`program` is MySQL's mysqld or MariaDB's mariadbd."""
-    port = free_port()
     with _folder_for("mysql") as (folder, options):
         place = ["--no-defaults", f"--datadir={folder}/data"]
         if Path(program).resolve().name == "mariadbd":
@@ -82,6 +83,7 @@ def mysql(program):
         login = f"CREATE USER {account} IDENTIFIED BY '{PASSWORD}';\nGRANT ALL ON *.* TO {account};\n"
         (folder / "start.sql").write_text(f"CREATE DATABASE shop;\n{login}")
         command = [program, *place, *own, f"--socket={folder}/socket", f"--init-file={folder}/start.sql", "--sql-mode="]
+        port = _free_port()
         connection = Database(kind="mysql", host="127.0.0.1", port=port, database="shop", user="tester")
         with _serving([*command, "--bind-address=127.0.0.1", f"--port={port}"], options, connection):
             yield connection

@@ -12,8 +12,8 @@ from dfarchitect.connections import store
 from dfarchitect.errors import UserError
 from dfarchitect.formats.databases.query import parse_query
 from dfarchitect.formats.databases.session import Session
-from tests.databases.servers import PASSWORD, free_port
-from tests.monitoring.servers import MemoryKeyring
+from tests.databases.servers import PASSWORD
+from tests.monitoring.servers import MemoryKeyring, held_port
 from tests.workbench import node
 
 READ = node("read", "database_input", connection="Main CRM", query="SELECT 7 AS n")
@@ -75,8 +75,9 @@ def test_check_does_not_connect(bench):
 
 
 def test_a_server_that_is_down_and_a_driver_that_is_absent(monkeypatch, capsys):
-    add(free_port())
-    assert main(["connections", "test", "Main CRM"]) == 2
+    with held_port() as port:
+        add(port)
+        assert main(["connections", "test", "Main CRM"]) == 2
     assert "Cannot connect to 'Main CRM'" in capsys.readouterr().err
     monkeypatch.setitem(sys.modules, "pg8000", None)
     assert main(["connections", "test", "Main CRM"]) == 2

@@ -13,7 +13,7 @@ import pytest
 
 import dfarchitect
 from dfarchitect.engine.cache import Cache
-from dfarchitect.engine.control import Cancellation
+from dfarchitect.engine.control import Cancellation, CancelledError
 from dfarchitect.engine.executor import Executor, Options
 from dfarchitect.engine.preview import previews
 from dfarchitect.engine.run import run_plan
@@ -22,9 +22,8 @@ from dfarchitect.errors import UserError
 from dfarchitect.node.base import Node
 from dfarchitect.node.registry import node_types
 from dfarchitect.node.settings import Settings
+from tests.waiting import PATIENCE, wait_until
 from tests.workbench import READ, node
-
-PATIENCE = 20
 
 
 class ActSettings(Settings):
@@ -145,7 +144,8 @@ def test_bytes_report_and_the_order_of_effects_do_not_depend_on_timing(bench, mo
             path.unlink()
         renamed.clear()
         report = run_plan(plan_of(bench, nodes, {}), Options(threads=threads))
-        told = report.model_dump(exclude={"started": True, "seconds": True, "nodes": {"__all__": {"seconds"}}})
+        by_the_clock = {"started": True, "seconds": True, "variables": {"run_date"}, "nodes": {"__all__": {"seconds"}}}
+        told = report.model_dump(exclude=by_the_clock)
         return told, [(path.name, path.read_bytes()) for path in renamed if path.parent == bench.folder]
 
     told, files = outcome(1)
@@ -172,10 +172,15 @@ def test_of_two_failures_the_first_in_the_jobs_order_is_reported(bench, late):
 
 @pytest.mark.parametrize("embedded", [False, True])
 def test_a_failure_stops_later_branches_even_while_an_earlier_one_goes_on(bench, embedded):
-    stopped = threading.Event()
+    begun, stopped = threading.Event(), threading.Event()
+
+    def fail_once_begun(context):
+        assert begun.wait(PATIENCE)
+        failing("No.")(context)
 
     def until_stopped(context):
         try:
+            begun.set()
             endless(context)
         finally:
             stopped.set()
@@ -184,7 +189,7 @@ def test_a_failure_stops_later_branches_even_while_an_earlier_one_goes_on(bench,
         assert stopped.wait(PATIENCE)
 
     later = embedding(bench, "inner", act("c"), act("d")) if embedded else act("c")
-    deeds = {"a": wait_for_that, "b": failing("No.", 0.5), "c": until_stopped, "d": endless}
+    deeds = {"a": wait_for_that, "b": fail_once_begun, "c": until_stopped, "d": endless}
     with pytest.raises(dfarchitect.RunError, match="node 'b': No") as failure:
         run(bench, write("read"), act("a"), act("b"), later, **deeds)
     assert failure.value.report.status == "failed"
@@ -200,10 +205,9 @@ def test_rejected_rows_stop_the_other_branches(bench):
 
 @pytest.mark.parametrize("how", ["cancel", "SIGINT", "SIGTERM"])
 def test_a_stop_ends_every_branch_and_publishes_nothing(bench, how):
-    cancellation, both, asked = Cancellation(), meeting(), []
+    cancellation, both, ended_by = Cancellation(), meeting(), []
 
     def stop():
-        asked.append(time.monotonic())
         cancellation.cancel() if how == "cancel" else os.kill(os.getpid(), getattr(signal, how))
 
     def in_a_query(context):
@@ -213,9 +217,11 @@ def test_a_stop_ends_every_branch_and_publishes_nothing(bench, how):
 
     def in_python(context):
         both(context)
-        for _ in range(100 * PATIENCE):
-            context.progress(0)
-            time.sleep(0.01)
+        try:
+            wait_until(lambda: context.progress(0))
+        except CancelledError:
+            ended_by.append(how)
+            raise
 
     usual = {number: signal.signal(number, signal.default_int_handler) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
@@ -225,8 +231,7 @@ def test_a_stop_ends_every_branch_and_publishes_nothing(bench, how):
     finally:
         for number, handler in usual.items():
             signal.signal(number, handler)
-    assert failure.value.report.status == "cancelled"
-    assert time.monotonic() - asked[0] < 5
+    assert (failure.value.report.status, ended_by) == ("cancelled", [how])
     assert_nothing_is_left(bench)
 
 
@@ -269,19 +274,15 @@ def test_queries_that_fit_the_limit_only_one_at_a_time_succeed(bench):
 
 
 def test_a_branch_that_runs_ahead_frees_its_tables(bench):
-    tables, freed = [], threading.Event()
+    freed = threading.Event()
 
     def note(context):
-        tables.append(weakref.ref(context.input()))
-
-    def look(_):
-        if tables[0]() is None:
-            freed.set()
+        weakref.finalize(context.input(), freed.set)
 
     def wait_for_that(_):
         assert freed.wait(PATIENCE)
 
-    run(bench, act("a"), act("b"), act("c", "b"), act("d", "c"), a=wait_for_that, c=note, d=look)
+    run(bench, act("a"), act("b"), act("c", "b"), act("d", "c"), a=wait_for_that, c=note, d=wait_for_that)
     assert freed.is_set()
 
 

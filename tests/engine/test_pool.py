@@ -8,6 +8,7 @@ import loky
 import pytest
 
 from dfarchitect.engine import pool
+from tests.waiting import wait_until
 
 
 @pytest.fixture
@@ -20,9 +21,14 @@ def test_little_work_starts_no_pool():
     assert set(pool.parallel_map(lambda _: os.getpid(), range(50), 50)) == {os.getpid()}
 
 
-def test_the_caller_shares_the_work_and_results_keep_their_order(eager_pool):
+def test_the_caller_shares_the_work_and_results_keep_their_order(eager_pool, tmp_path):
+    caller, helped = os.getpid(), tmp_path / "helped"
+
     def work(item):
-        time.sleep(0.002)
+        if os.getpid() != caller:
+            wait_until(helped.exists)  # So the pool stays busy until the caller has taken an item.
+        elif item >= 2:
+            helped.touch()
         return item, os.getpid()
 
     interval = sys.getswitchinterval()

@@ -3,9 +3,9 @@ import os
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 
+import loky
 import psutil
 import pytest
 
@@ -17,6 +17,7 @@ from dfarchitect.engine.steps import Anyhow
 from dfarchitect.node.base import Node
 from dfarchitect.node.registry import node_types
 from dfarchitect.node.settings import Settings
+from tests.waiting import has_ended, wait_until
 from tests.workbench import READ, node
 
 RAGGED = "name,town\nAda,Fernby\nVask,Oren,Boise\nAda,Fernby\n"
@@ -156,7 +157,7 @@ def test_cancelling_interrupts_a_query_and_publishes_nothing(bench):
     cancellation = Cancellation()
 
     def cancel_soon(progress):
-        if progress.node == "q":
+        if progress.running == ["q"]:  # Or the output, if it is slow, would be the first node to be stopped.
             threading.Timer(0.2, cancellation.cancel).start()
 
     plan = bench.plan(READ, write("read", "out.csv"), endless, types=WITH_QUERY)
@@ -194,7 +195,7 @@ def test_the_pool_works_from_a_script_with_no_main_guard(bench, many_names):
     assert lines == [f"Ada Quillon{n},,Ada,,Quillon{n},," for n in range(200_000)]
 
 
-@pytest.mark.skipif(os.cpu_count() == 1, reason="one core needs no pool")
+@pytest.mark.skipif(loky.cpu_count() == 1, reason="one core needs no pool")
 def test_the_pool_ends_with_a_killed_parent(bench, many_names):
     source = (
         "from dfarchitect.engine import pool\npool._SECONDS_WORTH_A_POOL = 0\n"
@@ -205,15 +206,5 @@ def test_the_pool_ends_with_a_killed_parent(bench, many_names):
         parent.stdout.readline()
         workers = psutil.Process(parent.pid).children()
         parent.kill()
-
-    def alive(process):
-        try:
-            return process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    deadline = time.monotonic() + 20
-    while any(map(alive, workers)) and time.monotonic() < deadline:
-        time.sleep(0.05)
     assert workers
-    assert not any(map(alive, workers))
+    wait_until(lambda: all(map(has_ended, workers)))

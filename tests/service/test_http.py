@@ -13,8 +13,10 @@ import pytest
 
 from dfarchitect.cli.main import main
 from dfarchitect.errors import UserError
+from dfarchitect.service import app
 from dfarchitect.service.access import TOKEN_VARIABLE, Access, read_token
 from dfarchitect.service.limits import Limits, RefusalError
+from dfarchitect.service.reading import read_body
 from tests.service.serving import EXAMPLES, REQUEST, TIDY, answer, call, prepared, serving
 from tests.workbench import Workbench, node
 
@@ -153,12 +155,14 @@ def test_time_limits_and_a_full_queue(path, monkeypatch):
             head = "POST /records HTTP/1.1", "Host: localhost", "Content-Type: application/json", "Content-Length: 9"
             slow.sendall("\r\n".join([*head, "", "{"]).encode())
             assert slow.recv(12) == b"HTTP/1.1 408"
+        # Only the answer is to be late now, however long the body takes.
+        monkeypatch.setattr(app, "read_body", lambda request, _: read_body(request, Limits(seconds=120)))
         monkeypatch.setattr(job, "answer", lambda *_: release.wait(60))
         status, content, _ = call(port, [ADA, ADA])
         release.set()
         assert (status, "within 0.5 seconds" in content["error"]) == (413, True)
     release.clear()
-    with prepared(path, Limits(waiting=1)) as job, serving(job) as port, ThreadPoolExecutor(1) as other:
+    with prepared(path, Limits(seconds=120, waiting=1)) as job, serving(job) as port, ThreadPoolExecutor(1) as other:
         real = job.answer
         monkeypatch.setattr(job, "answer", lambda *given: entered.set() or (release.wait(60) and real(*given)))
         first = other.submit(call, port, [ADA, ADA])
