@@ -2,6 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
+from dfarchitect.errors import Problem
 from dfarchitect.node.registry import node_types
 from tests.designer.studio import matching_job, node, wait_until
 
@@ -182,10 +183,13 @@ def test_a_long_list_builds_only_the_rows_that_are_reached_and_loses_none(studio
     studio.open([node("read", "text_input", path="wide.csv"), node("pick", "select", "read", fields=fields)])
     dialog = studio.configure("pick")
     form = dialog.form
-    assert ("fields", 80, "column") not in form.editors and "no column 'gone'" in form.errors["fields",].text()
+    assert dialog.focusWidget() is form.editors["fields", 80, "column"]
+    assert "no column 'gone'" in form.errors["fields", 80].text()
 
-    form.focus_on(("fields", 80))
-    assert "no column 'gone'" in form.errors["fields", 80].text() and not form.errors["fields",].text()
+    form.show_problems([Problem("Wrong.", "pick", ("fields", 40, "name"))])
+    assert ("fields", 40, "name") not in form.editors and "Wrong." in form.errors["fields",].text()
+    form.focus_on(("fields", 40))
+    assert "Wrong." in form.errors["fields", 40].text() and not form.errors["fields",].text()
     for start, step, key in ((80, 1, Qt.Key.Key_Tab), (60, -1, Qt.Key.Key_Backtab)):
         form.focus_on(("fields", start))
         for row in range(start + step, start + 5 * step, step):

@@ -86,6 +86,7 @@ class ChoiceEditor(QComboBox):
         self._spec, self._value, self._report = spec, value, report
         self._options: list[tuple[Any, str]] = []
         self.setEditable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # Or scrolling past it would take the cursor.
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.setMaxVisibleItems(18)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

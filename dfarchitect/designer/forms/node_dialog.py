@@ -83,6 +83,8 @@ class NodeDialog(QDialog):
         if outline:
             self.form.offer(outline.columns, outline.options)
         self.form.focus_on(())
+        if outline and outline.problems and node.settings:  # In a long form, the error may be far out of sight.
+            self.form.focus_on(outline.problems[0].setting)
         self._ask_for_check()
         self.proposals.look(self._drafted_job(), document.path, node_id)
 
