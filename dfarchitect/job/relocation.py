@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dfarchitect.job import edits
 from dfarchitect.job.model import Job, JobNode
-from dfarchitect.job.variables import leading_variable, references
+from dfarchitect.job.variables import RUN_DATE, leading_variable, references
 from dfarchitect.node.registry import node_types
 from dfarchitect.node.settings import set_at
 from dfarchitect.node.spec import describe, leaves
@@ -43,7 +43,7 @@ def relocate(job: Job, old_folder: Path, new_folder: Path) -> Job:
                 if spec.kind != "path" or not isinstance(value, str):
                     continue
                 name = leading_variable(value)
-                if name is None:
+                if name is None or name == RUN_DATE:  # A date names no folder.
                     set_at(settings, place, moved(value))
                 elif name in variables:
                     start = job.variables[name]

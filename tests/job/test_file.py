@@ -57,6 +57,13 @@ def test_saving_in_another_folder_keeps_paths_on_the_same_files(bench):
     assert relocate(moved, bench.folder / "sub", bench.folder) == job
 
 
+def test_a_path_that_starts_with_the_date_keeps_its_folder(tmp_path):
+    job = Job.model_validate({"nodes": [node("read", "text_input", path="${run_date}.csv")]})
+    moved = relocate(job, tmp_path, tmp_path / "sub")
+    assert moved.node("read").settings == {"path": f"{tmp_path.as_posix()}/${{run_date}}.csv"}
+    assert relocate(moved, tmp_path / "sub", tmp_path) == job
+
+
 def test_a_moved_path_never_comes_to_mean_a_home_folder(tmp_path):
     job = Job.model_validate({"nodes": [{"id": "read", "type": "text_input", "settings": {"path": "sub/~/in.csv"}}]})
     moved = relocate(job, tmp_path, tmp_path / "sub")
