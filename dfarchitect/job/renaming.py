@@ -141,7 +141,7 @@ class _Carrier:
             for named in planned.node.named_in_files() if planned.node else ():
                 if new := new_name(renames, named.column):
                     self.edit.add(planned.id, named.setting, {**named.entry, "column": new}, named.column, new)
-                    why = f"It is in {self._shown(named.file)}, and works once it is mapped to ‘{new}’."
+                    why = f"It is in {self._shown(named.file)}. The update maps it to ‘{new}’."
                     self.left.append(Left(planned.id, "Shared file", named.column, why))
 
     def _enter(self, planned: PlannedNode, by_port: Mapping[str, Renames], *, runs: bool) -> None:

@@ -52,7 +52,7 @@ class HelpWindow(QDialog):
         self._searchable: dict[Path | str, str] = {}
         self.searching = Turns(self)
         self.browser, self.contents = Browser(), QTreeWidget()
-        self.search = line_edit("Search the help", "Search all pages")
+        self.search = line_edit("Search the help", "Search all pages: type words and press Enter")
         self.search.setClearButtonEnabled(True)
         self.back = button("Back", self._go_back)
         self.back.setShortcut(QKeySequence("Alt+Left"))
@@ -159,6 +159,7 @@ class HelpWindow(QDialog):
             heading.setHidden(all(heading.child(n).isHidden() for n in range(heading.childCount())))
             heading.setExpanded(bool(words))
         found = [page for page, entry in self._entries.items() if not entry.isHidden()]
+        self.notice.hide()
         if not found:
             self._notify("No page has all these words.")
         elif words:
