@@ -57,6 +57,7 @@ CASES = [
     ("home:phone | work:phone", "937-555-0114 | 208-555-0167", "208-555-0167 | ", {"phone": "same"}),
     ("email", "Ada@Example.com ", "ada@example.com", {"email": "same"}),
     ("email", "aquillon@example.com", "aquillon@example.org", {"email": "same user name"}),
+    ("email", "ada.quillon18@example.com", "ada.quillon114@example.org", {"email": "different"}),
     ("website", "https://www.example.com/", "example.com", {"website": "same"}),
     ("date", "9 March 1971", "19710309", {"date": "same"}),
     ("date", "03/04/1971", "1971-04-03", {"date": "day and month swapped"}),

@@ -154,14 +154,15 @@ class EmailComparison(_Contact):
         return super().terms() | {"likeness": f"CASE WHEN @agrees THEN 1 WHEN {_BOTH} THEN greatest({likeness}) END"}
 
     def factors(self) -> list[Factor]:
-        # Providers tell namesakes apart by a number, so another number is no slip of the finger.
+        # Providers tell namesakes apart by a number, so another number is no slip of the finger, and no likeness.
         unnumbered = [f"regexp_replace({side}, '[0-9]+@', '@')" for side in ("{a}", "{b}")]
         mistyped = self.any_pair(f"{one_edit('{a}', '{b}')} AND {' <> '.join(unnumbered)}")
+        renumbered = self.any_pair(" = ".join(f"regexp_replace({side}, '[0-9]*@.*', '')" for side in ("{a}", "{b}")))
         levels = [
             Level("same", "@agrees", 0.7, 1e-5, counted="v0"),
             Level("typing error", f"@likeness >= 0.7 AND ({mistyped})", 0.07, 1e-5),
             Level("same user name", "@likeness = 1", 0.04, 2e-4),
-            Level("similar", "@likeness >= 0.88", 0.03, 1e-3),
+            Level("similar", f"@likeness >= 0.88 AND NOT coalesce({renumbered}, false)", 0.03, 1e-3),
             Level("different", "", 0.16, 1),
         ]
         name = self.other("name")
