@@ -52,13 +52,13 @@ def _launch(*job_paths: Path) -> int:
     window = MainWindow()
     usual_hook, sys.excepthook = sys.excepthook, FaultReporter(window).report
     try:
+        # These ask nothing, and leave the autosaves for the next start. Qt would drop an exit before its loop runs.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: QTimer.singleShot(0, lambda: application.exit(1)))
         window.show()
         for path, job in jobs.items():
             if not window.tabs.holding(path):
                 window.tabs.show_job(job, path)
-        # These ask nothing, and leave the autosaves for the next start.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: application.exit(1))
         QTimer.singleShot(0, window, lambda: offer_recovery(window.tabs))
         QTimer.singleShot(_SETTLING_MS, window, settle_in)
         # Python handles a signal only when it next runs, and an idle event loop never calls it.

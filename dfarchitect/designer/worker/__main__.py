@@ -34,8 +34,10 @@ def main(folder: Path) -> None:
             outgoing.flush()
 
     waiting: Waiting = SimpleQueue()
-    threading.Thread(target=_listen, args=(incoming, waiting, folder), daemon=True).start()
+    loaded = threading.Event()
+    threading.Thread(target=_listen, args=(incoming, waiting, loaded, folder), daemon=True).start()
     node_types()  # Loaded while the user is still looking at the window, so that the first F5 need not wait.
+    loaded.set()
     with suppress(BrokenPipeError):
         while next_up := waiting.get():
             request, cancellation = next_up
@@ -43,7 +45,7 @@ def main(folder: Path) -> None:
     _leave(folder)
 
 
-def _listen(incoming: int, waiting: Waiting, folder: Path) -> None:
+def _listen(incoming: int, waiting: Waiting, loaded: threading.Event, folder: Path) -> None:
     received, cancellation = bytearray(), Cancellation()
     try:
         while chunk := os.read(incoming, 1 << 16):
@@ -56,10 +58,11 @@ def _listen(incoming: int, waiting: Waiting, folder: Path) -> None:
                     cancellation.cancel()
     except Exception:
         traceback.print_exc()
-    # The designer has died. Give the run time to remove what it staged.
+    # The designer has died. Give the run, if one can have begun, time to remove what it staged.
     cancellation.cancel()
     waiting.put(None)
-    time.sleep(_ORPHAN_SECONDS)
+    if loaded.is_set():
+        time.sleep(_ORPHAN_SECONDS)
     _leave(folder)
 
 
