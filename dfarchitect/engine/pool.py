@@ -11,7 +11,10 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import TypeVar
+
+from dfarchitect.interrupts import uninterrupted
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -62,7 +65,12 @@ def _in_pool(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     try:
         for item in items:
             is_pool_busy = sum(not result.done() for result in results) >= _ITEMS_PER_WORKER * workers
-            results.append(_run_here(function, item) if is_pool_busy else pool.submit(function, item))
+            if is_pool_busy:
+                results.append(_run_here(function, item))
+            else:
+                # Interrupted while it starts a worker, the pool would keep this process from ever ending.
+                with uninterrupted(), starting_workers():
+                    results.append(pool.submit(function, item))
             while results and (results[0].done() or len(results) > _RESULTS_PER_WORKER * workers):
                 yield results.popleft().result()
         while results:
@@ -91,6 +99,30 @@ def _run_here(function: Callable[[T], R], item: T) -> Future[R]:
         finally:
             sys.setswitchinterval(usual_interval)
     return result
+
+
+@contextmanager
+def starting_workers() -> Iterator[None]:
+    """Ctrl-C reaches every process of the terminal, and one that is still importing would print a traceback.
+
+    So the processes and threads that start in this block inherit a mask that holds it off.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    from loky.backend import resource_tracker as loky_tracker
+
+    # Starting either of these lifts the mask.
+    resource_tracker.ensure_running()
+    loky_tracker.ensure_running()
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, ())
+    try:
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 def _prepare_worker(parent_pid: int) -> None:

@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ import loky
 import pytest
 
 from dfarchitect.engine import pool
-from tests.waiting import wait_until
+from tests.waiting import PATIENCE, wait_until
 
 
 @pytest.fixture
@@ -61,3 +62,29 @@ def test_threads_take_turns_at_batches_and_share_the_pool(eager_pool):
     here = sorted((start, end) for one in results for _, process, start, end in one if process == os.getpid())
     assert all(end <= start for (_, end), (start, _) in pairwise(here))
     assert sys.getswitchinterval() == interval
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It sends a signal to a group of processes.")
+def test_ctrl_c_just_as_a_worker_starts_ends_all_quietly():
+    script = """
+import os, signal, loky
+from loky.backend import fork_exec
+from dfarchitect.engine import pool
+
+def start_and_interrupt(*given, start=fork_exec.fork_exec, **named):
+    pid = start(*given, **named)
+    os.killpg(0, signal.SIGINT)
+    signal.getsignal(signal.SIGINT)(signal.SIGINT, None)  # At once, as when another thread takes the signal.
+    return pid
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+pool._SECONDS_WORTH_A_POOL, loky.cpu_count, fork_exec.fork_exec = -1, lambda: 2, start_and_interrupt
+try:
+    list(pool.parallel_map(abs, range(9), 9))
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    ended = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, start_new_session=True, timeout=PATIENCE
+    )
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, b"stopped\n", b"")

@@ -12,6 +12,7 @@ import psutil
 from distributed import Client, LocalCluster
 
 from dfarchitect.engine.cluster.tasks import Versions, check_versions, versions
+from dfarchitect.engine.pool import starting_workers
 from dfarchitect.engine.scheduler_address import LOCAL
 from dfarchitect.errors import JobError
 from dfarchitect.scratch import Scratch
@@ -59,8 +60,8 @@ def local_cluster(workers: int | None = None, *, private: bool = True) -> Iterat
         gc.set_threshold(_OBJECTS_PER_COLLECTION)  # The scheduler is a thread of this process.
         folder = stack.enter_context(Scratch())
         stack.enter_context(dask.config.set({**_LOCAL_SETTINGS, "temporary-directory": str(folder)}))
-        yield stack.enter_context(
-            LocalCluster(
+        with starting_workers():
+            cluster = LocalCluster(
                 n_workers=workers or loky.cpu_count(),
                 threads_per_worker=1,
                 processes=True,
@@ -72,7 +73,8 @@ def local_cluster(workers: int | None = None, *, private: bool = True) -> Iterat
                 silence_logs=logging.CRITICAL + 1,
                 preload=[_QUIET_WORKER],
             )
-        )
+            stack.enter_context(cluster)
+        yield cluster
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from copy import copy
 from typing import Any
 
 from distributed import Client, Future, KilledWorker
+from distributed.client import AllExit
 
 from dfarchitect.engine.cluster import tasks
 from dfarchitect.engine.cluster.spread import Spread
@@ -28,6 +29,7 @@ class Dispatch:
     def __init__(self, client: Client, cancellation: Cancellation) -> None:
         self._client, self._cancellation = client, cancellation
         self._loop: asyncio.AbstractEventLoop = client.sync(_running_loop)
+        self._loop.set_exception_handler(_tell_unless_given_up)
         self._last_seen = time.monotonic()
         self._count_threads()
 
@@ -101,6 +103,12 @@ class Dispatch:
 
 async def _running_loop() -> asyncio.AbstractEventLoop:
     return asyncio.get_running_loop()
+
+
+def _tell_unless_given_up(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """A gathering that we cancel leaves a waiter for each task, and asyncio would print a traceback for each."""
+    if not isinstance(context.get("exception"), AllExit):
+        loop.default_exception_handler(context)
 
 
 def _lost() -> UserError:
