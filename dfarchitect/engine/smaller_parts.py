@@ -4,9 +4,11 @@ DuckDB spills, but a sort, window or join still pins about 120,000 rows for each
 never spilled. A step says how its inputs may be split, so it can be run again on less.
 """
 
+from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import pairwise
 from typing import TypeVar
 
 import duckdb
@@ -22,6 +24,10 @@ _BRANCHES = 4
 _MOST_PARTS = 256
 _FEWEST_ROWS = 2_048
 """DuckDB works on so many rows at a time, so fewer need no less memory."""
+_GROUP_ROWS = 122_880
+"""DuckDB notes the lowest and highest value of so many rows, and skips them if a condition rules those out."""
+_GROUPS_IN_A_SLICE = 8
+_MOST_READINGS = 3
 
 
 def is_out_of_memory(error: BaseException) -> bool:
@@ -85,7 +91,7 @@ def in_slices_that_fit(
     steps: Steps, table: Table, in_order: Callable[[str], Iterator[pa.RecordBatch]]
 ) -> Iterator[pa.RecordBatch]:
     """All rows in order. `in_order` gives those that meet a condition, and after a failure is asked for fewer."""
-    done, size, conditions = 0, table.rows, ["true"]
+    done, size, conditions = 0, table.rows, _natural_slices(steps, table)
     while True:
         try:
             for condition in conditions:
@@ -106,3 +112,19 @@ def in_slices_that_fit(
         )
         ends = sorted(zip(*(column.to_pylist() for column in found.columns), strict=True))
         conditions = [f"t.{ROW} BETWEEN {first} AND {last}" for first, last in ends]
+
+
+def _natural_slices(steps: Steps, table: Table) -> list[str]:
+    """Most steps leave rows nearly in order. Then slices are cheap to read, and each is sorted without spilling."""
+    if table.rows <= 2 * _GROUPS_IN_A_SLICE * _GROUP_ROWS:
+        return ["true"]
+    found = steps.collect(
+        f"""SELECT min({ROW}), max({ROW}) FROM (SELECT {ROW}, row_number() OVER () AS place FROM t)
+            GROUP BY place // {_GROUP_ROWS}""",
+        t=Whole(table),
+    )
+    spans = sorted(zip(*(column.to_pylist() for column in found.columns), strict=True))
+    cuts = [low for low, _ in spans[::_GROUPS_IN_A_SLICE]]
+    if sum(bisect(cuts, high) - bisect(cuts, low) + 1 for low, high in spans) > _MOST_READINGS * len(spans):
+        return ["true"]
+    return [*(f"t.{ROW} >= {low} AND t.{ROW} < {end}" for low, end in pairwise(cuts)), f"t.{ROW} >= {cuts[-1]}"]

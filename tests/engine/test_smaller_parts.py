@@ -63,6 +63,21 @@ def test_a_stream_goes_on_where_memory_ran_out(steps, numbers):
     assert found == list(range(0, 3 * ROWS, 3))
 
 
+@pytest.mark.parametrize(("place", "is_sliced"), [("range + hash(range) % 150", True), ("hash(range)", False)])
+def test_only_rows_that_are_nearly_in_order_are_streamed_in_slices(steps, monkeypatch, place, is_sliced):
+    monkeypatch.setattr("dfarchitect.engine.smaller_parts._GROUP_ROWS", 100)
+    ids = list(range(-500, 4_500))
+    table = steps.step(f"SELECT range AS {ROW} FROM range(-500, 4500) ORDER BY {place}")
+    slices = []
+
+    def in_order(condition):
+        slices.append(condition)
+        return steps.collect(f"FROM t WHERE {condition} ORDER BY {ROW}", t=Whole(table)).to_batches()
+
+    assert [row for batch in in_slices_that_fit(steps, table, in_order) for row in batch[ROW].to_pylist()] == ids
+    assert (len(slices) > 1) == is_sliced
+
+
 def test_wide_rows_of_twice_the_limit_are_numbered_and_streamed_in_order():
     with LocalSteps("100MB") as steps:
         table = steps.step(f"SELECT range AS {ROW}, range AS n, repeat(md5(n::VARCHAR), 30) AS w FROM range(200000)")
