@@ -15,7 +15,7 @@ from dfarchitect.matching.pair_levels import Comparer
 from dfarchitect.matching.pair_tables import Rows, cluster_labels, pair_table, pairs_in, with_row_ids
 from dfarchitect.matching.records import CONTENT
 from dfarchitect.matching.settling import regrouped, stars, touched
-from dfarchitect.matching.verdicts import FACTS, IS_COPY, IS_JOINED, STRONGEST_FIRST
+from dfarchitect.matching.verdicts import FACTS, IS_COPY, IS_JOINED
 from dfarchitect.memory.decided import Decided, Pair
 
 
@@ -107,7 +107,7 @@ class Answers:
             f"SELECT *, {IS_COPY} AS is_copy FROM t WHERE {IS_JOINED} AND one IN (FROM wanted)",
             t=Anyhow(judged),
             wanted=Whole(pa.table({"id": rows})),
-        ).sort_by(STRONGEST_FIRST)
+        ).sort_by([("weight", "descending"), *((name, "ascending") for name in (CONTENT, "one", "other"))])
         is_copy = joined["is_copy"].to_numpy()
         copies = stars(self._steps, self._rows, pairs_in(joined.filter(is_copy)))
         turns = {row: turn for turn, row in enumerate(copies, 1)}

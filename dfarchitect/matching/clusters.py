@@ -13,6 +13,7 @@ from dfarchitect.engine.table import ROW, Table
 
 _WORTH_IMPORTING_SCIPY = 100_000
 """Points. The import takes a quarter of a second."""
+_MOST_IDS_PER_END = 8
 
 
 def agreeing_pairs(steps: Steps, table: Table, columns: Sequence[Column]) -> pa.Table:
@@ -63,6 +64,12 @@ def _components_by_lowest(size: int, one: NDArray[np.intp], other: NDArray[np.in
 def positions_of(pairs: pa.Table) -> tuple[NDArray[np.int64], NDArray[np.intp], NDArray[np.intp]]:
     """The different row ids of the pairs, and each pair's two positions among them."""
     ends = pa.chunked_array([*pairs["one"].chunks, *pairs["other"].chunks], pa.int64()).combine_chunks()
+    # The ids of one source lie close together, and an array that spans them is far quicker than a hash table.
+    if len(ids := ends.to_numpy()) and 0 <= ids.min() <= ids.max() < _MOST_IDS_PER_END * len(ids):
+        is_present = np.zeros(ids.max() + 1, dtype=bool)
+        is_present[ids] = True
+        one, other = np.split((np.cumsum(is_present, dtype=np.int32) - 1)[ids], 2)
+        return np.flatnonzero(is_present), one, other
     encoded = ends.dictionary_encode()
     one, other = np.split(encoded.indices.to_numpy(), 2)
     return encoded.dictionary.to_numpy(), one, other

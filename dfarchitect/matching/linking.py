@@ -32,11 +32,12 @@ class Verdict(IntEnum):
 
 @dataclass(frozen=True)
 class Edges:
-    """Pairs, by falling weight and then by content."""
+    """Pairs, in any order. They are taken by falling weight, and then by `turn`."""
 
     one: NDArray[np.int64]
     other: NDArray[np.int64]
     weight: NDArray[np.float64]
+    turn: NDArray[np.integer]
     probability: NDArray[np.float64]
     is_match: NDArray[np.bool_]
     opposes: NDArray[np.bool_]
@@ -68,6 +69,7 @@ def link(edges: Edges, marks_of: Callable[[NDArray[np.int64]], Mapping[int, Mark
     contested[labels[one[inside & edges.opposes]]] = True
     contested[labels[np.isin(rows, list(marks))]] = True
     chosen = np.flatnonzero(inside & (in_doubt & contested)[labels[one]])
+    chosen = chosen[np.lexsort((edges.other[chosen], edges.one[chosen], edges.turn[chosen], -edges.weight[chosen]))]
     columns = (edges.one, edges.other, edges.weight, edges.probability, edges.is_match, edges.opposes)
     pairs = list(zip(*(column[chosen].tolist() for column in columns), strict=True))
     verdicts[chosen] = _Linker(pairs, marks).verdicts()

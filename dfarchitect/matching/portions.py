@@ -1,6 +1,6 @@
 """Takes pairs out of the engine a portion at a time, since a cluster's pairs grow with the square of its size."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -11,8 +11,6 @@ from dfarchitect.matching.clusters import members_of
 from dfarchitect.matching.pair_tables import pair_table, with_clusters
 
 _LEAST_PAIRS = 250_000
-Order = Sequence[tuple[str, str]]
-"""As Arrow's `sort_by` takes it."""
 
 
 def portion_size(records: int) -> int:
@@ -43,11 +41,11 @@ class Portions:
             added += len(more)
         return pa.concat_tables(held)
 
-    def groups(self, pairs: Table, connects: str, order: Order) -> Iterator[pa.Table]:
+    def groups(self, pairs: Table, connects: str) -> Iterator[pa.Table]:
         """Portions that never divide a group, which the pairs that meet `connects` make. Other pairs may be missing."""
         steps = self._steps
         if pairs.rows <= self._size:
-            yield steps.collect("FROM t", t=Anyhow(pairs)).combine_chunks().sort_by(order)
+            yield steps.collect("FROM t", t=Anyhow(pairs))
             return
         labelled = with_clusters(steps, pairs, self.links(pairs, connects))
         inside = steps.step(
@@ -56,8 +54,7 @@ class Portions:
         ordered = steps.number(inside, "one_cluster, one, other")
         del labelled, inside
         for batches in self._cut_between_groups(steps.stream(ordered)):
-            found = pa.Table.from_batches(batches).select([name for name, _ in pairs.columns])
-            yield found.combine_chunks().sort_by(order)
+            yield pa.Table.from_batches(batches).select([name for name, _ in pairs.columns])
 
     def _cut_between_groups(self, batches: Iterable[pa.RecordBatch]) -> Iterator[list[pa.RecordBatch]]:
         held: list[pa.RecordBatch] = []

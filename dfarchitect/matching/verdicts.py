@@ -19,7 +19,6 @@ from dfarchitect.matching.records import CONTENT
 
 FACTS = f"one, other, passes, kept_apart, weight, probability, {CONTENT}"
 """What is known of each likely pair."""
-STRONGEST_FIRST = (("weight", "descending"), *((name, "ascending") for name in (CONTENT, "one", "other")))
 IS_COPY = f"passes = {IDENTICAL}::UBIGINT"
 IS_JOINED = f"verdict = {Verdict.JOINED}"
 _WORTH_OF_RECALL = 0.5
@@ -79,14 +78,14 @@ def linked(steps: Steps, portions: Portions, pairs: Table, marks: Callable[[Rows
     def refusals() -> Iterator[pa.Table]:
         count = 0
         # Copies follow the record that stands for them.
-        for part in portions.groups(pairs, f"{IS_JOINED} AND NOT {IS_COPY}", STRONGEST_FIRST):
-            one, other, weight, support, opposes, verdicts, passes = (
-                part[name].to_numpy() for name in ("one", "other", "weight", "support", "opposes", "verdict", "passes")
+        for part in portions.groups(pairs, f"{IS_JOINED} AND NOT {IS_COPY}"):
+            is_match = (part["verdict"].to_numpy() == Verdict.JOINED) & (part["passes"].to_numpy() != IDENTICAL)
+            one, other, weight, content, support, opposes = (
+                part[name].to_numpy() for name in ("one", "other", "weight", CONTENT, "support", "opposes")
             )
-            is_match = (verdicts == Verdict.JOINED) & (passes != IDENTICAL)
-            verdicts = link(Edges(one, other, weight, support, is_match, opposes), marks)
-            refused = pa.table({"one": one, "other": other, "refusal": verdicts.astype(np.int64)})
-            refused = refused.filter(is_match & (verdicts != Verdict.JOINED))
+            verdicts = link(Edges(one, other, weight, content, support, is_match, opposes), marks)
+            at = np.flatnonzero(is_match & (verdicts != Verdict.JOINED))
+            refused = pa.table({"one": one[at], "other": other[at], "refusal": verdicts[at].astype(np.int64)})
             yield with_row_ids(refused, count)
             count += len(refused)
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from dfarchitect.matching import clusters
@@ -12,3 +13,11 @@ def test_small_graphs_are_numbered_as_scipy_numbers_them(monkeypatch, seed):
     found = clusters.components(3000, one, other)
     monkeypatch.setattr(clusters, "_WORTH_IMPORTING_SCIPY", 0)
     assert found.tolist() == clusters.components(3000, one, other).tolist()
+
+
+@pytest.mark.parametrize("spacing", [1, 2**40])
+def test_positions_lead_back_to_close_and_to_far_ids(spacing):
+    one, other = np.array([[7, 0, 7, 3], [9, 3, 12, 9]]) * spacing
+    rows, *ends = clusters.positions_of(pa.table({"one": one, "other": other}))
+    assert sorted(rows) == sorted({*one, *other})
+    assert [rows[end].tolist() for end in ends] == [one.tolist(), other.tolist()]

@@ -26,7 +26,8 @@ def verdicts(pairs, marks=None):
     """Of matching pairs, the strongest first."""
     one, other = (np.array([pair[n] for pair in pairs], dtype=np.int64) for n in (0, 1))
     yes = np.ones(len(pairs), dtype=bool)
-    edges = Edges(one, other, -np.arange(len(pairs), dtype=float), np.full(len(pairs), 0.99), yes, ~yes)
+    turns = np.arange(len(pairs))
+    edges = Edges(one, other, -1.0 * turns, turns, np.full(len(pairs), 0.99), yes, ~yes)
     return link(edges, lambda rows: {row: marks[row] for row in rows.tolist() if row in (marks or ())}).tolist()
 
 

@@ -12,8 +12,6 @@ from dfarchitect.staging import Staging
 from tests.engine.parts import SplittingSteps
 from tests.review.reviewing import Desk
 
-RISING = [("one", "ascending"), ("other", "ascending")]
-
 
 def connected(pairs):
     groups = {}
@@ -34,12 +32,12 @@ def test_portions_hold_whole_groups_and_no_more_than_they_must(monkeypatch, seed
     with LocalSteps() as steps:
         table, taking = steps.step("FROM t", t=Whole(pair_table(pairs))), portions.Portions(steps, 0)
         links = taking.links(table, "(one + other) % 3 > 0")
-        parts = [pairs_in(part) for part in taking.groups(table, "(one + other) % 3 > 0", RISING)]
+        parts = [pairs_in(part) for part in taking.groups(table, "(one + other) % 3 > 0")]
     assert connected(pairs_in(links)) == groups
     inside = {group: [pair for pair in pairs if group.issuperset(pair)] for group in groups}
     assert sorted(pair for part in parts for pair in part) == sorted(pair for own in inside.values() for pair in own)
     assert all(any(set(own) <= set(part) for part in parts) for own in inside.values())
-    assert all(part == sorted(part) and len(part) < 10 + max(map(len, inside.values())) for part in parts)
+    assert all(len(part) < 10 + max(map(len, inside.values())) for part in parts)
 
 
 def test_the_links_of_a_large_cluster_grow_with_its_rows(monkeypatch):

@@ -29,7 +29,7 @@ def joined_pairs(size: int, pairs: pa.Table, marks: Mapping[int, Marks]) -> pa.T
     certain, yes = np.full(count, np.inf), np.ones(count, dtype=bool)
     joined = ~contested
     if count:
-        edges = Edges(one[contested], other[contested], score[contested], certain, yes, ~yes)
+        edges = Edges(one[contested], other[contested], score[contested], np.arange(count), certain, yes, ~yes)
         joined[contested] = link(edges, lambda _: marks) == Verdict.JOINED
     return pairs.filter(joined)
 

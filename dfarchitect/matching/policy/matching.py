@@ -136,7 +136,7 @@ def _members(
     size = len(alike)
     portions = Portions(steps, size)
     between = steps.step("SELECT one, other, rule, score FROM t WHERE one <> other", t=Anyhow(pairs))
-    groups = portions.groups(between, "true", BEST_FIRST)
+    groups = (part.sort_by(BEST_FIRST) for part in portions.groups(between, "true"))
     if overlap:
         return (
             overlapping_as_decided(size, groups, marks, decided) if decided.binds else overlapping(size, groups, marks)
