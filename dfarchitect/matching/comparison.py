@@ -50,6 +50,8 @@ class Level:
     """Another level. If duplicates turn out to be often on it, the field is too unreliable to keep apart."""
     identifies: bool = False
     """Whether this is such an agreement."""
+    is_neighbour: bool = False
+    """Whether numbers that were issued in a series are often on this level."""
 
 
 @dataclass(frozen=True)
@@ -210,7 +212,10 @@ class Comparison(ABC):
         return next((other for other in self.others if other.kind == kind), None)
 
     def vouches(self) -> str:
-        """Whether a pair agrees here in a way that only one entity would. It lifts some rules that keep apart."""
+        """Whether a pair agrees here in a way that only one entity would. It lifts some rules that keep apart.
+
+        Rules, unlike levels, may use `@value_sharers`: how many records have the counted value that the two share.
+        """
         return "false"
 
     def agreement_of(self, *kinds: str) -> str:

@@ -49,24 +49,25 @@ def comparer_of(
     inner = [
         f"hash(l_{CONTENT} // 2 + r_{CONTENT} // 2) AS {CONTENT}",
         f"coalesce({vetoed}, false) AS vetoed",
-        *(f"level_{n}" for n in range(len(factors))),
-        f"{_kept_apart(factors, waivable=False)} AS kept_apart",
-        f"{_kept_apart(factors, waivable=True)} AS apart_if_reliable",
         *(f"{found.level.counted_as} AS shared_{k}" for k, found in enumerate(counted)),
     ]
     rarities: list[list[str]] = [["0"] for _ in factors]
     joins, inputs = [], {}
+    sharers: dict[str | None, str] = {}
     for k, (n, level, is_on_it) in enumerate(counted):
         frequent, average = counts[str(level.counted)]
         inputs[f"counts_{k}"] = frequent
         joins.append(f"LEFT JOIN counts_{k} ON counts_{k}.value = CASE WHEN {is_on_it} THEN hash(shared_{k}) END")
+        sharers.setdefault(level.counted, f"coalesce(counts_{k}.n, 2) AS {level.counted}_sharers")
         bits = f"log2({average} / coalesce(counts_{k}.n, 2))"
         rarities[n].append(f"CASE WHEN {is_on_it} THEN round({RARITY_STEPS} * {bits}) ELSE 0 END")
-    outer = (f"level_{n}, ({' + '.join(parts)})::TINYINT AS rarity_{n}" for n, parts in enumerate(rarities))
-    sql = f"""SELECT one, other, passes, {CONTENT}, vetoed, kept_apart, apart_if_reliable, {", ".join(outer)}
-            FROM (SELECT one, other, passes, {", ".join(inner)}
-                  FROM (SELECT *, {codes} FROM {comparisons.with_terms("p")}))
-            {" ".join(joins)}"""
+    outer = (f"({' + '.join(parts)})::TINYINT AS rarity_{n}" for n, parts in enumerate(rarities))
+    sql = f"""SELECT one, other, passes, {CONTENT}, vetoed, {_kept_apart(factors, waivable=False)} AS kept_apart,
+                   {_kept_apart(factors, waivable=True)} AS apart_if_reliable, {level_columns(factors)}
+            FROM (SELECT {", ".join(["compared.*", *sharers.values(), *outer])}
+                  FROM (SELECT *, {", ".join(inner)}
+                        FROM (SELECT *, {codes} FROM {comparisons.with_terms("p")})) compared
+                  {" ".join(joins)})"""
     return Comparer(steps, records, sql, inputs)
 
 

@@ -28,6 +28,8 @@ _PAIRS_BEHIND_USUAL_M = 30
 _PAIRS_BEHIND_USUAL_SHARING = 20
 _USUAL_ODDS = 1 / 50
 _MOST_RELATED_PER_DUPLICATE = 5
+_DENSE_SERIES = 3e-4
+"""The share of strangers whose numbers are one slip apart, above which the numbers are taken for a series."""
 _FIXED_SHARING = 0.02
 """At or below this, and at 1, sharing defines a relation and is not learned."""
 
@@ -44,6 +46,8 @@ class _Evidence:
     """By level, how many of the pairs that blocking left out are on it."""
     m: Floats
     u: Floats
+    unpaired_rarity: Floats
+    """By level, the mean among those pairs."""
 
     def ratios(self) -> Floats:
         by_level: Floats = np.concatenate([[1.0], self.m / self.u])
@@ -120,7 +124,14 @@ def _update(one: _Evidence, duplicates: Floats, strangers: Floats) -> None:
     one.m = (found + _PAIRS_BEHIND_USUAL_M * usual_m) / (one.in_context(found) + _PAIRS_BEHIND_USUAL_M)
     found = one.count(strangers) + one.unpaired
     # The usual rate counts as one sighting, however rare the level is.
-    one.u = np.minimum((found + 1) / (one.in_context(found) + 1 / usual_u), 1)
+    total = one.in_context(found) + 1 / usual_u
+    # Rarity must average 1 on a level. It is more where the commonest value's pairs are on another, as in one town
+    # whose records are mostly of one building, and strangers from any other town would then look like duplicates.
+    found = np.maximum(found, one.count(strangers * one.rarity) + one.unpaired * one.unpaired_rarity)
+    one.u = np.minimum((found + 1) / total, 1)
+    # Neighbours in one series are often neighbours in another, and would be learned as mistyped duplicates.
+    is_neighbour = np.resize([level.is_neighbour for level in one.factor.levels], len(one.m))
+    one.m = np.where(is_neighbour & (one.u > _DENSE_SERIES), np.minimum(one.m, usual_m), one.m)
 
 
 def _usual_probability(one: _Evidence) -> Floats:
@@ -158,7 +169,9 @@ def _gather(steps: Steps, compared: Table, factors: Sequence[Factor], pairs: int
         levels, rarity = found[f"level_{n}"].to_numpy().astype(np.intp), found[f"rarity_{n}"].to_numpy()
         m, u = _usual_rates(factor)
         seen = np.bincount(levels[is_random], counts[is_random], len(m) + 1)[1:].astype(float)
-        one = _Evidence(factor, levels[~is_random], 2.0 ** (rarity[~is_random] / RARITY_STEPS), seen, m, u)
+        ratios = 2.0 ** (rarity / RARITY_STEPS)
+        rare = np.bincount(levels[is_random], (counts * ratios)[is_random], len(m) + 1)[1:]
+        one = _Evidence(factor, levels[~is_random], ratios[~is_random], seen, m, u, (rare + 1) / (seen + 1))
         # A level that the sample is too small to show is rare, not impossible.
         one.unpaired = (seen + np.minimum(0.5, 0.1 * u * one.in_context(seen))) * each_stands_for
         _update(one, np.zeros(len(one.levels)), counts[~is_random] * LOTS / lots * 0.3)

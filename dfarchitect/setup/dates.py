@@ -71,7 +71,8 @@ def _belonging(column: SampleColumn, duplicates: Pairs) -> float:
     score = 0.6 * is_old + 0.6 * column.hinted("birth") - 0.3 * column.hinted("event")
     steady = agreement(column, duplicates, fewest=8)
     if steady is not None and column.chance < 0.05:
-        score += 0.55 if steady >= 0.6 else -0.5 if steady < 0.1 and not is_old else 0
+        # The likely duplicates may be namesakes, whom only the birth date tells apart.
+        score += 0.55 if steady >= 0.6 else -0.5 if steady < 0.1 and not (is_old or column.hinted("birth")) else 0
     return score * (1 if is_date(column) else 0.95)
 
 

@@ -58,9 +58,22 @@ CASES = [
     ("email", "Ada@Example.com ", "ada@example.com", {"email": "same"}),
     ("email", "aquillon@example.com", "aquillon@example.org", {"email": "same user name"}),
     ("email", "ada.quillon18@example.com", "ada.quillon114@example.org", {"email": "different"}),
+    ("email", "info@quillon.example", "info@harrow.example", {"email": "different"}),
+    *(
+        ("family_name | email", one, other, {"email": level})
+        for one, other, level in [
+            ("Vask | a.vask@example.com", "Vask | a.vask@post.test", "different"),
+            ("Vask | a.vask@example.com", "Vask | a_vask@example.com", "different"),
+            ("Vask | avask@example.com", "Vask | ovask@example.com", "different"),
+            ("Radby | oradby@example.com", "Bradby | obradby@example.com", "different"),
+            ("Vask | vask71@example.com", "Vask | vask71@post.test", "same user name"),
+            ("Vask | a.vask@example.com", "Vask | a.vask@exampel.com", "typing error"),
+        ]
+    ),
     ("website", "https://www.example.com/", "example.com", {"website": "same"}),
     ("date", "9 March 1971", "19710309", {"date": "same"}),
     ("date", "03/04/1971", "1971-04-03", {"date": "day and month swapped"}),
+    ("date", "1971-01-01", "1971-01-01", {"date": "only the year known"}),
     ("date", "1971-03-09", "1981-03-09", {"date": "typing error"}),
     ("date | year | month | day", "1971-03-09 | | | ", " | 1971 | 3 | 9", {"date": "same"}),
     ("identifier", "0523-44-9017", "523449017", {"identifier": "same"}),

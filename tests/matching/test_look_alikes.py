@@ -25,6 +25,11 @@ OFFICE = "Quillon Inc | 937-555-0114 | info@example.com"
         (PERSON, f"María Carmen Ruiz Vask | {HOME}", f"María José Ruiz Vask | {HOME}"),
         ("given_name | family_name | address", "Ana Rosa | Vask | 27 Kiln Rd", "Ana Luisa | Vask | 27 Kiln Rd"),
         (PERSON, "J Vask | 27 Kiln Rd Apt 2 | 45402", "J Vask | 27 Kiln Rd Apt 3 | 45402"),
+        (
+            f"{PERSON} | phone",
+            "Oren Vask | 27 Kiln Rd Apt 2 | 45402 | 937-555-0114",
+            "Oren Vask | 27 Kiln Rd Apt 31 | 45402 | 208-555-0167",
+        ),
         ("full_name | organization | phone | email", f"Ada Lee | {OFFICE}", f"Ada Park | {OFFICE}"),
         (
             "full_name | address | city | phone | email",
@@ -40,6 +45,7 @@ OFFICE = "Quillon Inc | 937-555-0114 | info@example.com"
         (FIRM, f"Quillon Freight Lines North | {HOME}", f"Quillon Freight Lines South | {HOME}"),
         (FIRM, f"Alder Health Center | {HOME}", f"Birch Health Center | {HOME}"),
         (f"{FIRM} | identifier", f"Quillon Holding AG | {HOME} | 811204567", f"Quillon AG | {HOME} | 299887711"),
+        (f"{FIRM} | email", f"Quillon | {HOME} | info@example.com", "Quillon | 9 Ferry St | 45402 | info@example.com"),
         ("organization", "Quillon Corp", "Quillon Plumbing LLC"),
         ("text", "Quillon Phone 13 128GB Blue", "Quillon Phone 13 256GB Blue"),
         ("text", "Quillon MT 391 Wireless Headphones Black", "Harrow BV 391 Wireless Headphones Black"),

@@ -301,3 +301,9 @@ def test_a_flag_in_a_small_file_is_no_name(yes, no):
     """)
     assert found["First"] == "given_name"
     assert "name" not in found.get("Member", "")
+
+
+def test_a_column_named_as_a_birth_date_is_kept_although_namesakes_differ_in_it():
+    names = [f"{given} {family}" for given in ("Mary", "John", "Linda") for family in ("Smith", "Jones", "Brown")]
+    rows = [f"{names[n % 9]}|{2002 + n % 5}-{1 + n % 12:02}-{1 + n % 28:02}" for n in range(90)]
+    assert taken("\n".join(["name|dob", *rows])) == {"name": "full_name", "dob": "date"}

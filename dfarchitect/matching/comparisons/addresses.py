@@ -114,8 +114,12 @@ class AddressComparison(Comparison):
         # People move house. A firm's name at another address is more often another branch.
         elsewhere = partial(Level, keeps_apart=bool(organization), in_doubt=self._may_be_a_relative())
         building, street = "@road > 0 AND @house AND @area > 0", "@road > 0 AND @area > 0"
+        # Who moves within a building keeps a phone or an e-mail, so without one it may well be a namesake.
+        has_contacts = person and (self.other("phone") or self.other("email"))
+        unconfirmed = f"{self.agreement_of('phone', 'email', 'date')} IS NOT true" if has_contacts else None
+        other_unit = f"{building} AND l.@unit <> r.@unit"
         levels = [
-            Level("another unit", f"{building} AND l.@unit <> r.@unit", 0.01, 2e-5, keeps_apart=bool(person)),
+            Level("another unit", other_unit, 0.01, 2e-5, keeps_apart=bool(person), in_doubt=unconfirmed),
             Level("same", f"{building} AND @road = 2", 0.55, 2e-5, counted="door"),
             Level("typing error", building, 0.08, 4e-6),
             Level("same but for the area", "@road > 0 AND @house", 0.02, 1e-5),

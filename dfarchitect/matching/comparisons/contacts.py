@@ -45,7 +45,27 @@ class _Contact(Comparison):
         return {"agrees": self.any_pair("{a} = {b}")}
 
     def vouches(self) -> str:
-        return "@agrees"
+        address = None if self.other("name") else self.other("address")
+        # A firm's own site may well have many records.
+        at_one_site = address.own("@same_place") if address else "false"
+        return f"@agrees AND (@v0_sharers <= {self._most_sharers} OR {at_one_site})"
+
+    @property
+    def _most_sharers(self) -> int:
+        """A value that more records have is a switchboard, a head office's or a stand-in for none."""
+        return _MOST_SHARERS_AMONG_PEOPLE if self.other("name") else _MOST_SHARERS_AMONG_FIRMS
+
+    def _is_all_that_links(self) -> str | None:
+        """Whether a widely shared value is the only contact of two records at different addresses."""
+        address, person = self.other("address"), self.other("name")
+        if not address or not (person or self.other("organization")):
+            return None
+        elsewhere = "NOT @same_place AND (@road > 0 AND @house) IS NOT true AND (@area = 0 OR @road IS NOT NULL)"
+        if not person:
+            # A branch without a street could be any of those in its town.
+            elsewhere += " OR (l.@street IS NULL) <> (r.@street IS NULL) OR @road IS NULL AND l.@postal <> r.@postal"
+        vouched = self.agreement_of("phone", "email", "date")
+        return f"@v0_sharers > {self._most_sharers} AND ({address.own(elsewhere)}) AND {vouched} IS NOT true"
 
     def any_pair(self, condition: str) -> str:
         pairs = product(self.slots, repeat=2)
@@ -70,6 +90,7 @@ class _Contact(Comparison):
 
 
 _BOTH = "l.@v0 IS NOT NULL AND r.@v0 IS NOT NULL"
+_MOST_SHARERS_AMONG_PEOPLE, _MOST_SHARERS_AMONG_FIRMS = 10, 4
 _SHARED_MAILBOXES = (
     *("info", "office", "contact", "sales", "admin", "mail", "hello", "support", "service", "accounts", "reception"),
     *("enquiries", "team", "kontakt", "contacto", "contato", "post", "biuro", "noreply", "none", "noemail"),
@@ -112,8 +133,8 @@ class PhoneComparison(_Contact):
     def factors(self) -> list[Factor]:
         slip = f"({{a}} // 10000 = {{b}} // 10000 OR {{a}} % 1000 = {{b}} % 1000) AND {mistyped_number('{a}', '{b}')}"
         levels = [
-            Level("same", "@agrees", 0.75, 2e-5, counted="v0"),
-            Level("typing error", self.any_pair(slip), 0.03, 1e-4),
+            Level("same", "@agrees", 0.75, 2e-5, counted="v0", in_doubt=self._is_all_that_links()),
+            Level("typing error", self.any_pair(slip), 0.03, 1e-4, is_neighbour=True),
             Level("different", "", 0.22, 1),
         ]
         address = self.other("address")
@@ -144,9 +165,16 @@ class EmailComparison(_Contact):
         return f"CASE WHEN length({text}) > 4 THEN lower(replace({text}, ' ', '')) END"
 
     def vouches(self) -> str:
-        if not self.other("name"):
-            return "@agrees"
-        return self.any_pair(f"{{a}} = {{b}} AND split_part({{a}}, '@', 1) NOT IN {_SHARED_MAILBOXES}")
+        personal = self.any_pair(f"{{a}} = {{b}} AND split_part({{a}}, '@', 1) NOT IN {_SHARED_MAILBOXES}")
+        if not (name := self.other("name")):
+            # All the branches of a firm may give its info@.
+            address = self.other("address")
+            at_one_site = address.own("@same_place") if address and address.identifies() else "true"
+            return f"{super().vouches()} AND ({personal} OR {at_one_site})"
+        # A regular customer has many records too.
+        parts = name.own("@f1"), name.own("@g1")
+        is_named = " OR ".join(f"length({part}) > 2 AND {self._spells('l', part)}" for part in parts)
+        return f"({super().vouches()} OR {is_named}) AND ({personal})"
 
     def terms(self) -> dict[str, str]:
         users = ((f"split_part(l.{a}, '@', 1)", f"split_part(r.{b}, '@', 1)") for a, b in product(self.slots, repeat=2))
@@ -154,22 +182,73 @@ class EmailComparison(_Contact):
         return super().terms() | {"likeness": f"CASE WHEN @agrees THEN 1 WHEN {_BOTH} THEN greatest({likeness}) END"}
 
     def factors(self) -> list[Factor]:
-        # Providers tell namesakes apart by a number, so another number is no slip of the finger, and no likeness.
-        unnumbered = [f"regexp_replace({side}, '[0-9]+@', '@')" for side in ("{a}", "{b}")]
-        mistyped = self.any_pair(f"{one_edit('{a}', '{b}')} AND {' <> '.join(unnumbered)}")
-        renumbered = self.any_pair(" = ".join(f"regexp_replace({side}, '[0-9]*@.*', '')" for side in ("{a}", "{b}")))
+        def equal(sql: str) -> str:
+            return " = ".join(sql.replace("{}", side) for side in ("{a}", "{b}"))
+
+        name, named = self.other("name"), self._follows_from_names()
+        # Providers tell namesakes apart by a number, a dot or an initial, so those are no slips of the finger.
+        renumbered = equal("regexp_replace({}, '[0-9]+@', '@')")
+        varied = " OR ".join([equal("translate({}, '._-', '')"), equal("{}[2:]"), self._spell_two_names()])
+        mistyped = self.any_pair(f"{one_edit('{a}', '{b}')} AND NOT ({renumbered} OR ({varied}) AND {named})")
+        one_stem = self.any_pair(equal("regexp_replace({}, '[0-9]*@.*', '')"))
+        domains = "split_part({a}, '@', 2), split_part({b}, '@', 2)"
+        one_user = self.any_pair(
+            f"""{equal("split_part({}, '@', 1)")} AND split_part({{a}}, '@', 1) NOT IN {_SHARED_MAILBOXES}
+                AND (NOT {named} OR 5 * damerau_levenshtein({domains}) <= length(split_part({{a}}, '@', 2)))"""
+        )
+        # At one firm, dennis.jones2@ is given to a second Dennis Jones.
+        at_work = name and self.other("organization")
+        colleague = Level(
+            "another number", f"@likeness >= 0.7 AND ({self.any_pair(renumbered)})", 0.002, 1e-4, keeps_apart=True
+        )
         levels = [
-            Level("same", "@agrees", 0.7, 1e-5, counted="v0"),
+            Level("same", "@agrees", 0.7, 1e-5, counted="v0", in_doubt=self._is_all_that_links()),
+            *[colleague] * bool(at_work),
             Level("typing error", f"@likeness >= 0.7 AND ({mistyped})", 0.07, 1e-5),
-            Level("same user name", "@likeness = 1", 0.04, 2e-4),
-            Level("similar", f"@likeness >= 0.88 AND NOT coalesce({renumbered}, false)", 0.03, 1e-3),
+            Level("same user name", f"@likeness = 1 AND ({one_user})", 0.04, 2e-4),
+            Level("similar", f"@likeness >= 0.88 AND NOT coalesce({one_stem}, false) AND NOT {named}", 0.03, 1e-3),
             Level("different", "", 0.16, 1),
         ]
-        name = self.other("name")
         # Addresses are made from names, so those of namesakes are often alike.
         alike = name and name.own(f"@alike OR @g1 = @g2 AND NOT {self.own('@agrees')}")
-        context = Context("under one name", alike, (1e-3, 2e-3, 0.03, 0.1, 0.87)) if alike else None
-        return [Factor(self.name, _BOTH, levels, {HOUSEHOLD: 0.1, COLLEAGUES: 0.05, SAME_GROUP: 0.2}, context)]
+        usual = (1e-3, *[0.02] * bool(at_work), 2e-3, 0.03, 0.1, 0.87)
+        context = Context("under one name", alike, usual) if alike else None
+        sharing = {HOUSEHOLD: 0.1, COLLEAGUES: 0.05, SAME_GROUP: 0.2}
+        return [Factor(self.name, _BOTH, levels, sharing, context, excuse=self.agreement_of("date"))]
+
+    def _spells(self, side: str, name: str) -> str:
+        users = ", ".join(f"split_part({side}.{slot}, '@', 1)" for slot in self.slots)
+        return f"contains(concat({users}), lower(replace({name}, ' ', '')))"
+
+    def _spell_two_names(self) -> str:
+        """Whether family names differ, and each address bears out its own: jradford@ and jbradford@."""
+        if not (name := self.other("name")):
+            return "false"
+        one, other = name.own("@f1"), name.own("@f2")
+        own = f"{self._spells('l', one)} AND {self._spells('r', other)}"
+        crossed = f"{self._spells('l', other)} AND {self._spells('r', one)}"
+        return f"CASE WHEN {one} <> {other} THEN {own} AND NOT ({crossed}) ELSE false END"
+
+    def _follows_from_names(self) -> str:
+        """Whether two addresses are made from a name that both records have, so that their likeness says no more."""
+        if name := self.other("name"):
+            parts = [(name.own(f"@{part}1"), name.own(f"@{part}2")) for part in "fg"]
+        elif firm := self.other("organization"):
+            parts = [(firm.own("split_part(l.@text, ' ', 1)"), firm.own("split_part(r.@text, ' ', 1)"))]
+        else:
+            return "false"
+
+        def in_both(part: str) -> str:
+            return f"{self._spells('l', part)} AND {self._spells('r', part)}"
+
+        found = [
+            f"jaro_similarity({one}, {other}) >= 0.8 AND ({in_both(one)} OR {in_both(other)})" for one, other in parts
+        ]
+        found.append(self._spell_two_names())
+        # A number that both end in is more than the name.
+        number = "nullif(regexp_extract({}, '[0-9]{{2,}}@'), '')"
+        one_number = self.any_pair(f"{number.format('{a}')} = {number.format('{b}')}")
+        return f"CASE WHEN {' OR '.join(found)} THEN ({one_number}) IS NOT true ELSE false END"
 
 
 class WebsiteComparison(_Contact):

@@ -47,8 +47,8 @@ class DateComparison(Comparison):
     def factors(self) -> list[Factor]:
         half_agrees = "(@same_year OR l.@date % 10000 = r.@date % 10000)"
         levels = [
-            Level("same", same("date"), 0.82, 1e-4, counted="date"),
-            Level("day and month swapped", "@turned", 0.03, 2e-5),
+            Level("same", self.vouches(), 0.82, 1e-4, counted="date"),
+            Level("day and month swapped", "@turned AND l.@date <> r.@date", 0.03, 2e-5),
             *([Level("within the tolerance", f"@days <= {self.tolerance}", 0.1, 1e-3)] if self.tolerance else []),
             Level("only the year known", "@same_year AND least(l.@date, r.@date) % 10000 IN (0, 101)", 0.02, 5e-4),
             Level("typing error", f"{half_agrees} AND {mistyped_number('l.@date', 'r.@date')}", 0.06, 1e-3),
@@ -66,7 +66,8 @@ class DateComparison(Comparison):
         return [Factor(self.name, both("date"), levels, {HOUSEHOLD: 0.01})]
 
     def vouches(self) -> str:
-        return same("date")
+        # 1 January is what gets entered when only the year is known.
+        return f"{same('date')} AND l.@date % 10000 <> 101"
 
     def blocking_keys(self) -> list[Key]:
         date = Key(self.name, "@date", (self.name,), 0.83)

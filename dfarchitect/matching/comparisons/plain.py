@@ -70,8 +70,14 @@ class IdentifierComparison(CodeComparison):
         firm = None if self.other("name") else self.other("organization")
         levels = [
             Level("same", same("code"), 0.9, 1e-5, counted="code", identifies=True),
-            Level("next in a series", f"{near} AND coalesce({follows}, l.@code[:-2] = r.@code[:-2])", 0.005, 1e-4),
-            Level("typing error", near, 0.045, 1e-4, identifies=True),
+            Level(
+                "next in a series",
+                f"{near} AND coalesce({follows}, l.@code[:-2] = r.@code[:-2])",
+                0.005,
+                1e-4,
+                is_neighbour=True,
+            ),
+            Level("typing error", near, 0.045, 1e-4, identifies=True, is_neighbour=True),
             # A holding and its subsidiary have one address and much the same name.
             Level("different", "", 0.05, 1, keeps_apart=bool(firm)),
         ]

@@ -135,8 +135,12 @@ class OrganizationComparison(_WordSet):
         are_names = f"({are_short} OR {are_models})" if self.kind == "text" else are_short
         own_words = f"{are_names} AND least(@left_tally, @right_tally) >= {_LACKED} AND @likeness >= 0.2"
         acronym = "contains(' ' || {0}.@text || ' ', ' ' || {1}.@initials || ' ')"
+        # A chain's name is so common that it weighs next to nothing beside a branch's number.
+        one_chain = f"{are_short} AND split_part(l.@text, ' ', 1) = split_part(r.@text, ' ', 1)"
         levels = [
-            Level("another number", f"{other_number} AND @likeness >= 0.3", 0.002, 1e-3, keeps_apart=True),
+            Level(
+                "another number", f"{other_number} AND (@likeness >= 0.3 OR {one_chain})", 0.002, 1e-3, keeps_apart=True
+            ),
             Level("same", "@likeness >= 0.999", 0.45, 2e-5),
             Level("each has a word of its own", f"{own_words} AND @containment < 0.6", 0.02, 0.01, keeps_apart=True),
             Level("each has a lesser word of its own", own_words, 0.03, 7e-3),
