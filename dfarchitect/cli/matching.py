@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 
 _MEGABYTES_PER_CORE = 280
 _TIMES_THE_INPUT = 6
-_MOST_MEGABYTES = 1_500
-"""This leaves room for the pairs and clusters of ten million rows, which are held outside the limit, in 4 GB."""
 
 
 def add_commands(parsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -104,7 +102,7 @@ def _memory_limit(files: Sequence[Path]) -> str:
     needed = max(
         _MEGABYTES_PER_CORE * (os.cpu_count() or 1), _TIMES_THE_INPUT * sum(f.stat().st_size for f in files) // 10**6
     )
-    return f"{min(needed, _MOST_MEGABYTES, default_megabytes())}MB"
+    return f"{min(needed, default_megabytes())}MB"
 
 
 def _summarize(report: RunReport) -> None:
