@@ -3,6 +3,7 @@
 import tempfile
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 
 import pyarrow as pa
 
@@ -43,19 +44,27 @@ class HeldRows:
 
 
 class HeldTables:
-    """Tables of any types that wait their turn, such as the rejects of a file that is still being read."""
+    """Tables of any types that wait their turn, such as a sheet's rows. Several readers may go through them at once."""
 
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115 - it lives as long as these tables
-        self._sizes: list[int] = []
+        self._places: list[tuple[int, int]] = []
+        self._lock = threading.Lock()
 
     def append(self, table: pa.Table) -> None:
-        self._sizes.append(self._file.write(to_bytes(table)))
+        self._places.append((self._file.seek(0, 2), self._file.write(to_bytes(table))))
+        self._file.flush()  # So that a full disk shows now, and not to a reader.
+
+    def __len__(self) -> int:
+        return len(self._places)
 
     def __iter__(self) -> Iterator[pa.Table]:
-        self._file.seek(0)
-        for size in self._sizes:
-            yield from_bytes(self._file.read(size))
+        for start, size in self._places:
+            with self._lock:
+                self._file.seek(start)
+                content = self._file.read(size)
+            yield from_bytes(content)
 
     def __del__(self) -> None:
-        self._file.close()
+        with suppress(OSError):  # On a full disk it tries once more to write.
+            self._file.close()

@@ -1,63 +1,26 @@
 """Keeps a sheet's rows out of memory until the last of them has decided the columns' types, and afterwards."""
 
-import tempfile
-import threading
-import weakref
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
 from datetime import date
 from itertools import zip_longest
 from operator import length_hint
-from typing import IO, Any
+from typing import Any
 
 import pyarrow as pa
 
 from dfarchitect.columns import INTEGER, NUMBER
-from dfarchitect.engine.arrow_batches import from_bytes, to_bytes
+from dfarchitect.engine.held_rows import HeldTables
 from dfarchitect.formats.cells import ARROW_TYPES, column_of, common_type, types_of
 from dfarchitect.formats.table_ends import FOOT_ROWS
 from dfarchitect.formats.table_file import BATCH_BYTES, BATCH_CELLS, batch_of
 from dfarchitect.formats.workbook_sheets import NumberedRow
 
 
-class StoredTables:
-    """The first stays in memory, so a small sheet needs no file. Several readers may go through them at once."""
-
-    def __init__(self) -> None:
-        self._first: list[pa.Table] = []
-        self._file: IO[bytes] | None = None
-        self._places: list[tuple[int, int]] = []
-        self._lock = threading.Lock()
-
-    def append(self, table: pa.Table) -> None:
-        if not self._first:
-            self._first.append(table)
-            return
-        if not self._file:
-            # The file has no name, so even a killed process leaves no data behind.
-            self._file = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as these tables
-            weakref.finalize(self, _close, self._file)
-        self._places.append((self._file.seek(0, 2), self._file.write(to_bytes(table))))
-        self._file.flush()
-
-    def __len__(self) -> int:
-        return len(self._first) + len(self._places)
-
-    def __iter__(self) -> Iterator[pa.Table]:
-        yield from self._first
-        for start, size in self._places:
-            assert self._file
-            with self._lock:
-                self._file.seek(start)
-                content = self._file.read(size)
-            yield from_bytes(content)
-
-
 class SheetRows:
     """The last rows stay as they came, since a total among them must have no say in the types."""
 
     def __init__(self, rows: Iterable[NumberedRow]) -> None:
-        self._stored = StoredTables()
+        self._stored = HeldTables()
         self._types: list[set[str]] = []
         self._last: list[NumberedRow] = []
         cells = characters = 0
@@ -84,7 +47,7 @@ class SheetRows:
 
 class TypedRows:
     def __init__(
-        self, types: list[set[str]], drafts: StoredTables, last_lines: list[int], last_cells: list[tuple[Any, ...]]
+        self, types: list[set[str]], drafts: HeldTables, last_lines: list[int], last_cells: list[tuple[Any, ...]]
     ) -> None:
         self.kinds = list(map(common_type, types))
         self.is_filled = list(map(bool, types))
@@ -101,11 +64,6 @@ class TypedRows:
             cells, empty = self._last_cells, [None] * len(self._last_lines)
             columns = [column_of(cells[n] if n < len(cells) else empty, self.kinds[n]) for n in positions]
             yield batch_of(self._last_lines, columns).rows
-
-
-def _close(file: IO[bytes]) -> None:
-    with suppress(OSError):  # On a full disk it tries once more to write.
-        file.close()
 
 
 def _transposed(rows: list[NumberedRow]) -> tuple[list[int], list[tuple[Any, ...]]]:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dfarchitect.columns import Column, Columns, name_key, names
+from dfarchitect.engine.held_rows import HeldTables
 from dfarchitect.errors import SettingError
 from dfarchitect.formats.cells import cell_text
 from dfarchitect.formats.header import Header, Row, can_repeat, column_names, find_header
-from dfarchitect.formats.sheet_rows import SheetRows, StoredTables
+from dfarchitect.formats.sheet_rows import SheetRows
 from dfarchitect.formats.table_ends import TableEnds, find_totals, total_note
 from dfarchitect.formats.table_file import Batch, TableFile, require_few_columns, require_short_fields
 from dfarchitect.formats.workbook_sheets import NumberedRow, OpenSheet, read_sheet, worksheets
@@ -21,7 +22,7 @@ _SAMPLE_ROWS = 200
 
 class _Table(NamedTuple):
     columns: Columns
-    batches: StoredTables
+    batches: HeldTables
     rows: int
     ends: TableEnds
 
@@ -145,7 +146,7 @@ def _table(rows: SheetRows, titles: list[str], wanted: frozenset[str], file: str
         if titles[position].strip() or typed.is_filled[position] or name_key(title) in wanted
     }
     require_few_columns(len(columns), file)
-    batches, count, ends = StoredTables(), 0, TableEnds("Row", "the sheet")
+    batches, count, ends = HeldTables(), 0, TableEnds("Row", "the sheet")
     for batch in typed.batches(columns):
         require_short_fields(names(columns.values()), batch.columns[1:], file)
         ends.see(batch)

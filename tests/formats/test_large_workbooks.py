@@ -140,6 +140,7 @@ def test_memory_does_not_grow_with_the_rows(tmp_path, monkeypatch):
     monkeypatch.setattr(xlsx_pieces, "WHOLE_BYTES", 0)
     monkeypatch.setattr(xlsx_pieces, "PIECE_BYTES", 50_000)
     monkeypatch.setattr(sheet_rows, "BATCH_BYTES", 50_000)
+    monkeypatch.setattr("dfarchitect.engine.held_rows._BYTES_IN_MEMORY", 50_000)
     path = save(tmp_path / "in.xlsx", [["note"], *([f"{n} {'x' * 2_000}"] for n in range(8_000))])
     in_arrow = pa.total_allocated_bytes()
     Sheet(save(tmp_path / "first.xlsx", PEOPLE), None, 1)  # What is imported on first use does not count.
@@ -155,9 +156,10 @@ def test_memory_does_not_grow_with_the_rows(tmp_path, monkeypatch):
 
 
 def test_a_full_temporary_folder_is_not_blamed_on_the_workbook(tmp_path, in_pieces, monkeypatch):
-    def full(*_):
+    def full(**_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     path = save(tmp_path / "in.xlsx", PEOPLE)
+    monkeypatch.setattr("dfarchitect.engine.held_rows._BYTES_IN_MEMORY", 1)
     monkeypatch.setattr(tempfile, "TemporaryFile", full)
     assert "The disk of the temporary folder" in in_pieces(path)
