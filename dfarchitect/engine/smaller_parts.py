@@ -104,13 +104,7 @@ def in_slices_that_fit(
         else:
             return
         size //= _BRANCHES
-        found = steps.collect(
-            f"""SELECT min({ROW}), max({ROW})
-                FROM (SELECT {ROW}, row_number() OVER (ORDER BY {ROW}) - {done + 1} AS place FROM t)
-                WHERE place >= 0 GROUP BY place // {size}""",
-            t=Whole(table),
-        )
-        ends = sorted(zip(*(column.to_pylist() for column in found.columns), strict=True))
+        ends = _spans(steps, table, f"row_number() OVER (ORDER BY {ROW}) - {done + 1}", size)
         conditions = [f"t.{ROW} BETWEEN {first} AND {last}" for first, last in ends]
 
 
@@ -118,13 +112,18 @@ def _natural_slices(steps: Steps, table: Table) -> list[str]:
     """Most steps leave rows nearly in order. Then slices are cheap to read, and each is sorted without spilling."""
     if table.rows <= 2 * _GROUPS_IN_A_SLICE * _GROUP_ROWS:
         return ["true"]
-    found = steps.collect(
-        f"""SELECT min({ROW}), max({ROW}) FROM (SELECT {ROW}, row_number() OVER () AS place FROM t)
-            GROUP BY place // {_GROUP_ROWS}""",
-        t=Whole(table),
-    )
-    spans = sorted(zip(*(column.to_pylist() for column in found.columns), strict=True))
+    spans = _spans(steps, table, "row_number() OVER ()", _GROUP_ROWS)
     cuts = [low for low, _ in spans[::_GROUPS_IN_A_SLICE]]
     if sum(bisect(cuts, high) - bisect(cuts, low) + 1 for low, high in spans) > _MOST_READINGS * len(spans):
         return ["true"]
     return [*(f"t.{ROW} >= {low} AND t.{ROW} < {end}" for low, end in pairwise(cuts)), f"t.{ROW} >= {cuts[-1]}"]
+
+
+def _spans(steps: Steps, table: Table, place: str, size: int) -> list[tuple[int, int]]:
+    """The lowest and highest row id among each `size` rows, by a `place` that leaves out those below 0."""
+    found = steps.collect(
+        f"""SELECT min({ROW}), max({ROW}) FROM (SELECT {ROW}, {place} AS place FROM t)
+            WHERE place >= 0 GROUP BY place // {size}""",
+        t=Whole(table),
+    )
+    return sorted(zip(found[0].to_pylist(), found[1].to_pylist(), strict=True))

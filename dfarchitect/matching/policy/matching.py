@@ -137,14 +137,14 @@ def _members(
     portions = Portions(steps, size)
     between = steps.step("SELECT one, other, rule, score FROM t WHERE one <> other", t=Anyhow(pairs))
     groups = (part.sort_by(BEST_FIRST) for part in portions.groups(between, "true"))
+    if overlap and decided.binds:
+        return overlapping_as_decided(size, groups, marks, decided)
     if overlap:
-        return (
-            overlapping_as_decided(size, groups, marks, decided) if decided.binds else overlapping(size, groups, marks)
-        )
+        return overlapping(size, groups, marks)
     if decided.binds:
         links = portions.thinned(joined_as_decided(alike, part, marks, decided) for part in groups)
+    elif marks:
+        links = portions.thinned(joined_pairs(size, part, marks) for part in groups)
     else:
-        links = (
-            portions.thinned(joined_pairs(size, part, marks) for part in groups) if marks else portions.links(between)
-        )
+        links = portions.links(between)
     return np.arange(size), pivots_of(size, links)
