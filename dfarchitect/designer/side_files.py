@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from dfarchitect.designer.plain_text import ask
 from dfarchitect.designer.worker.protocol import Ended
@@ -17,8 +17,16 @@ if TYPE_CHECKING:
     from dfarchitect.designer.job_tab import JobTab
 
 
-def write_if_harmless(tab: "JobTab", target: Path, write: Callable[[], object]) -> None:
-    """Later, since only a plan knows all the job's files, and the worker makes that. `write` may raise UserError."""
+def write_if_harmless(
+    tab: "JobTab",
+    target: Path,
+    write: Callable[[], object],
+    over: Callable[[], QWidget | None] = QApplication.activeModalWidget,
+) -> None:
+    """Later, since only a plan knows all the job's files, and the worker makes that. `write` may raise UserError.
+
+    `over` gives the window for a refusal, if that is still open.
+    """
 
     def conclude(end: Ended) -> None:
         try:
@@ -27,7 +35,7 @@ def write_if_harmless(tab: "JobTab", target: Path, write: Callable[[], object]) 
             if not end.stopped:
                 write()
         except UserError as error:
-            ask(QApplication.activeModalWidget() or tab, str(error))
+            ask(over() or tab, str(error))
 
     def receive(message: object) -> None:
         if isinstance(message, Ended):

@@ -117,9 +117,10 @@ def test_decisions_are_listed_exported_withdrawn_and_imported(reviewed, monkeypa
     listing.export.click()
     wait_until(path.exists)
     refusals = []
-    monkeypatch.setattr("dfarchitect.designer.side_files.ask", lambda _, text: refusals.append(text))
+    monkeypatch.setattr("dfarchitect.designer.side_files.ask", lambda *shown: refusals.append(shown))
     listing.export_to(reviewed.folder / "customers.csv")
-    assert "an input is never overwritten" in wait_until(lambda: refusals)[0]
+    [(over, refusal)] = wait_until(lambda: refusals)
+    assert over is reviewer.screen and "an input is never overwritten" in refusal
     reviewer.settle()
     listing.search.setText("brandt")
     reviewer.press("Del")

@@ -104,7 +104,7 @@ class DecisionList(QWidget):
             if self._page:
                 self._page.desk.said.emit(news)
 
-        write_if_harmless(tab, path, write)
+        write_if_harmless(tab, path, write, lambda: tab.review.screen)
 
     def import_from(self, path: Path) -> None:
         assert self._page is not None
